@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(lds-lint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LDS_BUILD_ANALYZER "Build lds-lint, which needs LLVM and Clang 22" ON)
+option(LDS_BUILD_TESTS "Build the tests" ON)
+option(LDS_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${LDS_WARNINGS_AS_ERRORS})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+include(cmake/Embed.cmake)
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(model)
+if(LDS_BUILD_ANALYZER)
+  add_subdirectory(analyzer)
+endif()
+if(LDS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+# The numbers in brackets are the sources of docs/bank-model.md. This project measured none of this.
+format: 1
+name: gfx942
+description: AMD Instinct MI300 (CDNA3)
+based_on: gfx90a
+compile_as: gfx942
+relatives: [gfx940, gfx941]
+rules:
+  - {operations: [load, store], bytes: 4, groups: 0-31, evidence: published, source: "counters [3, 4]"}
+  - {operations: load, bytes: 8, groups: 0-15, evidence: published, source: "counters [3], timing [3, 6]"}
+  - operations: load
+    bytes: 16
+    groups: ["0-3, 20-23", "4-7, 16-19", "8-11, 28-31", "12-15, 24-27"]
+    evidence: published
+    source: counters [3], timing [3, 6], documented [2, 8]
+  - {operations: store, bytes: 8, groups: 0-15, evidence: published, source: "documented [8]"}
+  - {operations: store, bytes: 16, groups: 0-7, evidence: published, source: "documented [2, 8, 10]"}
+  - {operations: load_pair, bytes: 8, groups: 0-15, evidence: published, source: "documented [2]"}

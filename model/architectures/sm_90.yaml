@@ -1,0 +1,20 @@
+format: 1
+name: sm_90
+description: NVIDIA H100 (Hopper)
+vendor: nvidia
+compile_as: sm_90
+relatives: [sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]
+wave_size: 32
+idle_group_cycles: {value: 0, evidence: measured, source: &h100 "H100 counters"}
+sector_bytes: {value: 32, evidence: measured, source: *h100}
+rules:
+  - {operations: [load, store], bytes: [1, 2, 4], groups: 0-31, evidence: measured, source: *h100}
+  - {operations: load, bytes: 8, groups: 0-15, pairing: [1, 2], evidence: measured, source: *h100}
+  - {operations: load, bytes: 16, groups: 0-7, pairing: [1, 2], evidence: measured, source: *h100}
+  - {operations: store, bytes: 8, groups: 0-15, evidence: measured, source: *h100}
+  - {operations: [store, matrix_load, matrix_store], bytes: 16, groups: 0-7, evidence: measured, source: *h100}
+  - {operations: [atomic, async_copy], bytes: 4, groups: 0-31, broadcasts: false, evidence: measured, source: *h100}
+  - {operations: atomic_increment, bytes: 4, groups: 0-31, evidence: measured, source: *h100}
+  - {operations: compare_swap, bytes: 4, groups: 0-31, broadcasts: false, passes: 2, evidence: measured, source: *h100}
+  - {operations: async_copy, bytes: 8, groups: 0-15, broadcasts: false, evidence: measured, source: *h100}
+  - {operations: async_copy, bytes: 16, groups: 0-7, broadcasts: false, evidence: measured, source: *h100}

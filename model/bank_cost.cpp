@@ -1,0 +1,80 @@
+#include "model/bank_cost.h"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace lds {
+namespace {
+
+constexpr unsigned kMaxBanks = 128;
+constexpr unsigned kMatrixRows = 8;
+
+struct BusiestBank {
+  unsigned ways = 0;
+  LaneMask lanes = 0;
+};
+
+/// An aligned wide access covers a run of banks that others cover whole or not at all, so a run counts as one bank.
+BusiestBank busiest_bank(const BankRule& rule, unsigned run_bytes, const LaneAddresses& addresses, LaneMask group) {
+  const unsigned runs = rule.banks * kBankBytes / run_bytes;
+  const int shift = std::countr_zero(run_bytes);
+  std::array<BusiestBank, kMaxBanks> banks{};
+  for (const unsigned lane : EachLane(group)) {
+    const std::int64_t run = addresses[lane] >> shift;
+    BusiestBank& bank = banks[run & (runs - 1)];
+    bool shared = false;
+    for (const unsigned other : EachLane(bank.lanes)) shared |= addresses[other] >> shift == run;
+    bank.ways += shared && rule.broadcasts ? 0 : 1;
+    bank.lanes |= lane_bit(lane);
+  }
+  return *std::max_element(banks.begin(), banks.begin() + runs, [](const BusiestBank& a, const BusiestBank& b) {
+    return a.ways != b.ways ? a.ways < b.ways : lowest_lane(a.lanes) > lowest_lane(b.lanes);
+  });
+}
+
+bool lanes_pair_up(const BankRule& rule, const LaneAddresses& addresses, LaneMask active) {
+  return std::ranges::any_of(rule.pairing, [&](unsigned distance) {
+    for (const unsigned lane : EachLane(active)) {
+      if (has_lane(active, lane ^ distance) && addresses[lane] != addresses[lane ^ distance]) return false;
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+std::optional<BankCost> bank_cost(const Architecture& architecture, const InstructionShape& shape,
+                                  const LaneAddresses& addresses, LaneMask active) {
+  const BankRule* rule = architecture.rule_for(shape);
+  if (rule == nullptr) return std::nullopt;
+  const LaneMask wave = first_lanes(shape.matrices != 0 ? shape.matrices * kMatrixRows : architecture.wave_size);
+  active &= wave;
+  for (const unsigned lane : EachLane(active)) {
+    if (addresses[lane] % shape.alignment() != 0) return std::nullopt;
+  }
+  BankCost cost;
+  if (active == 0) return cost;
+
+  const std::size_t joined = lanes_pair_up(*rule, addresses, active) ? 2 : 1;
+  for (std::size_t i = 0; i < rule->groups.size(); i += joined) {
+    const LaneMask group = rule->groups[i] | rule->groups[std::min(i + joined, rule->groups.size()) - 1];
+    if ((group & wave) == 0) continue;
+    if ((group & active) == 0) {
+      cost.cycles += architecture.idle_group_cycles.value;
+      continue;
+    }
+    const BusiestBank bank = busiest_bank(*rule, std::max(shape.alignment(), kBankBytes), addresses, group & active);
+    cost.cycles += bank.ways;
+    cost.conflict_cycles += bank.ways - 1;
+    if (bank.ways > cost.ways) {
+      cost.ways = bank.ways;
+      cost.group = group & active;
+      cost.colliding = bank.lanes;
+    }
+  }
+  cost.cycles *= rule->passes * shape.addresses_per_lane();
+  cost.conflict_cycles *= shape.addresses_per_lane();
+  return cost;
+}
+
+}  // namespace lds

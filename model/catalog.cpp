@@ -1,0 +1,85 @@
+#include "model/catalog.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <regex>
+#include <system_error>
+#include <tuple>
+
+#include "model/architecture_file.h"
+#include "model/embedded_file.h"
+#include "model/input_error.h"
+
+namespace lds {
+
+std::span<const EmbeddedFile> architecture_files();
+
+namespace {
+
+Architecture find_chip(const std::string& name);
+
+Architecture parse_built_in(const EmbeddedFile& file) {
+  return parse_architecture(std::string(file.text), std::string(file.name), find_chip);
+}
+
+Architecture find_chip(const std::string& name) {
+  const std::string chip = chip_of(name);
+  for (const EmbeddedFile& file : architecture_files()) {
+    if (file.name == chip + ".yaml") return parse_built_in(file);
+  }
+  std::vector<std::string> known;
+  for (Architecture& architecture : built_in_architectures()) {
+    known.push_back(architecture.name);
+    if (std::ranges::find(architecture.relatives, chip) == architecture.relatives.end()) continue;
+    architecture.assume_all("taken from " + architecture.name);
+    architecture.description = "with the rules of " + architecture.name;
+    architecture.name = architecture.compile_as = chip;
+    architecture.relatives.clear();
+    return architecture;
+  }
+  throw InputError("'{}' is no architecture that lds-lint knows; choose from {}, or see --list-archs", name,
+                   fmt::join(known, ", "));
+}
+
+Architecture read_architecture_file(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) throw InputError("cannot read '{}': {}", path, std::generic_category().message(errno));
+  if (std::filesystem::is_directory(path)) throw InputError("cannot read '{}': it is a directory", path);
+  return parse_architecture({std::istreambuf_iterator<char>(stream), {}}, path, find_chip);
+}
+
+}  // namespace
+
+std::vector<Architecture> built_in_architectures() {
+  std::vector<Architecture> all;
+  std::ranges::transform(architecture_files(), std::back_inserter(all), parse_built_in);
+  std::ranges::sort(all, {}, [](const Architecture& a) { return std::tuple(a.vendor, a.name.size(), a.name); });
+  return all;
+}
+
+Architecture find_architecture(const std::string& name) {
+  if (name.ends_with(".yaml") || name.ends_with(".yml")) return read_architecture_file(name);
+  Architecture architecture = find_chip(name);
+  // sm_90a unlocks instructions and macros, so the compiler must hear of the suffix.
+  if (architecture.vendor == Vendor::nvidia && (name.back() == 'a' || name.back() == 'f')) {
+    architecture.compile_as += name.back();
+  }
+  return architecture;
+}
+
+std::string chip_of(std::string_view name) {
+  static const std::regex kNvidia("(?:sm|compute)_([0-9]{2,3})[af]?");
+  static const std::regex kAmd("(gfx[0-9a-f]{3,4})(?::(?:xnack|sramecc)[+-]){0,2}");
+  std::match_results<std::string_view::const_iterator> match;
+  if (std::regex_match(name.begin(), name.end(), match, kNvidia)) return "sm_" + match.str(1);
+  if (std::regex_match(name.begin(), name.end(), match, kAmd)) return match.str(1);
+  return std::string(name);
+}
+
+}  // namespace lds

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/architecture.h"
+
+namespace lds {
+
+/// The architectures that are built into the program, AMD's first.
+std::vector<Architecture> built_in_architectures();
+
+/// Resolves what follows `--arch`: a chip, with or without suffixes, or the path of a YAML file. Throws InputError.
+Architecture find_architecture(const std::string& name);
+
+/// The chip's name without the suffixes that leave its memory as it is: sm_90 for "sm_90a" or "compute_90".
+std::string chip_of(std::string_view name);
+
+}  // namespace lds

@@ -1,0 +1,21 @@
+#include "model/prediction.h"
+
+#include <array>
+#include <cstddef>
+
+namespace lds {
+
+std::string_view name_of(Certainty certainty) {
+  constexpr std::array<std::string_view, 4> kNames = {"exact", "assumed", "bounded", "unknown"};
+  return kNames.at(static_cast<std::size_t>(certainty));
+}
+
+std::string_view name_of(FindingCode code) {
+  constexpr std::array<std::string_view, 4> kNames = {"bank-conflict", "possible-conflict", "uncoalesced-global",
+                                                      "not-analysed"};
+  return kNames.at(static_cast<std::size_t>(code));
+}
+
+std::string_view name_of(Severity severity) { return severity == Severity::warning ? "warning" : "note"; }
+
+}  // namespace lds

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/architecture.h"
+#include "model/count.h"
+#include "model/instruction.h"
+#include "model/launch_shape.h"
+
+namespace lds {
+
+/// From most to least certain. It speaks of the addresses, not of the architecture's rules.
+enum class Certainty : std::uint8_t { exact, assumed, bounded, unknown };
+
+/// Lines and columns count from 1. A line of 0 means the file as a whole.
+struct Place {
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// All that one source access to shared memory costs through one kind of instruction.
+struct SharedAccess {
+  Place place;
+  std::string array;
+  AccessKind kind = AccessKind::load;
+  unsigned bytes = 0;
+  std::string instruction;
+  Count ways;  ///< Of the worst execution. Zero if it never runs.
+  Count cycles;
+  Count conflict_cycles;
+  Certainty certainty = Certainty::exact;
+  std::string reason;  ///< Why it is not exact.
+  EvidenceLevel evidence = EvidenceLevel::assumed;
+};
+
+struct GlobalAccess {
+  Place place;
+  std::string array;
+  AccessKind kind = AccessKind::load;
+  unsigned bytes = 0;
+  Count requests;
+  Count sectors;
+};
+
+struct Totals {
+  Certainty certainty = Certainty::exact;  ///< Of the shared-memory counts.
+  Count load_cycles;
+  Count store_cycles;
+  Count atomic_cycles;
+  Count conflict_cycles;
+  Count global_load_sectors;
+  Count global_store_sectors;
+};
+
+/// One kernel under one launch. Counts are for the launch, or for one block if the grid is unknown.
+struct KernelPrediction {
+  std::string name;
+  std::string architecture;
+  Place place;
+  std::optional<Place> launched_at;
+  std::optional<Dim3> grid;
+  Dim3 block = {1, 1, 1};
+  std::string block_origin;  ///< Such as "from the launch at line 21".
+  std::map<std::string, std::int64_t> arguments;
+  std::vector<std::string> assumptions;
+  Totals totals;
+  std::vector<SharedAccess> accesses;
+  std::vector<GlobalAccess> global_accesses;
+};
+
+enum class FindingCode : std::uint8_t { bank_conflict, possible_conflict, uncoalesced_global, not_analysed };
+enum class Severity : std::uint8_t { note, warning };
+
+/// A line of source and the bytes of it to underline.
+struct Excerpt {
+  std::string line;
+  unsigned begin = 0;
+  unsigned end = 0;
+};
+
+struct Finding {
+  FindingCode code = FindingCode::bank_conflict;
+  Severity severity = Severity::note;
+  Place place;
+  std::string message;
+  Excerpt excerpt;
+  std::vector<std::string> details;
+  std::vector<std::size_t> kernels;  ///< Indices into Report::kernels. The details describe the first.
+};
+
+/// Something that kept lds-lint from doing its job.
+struct Failure {
+  Place place;
+  std::string message;
+  Excerpt excerpt;
+};
+
+struct Report {
+  std::vector<KernelPrediction> kernels;
+  std::vector<Finding> findings;
+  std::vector<Failure> failures;
+  std::vector<std::string> files_without_kernels;
+};
+
+std::string_view name_of(Certainty certainty);
+std::string_view name_of(FindingCode code);
+std::string_view name_of(Severity severity);
+
+}  // namespace lds

@@ -1,0 +1,105 @@
+#include "model/prediction_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lds {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+
+void put(Json& object, const std::string& key, const Count& count) {
+  object[key] = count.is_exact() ? Json(count.low) : Json();
+  if (!count.is_exact()) object[key + "_range"] = {count.low, count.high == kUnbounded ? Json() : Json(count.high)};
+}
+
+Json json_of(const Place& place) { return {{"file", place.file}, {"line", place.line}, {"column", place.column}}; }
+
+template <class Access>
+Json describe_access(const Access& access) {
+  Json json = json_of(access.place);
+  json["array"] = access.array;
+  json["kind"] = name_of(access.kind);
+  json["bytes"] = access.bytes;
+  return json;
+}
+
+Json json_of(const SharedAccess& access) {
+  Json json = describe_access(access);
+  json["instruction"] = access.instruction;
+  put(json, "ways", access.ways);
+  put(json, "cycles", access.cycles);
+  put(json, "conflict_cycles", access.conflict_cycles);
+  json["certainty"] = name_of(access.certainty);
+  if (!access.reason.empty()) json["reason"] = access.reason;
+  json["evidence"] = name_of(access.evidence);
+  return json;
+}
+
+Json json_of(const GlobalAccess& access) {
+  Json json = describe_access(access);
+  put(json, "requests", access.requests);
+  put(json, "sectors", access.sectors);
+  return json;
+}
+
+Json json_of(const Finding& finding) {
+  Json json = {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}};
+  json.update(json_of(finding.place));
+  json["message"] = finding.message;
+  json["details"] = finding.details;
+  json["kernels"] = finding.kernels;
+  return json;
+}
+
+Json json_of(const Failure& failure) {
+  Json json = json_of(failure.place);
+  json["message"] = failure.message;
+  return json;
+}
+
+Json json_of(const KernelPrediction& kernel);
+
+template <class Item>
+Json json_of(const std::vector<Item>& items) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(json_of(item));
+  return array;
+}
+
+Json json_of(const KernelPrediction& kernel) {
+  Json json = {{"name", kernel.name}, {"arch", kernel.architecture}};
+  json.update(json_of(kernel.place));
+  json["launched_at"] = kernel.launched_at ? json_of(*kernel.launched_at) : Json();
+  json["grid"] = kernel.grid ? Json(*kernel.grid) : Json();
+  json["block"] = kernel.block;
+  json["arguments"] = kernel.arguments;
+  json["assumptions"] = kernel.assumptions;
+
+  Json totals = {{"certainty", name_of(kernel.totals.certainty)}, {"per", kernel.grid ? "launch" : "block"}};
+  put(totals, "load_cycles", kernel.totals.load_cycles);
+  put(totals, "store_cycles", kernel.totals.store_cycles);
+  put(totals, "atomic_cycles", kernel.totals.atomic_cycles);
+  put(totals, "conflict_cycles", kernel.totals.conflict_cycles);
+  put(totals, "global_load_sectors", kernel.totals.global_load_sectors);
+  put(totals, "global_store_sectors", kernel.totals.global_store_sectors);
+  json["totals"] = totals;
+  json["accesses"] = json_of(kernel.accesses);
+  json["global_accesses"] = json_of(kernel.global_accesses);
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  const Json json = {{"schema", kSchema},
+                     {"kernels", json_of(report.kernels)},
+                     {"findings", json_of(report.findings)},
+                     {"errors", json_of(report.failures)},
+                     {"files_without_kernels", report.files_without_kernels}};
+  // Paths and source text need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace lds

@@ -1,0 +1,18 @@
+find_package(Catch2 2.13 REQUIRED)
+
+add_library(lds_test_support STATIC support/main.cpp support/files.cpp)
+target_link_libraries(lds_test_support PUBLIC Catch2::Catch2 lds_model)
+target_compile_definitions(lds_test_support PRIVATE LDS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(lds_test_support PUBLIC CATCH_CONFIG_NO_COUNTER)
+target_compile_options(lds_test_support PUBLIC -O1)  # Tests spend their time in the libraries.
+
+function(lds_add_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE lds_test_support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  catch_discover_tests(${name})
+endfunction()
+
+include(Catch)
+lds_add_tests(model_tests model/*.cpp)

@@ -1,0 +1,105 @@
+#include "model/catalog.h"
+
+#include <catch2/catch.hpp>
+
+#include "model/input_error.h"
+#include "model/launch_shape.h"
+#include "tests/support/files.h"
+
+namespace lds {
+namespace {
+
+using Catch::Contains;
+
+constexpr InstructionShape kWordLoad{Operation::load, 4};
+
+Architecture from_yaml(const std::string& yaml) {
+  return find_architecture(test::ScratchFolder().write("gpu.yaml", yaml));
+}
+
+Architecture with_rule(const std::string& rule) {
+  return from_yaml("format: 1\nname: mine\nbased_on: gfx942\nrules:\n  - {evidence: measured, source: me, " + rule +
+                   "}\n");
+}
+
+EvidenceLevel evidence_on(const std::string& chip) {
+  return find_architecture(chip).rule_for(kWordLoad)->evidence.level;
+}
+
+TEST_CASE("nine architectures are built in, and only the H100 is called measured") {
+  std::vector<std::string> names;
+  for (const Architecture& architecture : built_in_architectures()) {
+    names.push_back(architecture.name);
+    for (const auto& [instruction, rule] : architecture.rules) {
+      CHECK((rule.evidence.level == EvidenceLevel::measured) == (architecture.name == "sm_90"));
+    }
+  }
+  CHECK(names == std::vector<std::string>{"gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1201", "sm_80", "sm_86", "sm_89",
+                                          "sm_90"});
+  CHECK(evidence_on("gfx942") == EvidenceLevel::published);
+  CHECK(evidence_on("gfx950") == EvidenceLevel::disputed);
+}
+
+TEST_CASE("suffixes leave the rules as they are") {
+  CHECK(find_architecture("gfx942:sramecc+:xnack-").name == "gfx942");
+  CHECK(find_architecture("gfx90a").compile_as == "gfx90a");
+  CHECK(find_architecture("sm_90a").compile_as == "sm_90a");
+  CHECK(evidence_on("sm_90a") == EvidenceLevel::measured);
+}
+
+TEST_CASE("another real chip takes its family's rules as assumed") {
+  const std::string chip = GENERATE("sm_75", "sm_100", "sm_120", "gfx908", "gfx1030");
+  CHECK(find_architecture(chip).name == chip);
+  CHECK(evidence_on(chip) == EvidenceLevel::assumed);
+}
+
+TEST_CASE("a name that is no chip is refused") {
+  const std::string name = GENERATE("", "sm_91", "gfx999", "h100", "gfx942:fast", "sm_90z");
+  CHECK_THROWS_WITH(find_architecture(name), Contains("'" + name + "' is no architecture"));
+}
+
+TEST_CASE("a user's file replaces some rules of its base and assumes the rest") {
+  const Architecture mine = with_rule("operations: load, bytes: 4, groups: 0-63, banks: 64");
+  CHECK(mine.compile_as == "gfx942");
+  CHECK(mine.rule_for(kWordLoad)->banks == 64);
+  CHECK(mine.rule_for(kWordLoad)->groups == std::vector<LaneMask>{first_lanes(64)});
+  CHECK(mine.rule_for({Operation::store, 4})->evidence == Evidence{EvidenceLevel::assumed, "taken from gfx942"});
+}
+
+TEST_CASE("a faulty rule is refused with its line") {
+  const auto [rule, message] = GENERATE(table<std::string, std::string>({
+      {"operations: load, bytes: 4", "'groups' is missing"},
+      {"operations: lode, bytes: 4, groups: 0-31", "found 'lode'"},
+      {"operations: load, bytes: 3, groups: 0-31", "expected 1, 2, 4"},
+      {"operations: load, bytes: [4, 4], groups: 0-31", "a second rule"},
+      {"operations: load, bytes: 4, groups: 0-64", "expected lanes below 64"},
+      {"operations: load, bytes: 4, groups: 32", "must cover lanes 0 to N-1"},
+      {"operations: load, bytes: 4, groups: [0-15, 8-31]", "lanes 8-15 are in two groups"},
+      {"operations: load, bytes: 4, groups: 0-31, banks: 0", "from 4 to 128"},
+      {"operations: load, bytes: 4, groups: 0-31, banks: 48", "a power of two"},
+      {"operations: load, bytes: 4, groups: 0-31, bank: 64", "unknown key 'bank'"},
+      {"operations: load, bytes: 4, groups: 0-31, bytes: 8", "'bytes' is given twice"},
+  }));
+  CHECK_THROWS_WITH(with_rule(rule), Contains("gpu.yaml:5: ") && Contains(message));
+}
+
+TEST_CASE("a file that is no architecture is refused") {
+  CHECK_THROWS_WITH(from_yaml(""), Contains("expected a mapping"));
+  CHECK_THROWS_WITH(from_yaml("format: 2\nnew_key: 1"), Contains("reads format 1 only"));
+  CHECK_THROWS_WITH(from_yaml("format: 1\nname: x"), Contains("'vendor' is missing"));
+  CHECK_THROWS_WITH(from_yaml("format: 1\nname: x\nbased_on: z80"), Contains("gpu.yaml:3: 'z80'"));
+  CHECK_THROWS_AS(from_yaml("format: [1"), InputError);
+  CHECK_THROWS_WITH(find_architecture("absent.yaml"), Contains("No such file"));
+}
+
+TEST_CASE("launch limits differ by vendor") {
+  const Architecture h100 = find_architecture("sm_90");
+  CHECK_FALSE(block_fault(h100, {32, 32, 1}));
+  CHECK_THAT(block_fault(h100, {33, 32, 1}).value(), Contains("1056 threads"));
+  CHECK(block_fault(h100, {1, 1, 128}));
+  CHECK_FALSE(block_fault(find_architecture("gfx942"), {1, 1, 128}));
+  CHECK(grid_fault(h100, {0, 1, 1}));
+}
+
+}  // namespace
+}  // namespace lds
