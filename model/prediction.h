@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,7 +35,8 @@ struct SharedAccess {
   AccessKind kind = AccessKind::load;
   unsigned bytes = 0;
   std::string instruction;
-  Count ways;  ///< Of the worst execution. Zero if it never runs.
+  std::set<Place> merged;  ///< The other source accesses that the instruction serves.
+  Count ways;              ///< Of the worst execution. Zero if it never runs.
   Count cycles;
   Count conflict_cycles;
   Certainty certainty = Certainty::exact;
@@ -51,6 +53,14 @@ struct GlobalAccess {
   Count sectors;
 };
 
+/// An instruction whose cycles are not in the totals.
+struct LeftOut {
+  Place place;
+  std::string instruction;
+
+  auto operator<=>(const LeftOut&) const = default;
+};
+
 struct Totals {
   Certainty certainty = Certainty::exact;  ///< Of the shared-memory counts.
   Count load_cycles;
@@ -59,6 +69,7 @@ struct Totals {
   Count conflict_cycles;
   Count global_load_sectors;
   Count global_store_sectors;
+  std::set<LeftOut> leaves_out;
 };
 
 /// One kernel under one launch. Counts are for the launch, or for one block if the grid is unknown.
@@ -70,8 +81,9 @@ struct KernelPrediction {
   std::optional<Dim3> grid;
   Dim3 block = {1, 1, 1};
   std::string block_origin;  ///< Such as "from the launch at line 21".
+  bool block_is_assumed = false;
   std::map<std::string, std::int64_t> arguments;
-  std::vector<std::string> assumptions;
+  std::vector<std::string> assumptions;  ///< Other than the block shape.
   Totals totals;
   std::vector<SharedAccess> accesses;
   std::vector<GlobalAccess> global_accesses;

@@ -1,6 +1,7 @@
 #include "model/prediction_json.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace lds {
 namespace {
@@ -16,6 +17,20 @@ void put(Json& object, const std::string& key, const Count& count) {
 
 Json json_of(const Place& place) { return {{"file", place.file}, {"line", place.line}, {"column", place.column}}; }
 
+Json json_of(const SharedAccess& access);
+Json json_of(const GlobalAccess& access);
+Json json_of(const LeftOut& left_out);
+Json json_of(const KernelPrediction& kernel);
+Json json_of(const Finding& finding);
+Json json_of(const Failure& failure);
+
+template <std::ranges::range Items>
+Json json_of(const Items& items) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(json_of(item));
+  return array;
+}
+
 template <class Access>
 Json describe_access(const Access& access) {
   Json json = json_of(access.place);
@@ -28,6 +43,7 @@ Json describe_access(const Access& access) {
 Json json_of(const SharedAccess& access) {
   Json json = describe_access(access);
   json["instruction"] = access.instruction;
+  json["merged"] = json_of(access.merged);
   put(json, "ways", access.ways);
   put(json, "cycles", access.cycles);
   put(json, "conflict_cycles", access.conflict_cycles);
@@ -59,13 +75,10 @@ Json json_of(const Failure& failure) {
   return json;
 }
 
-Json json_of(const KernelPrediction& kernel);
-
-template <class Item>
-Json json_of(const std::vector<Item>& items) {
-  Json array = Json::array();
-  for (const Item& item : items) array.push_back(json_of(item));
-  return array;
+Json json_of(const LeftOut& left_out) {
+  Json json = json_of(left_out.place);
+  json["instruction"] = left_out.instruction;
+  return json;
 }
 
 Json json_of(const KernelPrediction& kernel) {
@@ -76,6 +89,9 @@ Json json_of(const KernelPrediction& kernel) {
   json["block"] = kernel.block;
   json["arguments"] = kernel.arguments;
   json["assumptions"] = kernel.assumptions;
+  if (kernel.block_is_assumed)
+    json["assumptions"].insert(json["assumptions"].begin(),
+                               "block " + format_dim3(kernel.block) + ", " + kernel.block_origin);
 
   Json totals = {{"certainty", name_of(kernel.totals.certainty)}, {"per", kernel.grid ? "launch" : "block"}};
   put(totals, "load_cycles", kernel.totals.load_cycles);
@@ -84,6 +100,7 @@ Json json_of(const KernelPrediction& kernel) {
   put(totals, "conflict_cycles", kernel.totals.conflict_cycles);
   put(totals, "global_load_sectors", kernel.totals.global_load_sectors);
   put(totals, "global_store_sectors", kernel.totals.global_store_sectors);
+  totals["leaves_out"] = json_of(kernel.totals.leaves_out);
   json["totals"] = totals;
   json["accesses"] = json_of(kernel.accesses);
   json["global_accesses"] = json_of(kernel.global_accesses);

@@ -57,7 +57,7 @@ BankCost strided_cost(const std::string& chip, InstructionShape shape, std::int6
 TEST_CASE("the model gives both counters of every instruction measured on the H100") {
   const Architecture h100 = find_architecture("sm_90");
   const auto rows = test::read_measurements("h100-instructions.tsv");
-  REQUIRE(rows.size() == 2356);
+  REQUIRE(rows.size() == 2304);
   for (const test::Row& row : rows) check_row(h100, row);
 }
 

@@ -1,0 +1,36 @@
+find_package(LLVM 22.1 REQUIRED CONFIG)
+find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
+
+# Linked statically, the program starts in a quarter of the time. Clang's imported targets would pull in the shared
+# LLVM, so its archives are named as files.
+set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema APINotes Edit AnalysisLifetimeSafety
+  Analysis ASTMatchers AST Support Lex Basic)
+list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
+llvm_map_components_to_libnames(llvm_archives AMDGPUCodeGen AMDGPUDesc AMDGPUInfo NVPTXCodeGen NVPTXDesc NVPTXInfo
+  Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option Passes WindowsDriver)
+
+add_library(lds_llvm INTERFACE)
+target_include_directories(lds_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_link_libraries(lds_llvm INTERFACE ${clang_archives} ${llvm_archives})
+target_link_options(lds_llvm INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+
+# lds_add_stage(<folder> <libraries>...): a stage may use only what it is linked to.
+function(lds_add_stage folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(lds_${folder} STATIC ${sources})
+  target_link_libraries(lds_${folder} PUBLIC lds_model ${ARGN})
+endfunction()
+
+lds_add_stage(frontend lds_llvm)
+lds_embed(lds_frontend stand_in_files frontend/stand_ins)
+set_source_files_properties(frontend/compile_flags.cpp PROPERTIES
+  COMPILE_DEFINITIONS LDS_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+lds_add_stage(lowering lds_llvm)
+lds_add_stage(evaluate lds_lowering)
+lds_add_stage(advise lds_frontend lds_evaluate)
+lds_add_stage(report)
+lds_add_stage(tool lds_advise lds_report)
+set_source_files_properties(tool/run.cpp PROPERTIES COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")
+
+add_executable(lds-lint main.cpp)
+target_link_libraries(lds-lint PRIVATE lds_tool)

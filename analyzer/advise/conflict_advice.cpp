@@ -1,0 +1,169 @@
+#include "analyzer/advise/conflict_advice.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace lds {
+namespace {
+
+/// Conflicts that together take this share of a kernel's cycles are warnings.
+constexpr double kWarningShare = 0.1;
+
+using Rows = std::vector<const AnalysedAccess*>;
+
+std::string what_it_does(const Rows& rows) {
+  const auto has = [&](AccessKind kind) {
+    return llvm::any_of(rows, [&](const auto* row) { return row->access.kind == kind; });
+  };
+  const bool updates = has(AccessKind::atomic) || (has(AccessKind::load) && has(AccessKind::store));
+  const std::string& array = rows.front()->access.array;
+  return fmt::format("{} {}",
+                     updates                 ? "updating"
+                     : has(AccessKind::load) ? "reading"
+                                             : "writing",
+                     array.empty() ? "shared memory" : "'" + array + "'");
+}
+
+std::string who_collides(const AnalysedAccess& row, const Example& example) {
+  const BankCost& cost = example.cost;
+  const unsigned banks = std::max(row.instruction->shape.alignment() / kBankBytes, 1U);
+  const std::string where = banks == 1 ? "one bank" : fmt::format("the same {} banks", banks);
+  const unsigned first = lowest_lane(cost.colliding);
+  const unsigned second = lowest_lane(cost.colliding & ~lane_bit(first));
+  const std::int64_t distance = std::abs(example.addresses[second] - example.addresses[first]);
+
+  std::string text = fmt::format("lanes {} {}fall in {}", format_lanes(cost.colliding),
+                                 std::popcount(cost.colliding) > 2 ? "all " : "", where);
+  if (std::cmp_greater(std::popcount(cost.colliding), cost.ways)) {
+    text += fmt::format(", on {} different words", cost.ways);
+  } else if (distance == 0) {
+    text += ", where this instruction serves even lanes with the same address one by one";
+  } else if (row.source->formula.empty()) {
+    text += fmt::format("; the first two are {} bytes apart", distance);
+  }
+  return row.source->formula.empty() ? text : fmt::format("{}, so {}", row.source->formula, text);
+}
+
+std::string percentage(double share) { return share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", share * 100); }
+
+class ConflictAdviser {
+ public:
+  ConflictAdviser(const KernelView& view, const SharedAnalysis& analysis) : view_(view) {
+    for (const AnalysedAccess& row : analysis.accesses) {
+      cycles_ += row.tally.weighed_cycles;
+      conflicts_ += row.tally.weighed_conflicts;
+      has_open_loop_ |= static_cast<bool>(row.tally.repetition_doubt);
+    }
+  }
+
+  /// `rows` are those of one source access.
+  std::optional<Observation> advise(Rows rows) const {
+    llvm::erase_if(rows, [](const auto* row) { return row->access.ways.low <= 1; });
+    if (rows.empty()) return std::nullopt;
+    const AnalysedAccess& worst =
+        **std::ranges::max_element(rows, {}, [](const auto* row) { return row->access.ways.low; });
+    const Example& example = worst.tally.worst.value();
+    double lost = 0;
+    for (const AnalysedAccess* row : rows) lost += row->tally.weighed_conflicts;
+
+    const bool matters = conflicts_ >= kWarningShare * cycles_ && !worst.source->in_library;
+    Observation observation = start(worst, FindingCode::bank_conflict, matters ? Severity::warning : Severity::note);
+    Finding& finding = observation.finding;
+    finding.message = fmt::format("{}-way bank conflict {}{}", example.cost.ways, what_it_does(rows),
+                                  worst.source->in_library ? " inside a library" : "");
+    finding.details = {
+        who_collides(worst, example),
+        fmt::format("{} cycles a wave where {} would do ({}): {} of this kernel's LDS cycles are lost here{}",
+                    example.cost.cycles, example.cost.cycles - example.cost.conflict_cycles, worst.access.instruction,
+                    percentage(lost / cycles_),
+                    has_open_loop_ ? fmt::format(", at {} trips a loop", kNominalTrips) : "")};
+    if (!worst.access.merged.empty()) finding.details.push_back(merged_with(worst.access));
+    if (!worst.access.ways.is_exact() || (worst.tally.presence_doubt && !worst.tally.repetition_doubt))
+      finding.details.push_back(worst.access.reason);
+    add_evidence(worst, finding);
+    observation.weight = example.cost.ways + (lost / cycles_);
+    return observation;
+  }
+
+  std::optional<Observation> advise_on_doubt(Rows rows) const {
+    llvm::erase_if(rows, [](const auto* row) {
+      return row->access.ways.high <= 1 || row->access.certainty == Certainty::unknown;
+    });
+    if (rows.empty()) return std::nullopt;
+    const AnalysedAccess& worst =
+        **std::ranges::max_element(rows, {}, [](const auto* row) { return row->access.ways.high; });
+    Observation observation = start(worst, FindingCode::possible_conflict, Severity::note);
+    Finding& finding = observation.finding;
+    finding.message = fmt::format("up to {}-way bank conflict {}", worst.access.ways.high, what_it_does(rows));
+    finding.details = {worst.access.reason};
+    if (!worst.worst_case.empty())
+      finding.details.push_back(fmt::format("it is worst {}; give the real value with --arg", worst.worst_case));
+    add_evidence(worst, finding);
+    observation.weight = static_cast<double>(worst.access.ways.high);
+    return observation;
+  }
+
+  static Observation start(const AnalysedAccess& row, FindingCode code, Severity severity) {
+    return {{.code = code, .severity = severity, .place = row.access.place, .excerpt = row.source->excerpt},
+            row.access.array};
+  }
+
+ private:
+  static std::string merged_with(const SharedAccess& access) {
+    std::vector<std::string> places;
+    for (const Place& place : access.merged) places.push_back(fmt::format("{}:{}", place.line, place.column));
+    return fmt::format("the same instruction serves the access{} at {}", places.size() > 1 ? "es" : "",
+                       fmt::join(places, ", "));
+  }
+
+  void add_evidence(const AnalysedAccess& row, Finding& finding) const {
+    const Evidence& evidence = view_.target().rule_for(row.instruction->shape)->evidence;
+    if (!evidence.is_weak()) return;
+    finding.message += fmt::format(" ({} rule)", name_of(evidence.level));
+    finding.details.push_back(fmt::format("the rule for {} on {} is {}: {}", row.access.instruction,
+                                          view_.target().name, name_of(evidence.level), evidence.source));
+  }
+
+  const KernelView& view_;
+  double cycles_ = 0;
+  double conflicts_ = 0;
+  bool has_open_loop_ = false;
+};
+
+Observation advise_on_stop(const KernelView& view, const SharedAnalysis& analysis, std::int64_t step_budget) {
+  const SourceAccess& source = view.source_of(analysis.ending == Ending::endless_loop ? analysis.stopped_at : nullptr);
+  const std::string why = analysis.ending == Ending::endless_loop
+                              ? "this loop runs past the budget of 2^40 iterations, and may never end"
+                              : fmt::format("it needs more than the budget of {} steps", step_budget);
+  return {{FindingCode::not_analysed, Severity::note, source.place,
+           fmt::format("'{}' is not fully analysed: {}", view.kernel().name, why), source.excerpt}};
+}
+
+}  // namespace
+
+std::vector<Observation> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
+                                          std::int64_t step_budget) {
+  std::vector<Observation> observations;
+  std::map<std::pair<Place, std::string>, Rows> by_source;
+  for (const AnalysedAccess& row : analysis.accesses) {
+    by_source[{row.access.place, row.access.array}].push_back(&row);
+    if (row.access.certainty == Certainty::unknown && analysis.ending == Ending::complete) {
+      observations.push_back(ConflictAdviser::start(row, FindingCode::not_analysed, Severity::note));
+      observations.back().finding.message = "not analysed: " + row.access.reason;
+    }
+  }
+  if (analysis.ending != Ending::complete) observations.push_back(advise_on_stop(view, analysis, step_budget));
+
+  const ConflictAdviser adviser(view, analysis);
+  for (const Rows& rows : llvm::make_second_range(by_source)) {
+    std::optional<Observation> observation = adviser.advise(rows);
+    if (!observation) observation = adviser.advise_on_doubt(rows);
+    if (observation) observations.push_back(std::move(*observation));
+  }
+  return observations;
+}
+
+}  // namespace lds

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "analyzer/advise/observation.h"
+#include "analyzer/advise/shared_analysis.h"
+
+namespace lds {
+
+/// Puts a launch's conflicts, and the gaps in its analysis, into words.
+std::vector<Observation> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
+                                          std::int64_t step_budget);
+
+}  // namespace lds

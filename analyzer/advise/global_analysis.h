@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analyzer/advise/kernel_view.h"
+#include "analyzer/advise/observation.h"
+#include "analyzer/evaluate/evaluation.h"
+
+namespace lds {
+
+/// Adds a launch's global-memory sectors to `result`, and its notes on uncoalesced accesses.
+void analyse_global(const KernelView& view, EvaluationRequest request, LaunchResult& result);
+
+}  // namespace lds

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "analyzer/evaluate/trace.h"
+#include "analyzer/frontend/translation_unit.h"
+#include "analyzer/lowering/lowered_kernel.h"
+
+namespace lds {
+
+/// A lowered kernel, with the way back to its source.
+class KernelView {
+ public:
+  KernelView(const TranslationUnit& unit, const Kernel& kernel, const LoweredKernel& lowered,
+             const Architecture& target)
+      : unit_(unit), kernel_(kernel), lowered_(lowered), target_(target) {}
+
+  const Kernel& kernel() const { return kernel_; }
+  const LoweredKernel& lowered() const { return lowered_; }
+  const Architecture& target() const { return target_; }
+
+  /// The source access number `index` of those that an instruction serves.
+  const SourceAccess& source_of(const MemoryInstruction& instruction, std::size_t index = 0) const;
+  const SourceAccess& source_of(const llvm::Instruction* instruction) const;
+
+  /// What a value depends on, such as "'pitch'" or "the data read at line 12".
+  std::string describe(const Cause& cause) const;
+
+ private:
+  const SourceAccess& source_at(const llvm::DILocation* location, bool writes, const std::string& array) const;
+
+  const TranslationUnit& unit_;
+  const Kernel& kernel_;
+  const LoweredKernel& lowered_;
+  const Architecture& target_;
+  mutable std::map<std::tuple<const llvm::DILocation*, bool, std::string>, SourceAccess> sources_;
+};
+
+}  // namespace lds

@@ -1,0 +1,45 @@
+#include "analyzer/advise/launch_analysis.h"
+
+#include "analyzer/advise/conflict_advice.h"
+#include "analyzer/advise/global_analysis.h"
+#include "analyzer/advise/shared_analysis.h"
+
+namespace lds {
+
+LaunchResult analyse_launch(const KernelView& view, const PlannedLaunch& plan, const EvaluationLimits& limits) {
+  const Kernel& kernel = view.kernel();
+  const EvaluationRequest request{.parameters = kernel.parameters,
+                                  .launch = plan.launch,
+                                  .block = plan.block,
+                                  .wave_size = view.target().wave_size,
+                                  .steps = limits.steps,
+                                  .plain_walk = limits.plain_walk};
+  const SharedAnalysis shared = analyse_shared(view, request);
+  LaunchResult result{{.name = kernel.name,
+                       .architecture = view.target().name,
+                       .place = kernel.place,
+                       .launched_at = plan.launch.place,
+                       .grid = complete(plan.launch.grid),
+                       .block = plan.block,
+                       .block_origin = plan.block_origin,
+                       .block_is_assumed = plan.block_is_assumed,
+                       .assumptions = shared.assumptions,
+                       .totals = shared.totals},
+                      advise_on_shared(view, shared, limits.steps)};
+
+  KernelPrediction& prediction = result.prediction;
+  for (const auto& [index, value] : plan.launch.values) {
+    if (kernel.parameters[index].is_integer()) prediction.arguments[kernel.parameters[index].name] = value;
+  }
+  const Certainty at_best =
+      plan.block_is_assumed || !shared.assumptions.empty() ? Certainty::assumed : Certainty::exact;
+  prediction.totals.certainty = std::max(prediction.totals.certainty, at_best);
+  for (const AnalysedAccess& row : shared.accesses) {
+    prediction.accesses.push_back(row.access);
+    prediction.accesses.back().certainty = std::max(row.access.certainty, at_best);
+  }
+  analyse_global(view, request, result);
+  return result;
+}
+
+}  // namespace lds

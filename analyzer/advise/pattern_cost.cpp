@@ -1,0 +1,87 @@
+#include "analyzer/advise/pattern_cost.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+
+namespace lds {
+namespace {
+
+/// A multiple of every architecture's row of banks and of its sector.
+constexpr std::int64_t kRowBytes = 512;
+
+template <class Function>
+LaneAddresses addresses_by(const Pattern& pattern, Function address_of) {
+  LaneAddresses addresses{};
+  for (const unsigned lane : EachLane(pattern.presence.possible))
+    addresses[lane] = address_of(pattern.addresses[lane], lane);
+  return addresses;
+}
+
+/// Each lane as far apart as it may be, in as few banks as may be; or with `together`, at as few addresses.
+LaneAddresses extreme_addresses(const Pattern& pattern, std::int64_t alignment, std::int64_t shift, bool together) {
+  const std::int64_t step = std::clamp(pattern.scatter, alignment, kRowBytes);
+  return addresses_by(pattern, [&](std::int64_t address, std::int64_t lane) {
+    if (pattern.scatter == 0) return address + shift;
+    return (llvm::mod(address + shift, step) & -alignment) + (together ? 0 : lane * kRowBytes);
+  });
+}
+
+LaneMask lanes_when_run(const Presence& presence) {
+  return presence.scattered || presence.sure != 0 ? presence.sure : presence.possible;
+}
+
+/// Widens `range` to hold `next`, by the measure `size`.
+template <class Cost, class Size>
+void widen(std::optional<CostRange<Cost>>& range, const CostRange<Cost>& next, Size size) {
+  if (!range) range = next;
+  range = {std::ranges::min(range->least, next.least, {}, size),
+           std::ranges::min(range->when_run, next.when_run, {}, size),
+           std::ranges::max(range->most, next.most, {}, size)};
+}
+
+}  // namespace
+
+std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const InstructionShape& shape,
+                                                const Architecture& target) {
+  const BankRule* rule = target.rule_for(shape);
+  if (rule == nullptr) return std::nullopt;
+  const std::int64_t alignment = shape.alignment();
+  const std::int64_t period = std::max<std::int64_t>(alignment, kBankBytes);
+  const Presence& presence = pattern.presence;
+
+  std::optional<CostRange<BankCost>> range;
+  for (std::int64_t shift = 0; shift < period; shift += pattern.shift != 0 ? pattern.shift : period) {
+    const auto most = bank_cost(target, shape, extreme_addresses(pattern, alignment, shift, false), presence.possible);
+    if (!most) continue;  // A shift that misaligns the access is not one that the program makes.
+    const LaneAddresses best =
+        pattern.scatter != 0 && !rule->broadcasts
+            ? addresses_by(pattern, [&](std::int64_t, std::int64_t lane) { return lane * period; })
+            : extreme_addresses(pattern, alignment, shift, true);
+    const auto cost_for = [&](LaneMask lanes) {
+      return pattern.scatter == 0 && lanes == presence.possible
+                 ? *most
+                 : bank_cost(target, shape, best, lanes).value_or(BankCost());
+    };
+    widen(range, {cost_for(presence.sure), cost_for(lanes_when_run(presence)), *most}, &BankCost::cycles);
+  }
+  return range;
+}
+
+CostRange<SectorCost> sector_cost_of(const Pattern& pattern, unsigned bytes, const Architecture& target) {
+  const std::int64_t sector = target.sector_bytes.value;
+  const auto alignment = static_cast<std::int64_t>(std::bit_floor(bytes));
+  const Presence& presence = pattern.presence;
+  std::optional<CostRange<SectorCost>> range;
+  for (std::int64_t shift = 0; shift < sector; shift += pattern.shift != 0 ? pattern.shift : sector) {
+    const auto cost_for = [&](LaneMask lanes, bool together) {
+      return sector_cost(sector, bytes, extreme_addresses(pattern, alignment, shift, together), lanes);
+    };
+    const LaneMask sure = pattern.takes_sizes_as_large ? presence.sure & -presence.sure : presence.sure;
+    widen(range, {cost_for(sure, true), cost_for(lanes_when_run(presence), true), cost_for(presence.possible, false)},
+          &SectorCost::sectors);
+  }
+  return range.value_or(CostRange<SectorCost>());
+}
+
+}  // namespace lds

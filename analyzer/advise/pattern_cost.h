@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "analyzer/evaluate/trace.h"
+#include "model/bank_cost.h"
+#include "model/count.h"
+#include "model/sectors.h"
+
+namespace lds {
+
+/// The cost of one execution, over everything that a pattern leaves open.
+template <class Cost>
+struct CostRange {
+  Cost least;     ///< Counting only the lanes that are sure to take part.
+  Cost when_run;  ///< The least, given that the wave runs the instruction at all.
+  Cost most;
+};
+
+/// None if the model has no prediction.
+std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const InstructionShape& shape,
+                                                const Architecture& target);
+
+CostRange<SectorCost> sector_cost_of(const Pattern& pattern, unsigned bytes, const Architecture& target);
+
+}  // namespace lds

@@ -1,0 +1,45 @@
+#include "analyzer/advise/report_builder.h"
+
+#include <algorithm>
+
+namespace lds {
+namespace {
+
+auto gravity(const Observation& observation) {
+  return std::tuple(observation.finding.code == FindingCode::bank_conflict, observation.finding.severity,
+                    observation.weight);
+}
+
+}  // namespace
+
+void ReportBuilder::add(LaunchResult launch) {
+  const std::size_t kernel = report_.kernels.size();
+  for (Observation& observation : launch.observations) {
+    // A conflict that is sure in one instance says more than a possible one in another.
+    const FindingCode code = observation.finding.code;
+    const FindingCode kind = code == FindingCode::possible_conflict ? FindingCode::bank_conflict : code;
+    observation.finding.kernels = {kernel};
+    const auto [entry, is_new] = findings_.try_emplace(
+        {observation.finding.place, kind, launch.prediction.architecture, observation.array}, observation);
+    if (is_new) continue;
+    if (gravity(observation) > gravity(entry->second)) std::swap(observation, entry->second);
+    std::vector<std::size_t>& kernels = entry->second.finding.kernels;
+    for (const std::size_t other : observation.finding.kernels) {
+      if (std::ranges::find(kernels, other) == kernels.end()) kernels.push_back(other);
+    }
+  }
+  report_.kernels.push_back(std::move(launch.prediction));
+}
+
+void ReportBuilder::add_omission(const Failure& omission) {
+  findings_.try_emplace(
+      {omission.place, FindingCode::not_analysed, "", ""},
+      Observation{{FindingCode::not_analysed, Severity::note, omission.place, omission.message, omission.excerpt}});
+}
+
+Report ReportBuilder::finish() && {
+  for (auto& [key, observation] : findings_) report_.findings.push_back(std::move(observation.finding));
+  return std::move(report_);
+}
+
+}  // namespace lds

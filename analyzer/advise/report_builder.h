@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analyzer/advise/observation.h"
+
+namespace lds {
+
+/// Gathers launches into a report with one finding for each source access and architecture.
+class ReportBuilder {
+ public:
+  void add(LaunchResult launch);
+
+  /// Code that was passed over.
+  void add_omission(const Failure& omission);
+
+  /// With the findings in the order of the source.
+  Report finish() &&;
+
+ private:
+  Report report_;
+  /// By place, code, architecture and array.
+  std::map<std::tuple<Place, FindingCode, std::string, std::string>, Observation> findings_;
+};
+
+}  // namespace lds

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/advise/kernel_view.h"
+#include "analyzer/advise/shared_tally.h"
+#include "analyzer/evaluate/evaluation.h"
+#include "model/prediction.h"
+
+namespace lds {
+
+/// A row of the prediction, with what it takes to explain it.
+struct AnalysedAccess {
+  SharedAccess access;
+  const SourceAccess* source = nullptr;
+  const MemoryInstruction* instruction = nullptr;
+  SharedTally tally;
+  std::string worst_case;  ///< Such as "when 'pitch' is 32".
+};
+
+struct SharedAnalysis {
+  std::vector<AnalysedAccess> accesses;
+  Totals totals;  ///< Without the global counts.
+  std::vector<std::string> assumptions;
+  Ending ending = Ending::complete;
+  const llvm::Instruction* stopped_at = nullptr;
+};
+
+/// Predicts a launch's shared-memory counters. The certainties do not yet allow for the assumptions.
+SharedAnalysis analyse_shared(const KernelView& view, const EvaluationRequest& request);
+
+}  // namespace lds

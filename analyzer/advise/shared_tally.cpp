@@ -1,0 +1,108 @@
+#include "analyzer/advise/shared_tally.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+#include "analyzer/advise/pattern_cost.h"
+
+namespace lds {
+namespace {
+
+Cycles either(const Cycles& a, const Cycles& b) {
+  return {lds::either(a.all, b.all), lds::either(a.conflicts, b.conflicts)};
+}
+
+class Tallier {
+ public:
+  Tallier(const Trace& trace, const LoweredKernel& kernel, const Architecture& target)
+      : trace_(trace), kernel_(kernel), target_(target) {}
+
+  /// Notes an execution in `tally`, and returns what it adds to the counters.
+  Cycles add(const Execution& execution, SharedTally& tally) {
+    const MemoryInstruction& instruction = kernel_.instructions[execution.instruction];
+    const Pattern& pattern = trace_.patterns[execution.pattern];
+    tally.runs = true;
+    if (is_left_out(instruction, target_)) return {};
+    tally.in_unknown_memory |= pattern.in_unknown_memory;
+    const auto& cost = cost_of(execution.pattern, instruction.shape);
+    if (!cost || pattern.in_unknown_memory || instruction.coverage == Coverage::unfollowed) {
+      tally.unpredicted = true;
+      tally.address_doubt.absorb(pattern.doubt);
+      return {Count::unknown(), Count::unknown()};
+    }
+
+    const auto& [least, when_run, most] = *cost;
+    tally.ways = larger(tally.ways, {std::max(when_run.ways, 1U), std::max(most.ways, 1U)});
+    tally.weighed_cycles += static_cast<double>(execution.times) * when_run.cycles;
+    tally.weighed_conflicts += static_cast<double>(execution.times) * when_run.conflict_cycles;
+    if (when_run.ways > 1 &&
+        (!tally.worst || when_run.conflict_cycles > tally.worst->cost.conflict_cycles ||
+         when_run.ways > tally.worst->cost.ways) &&
+        when_run.ways == tally.ways.low) {
+      tally.worst = {when_run, pattern.addresses};
+    }
+    if (least.cycles != most.cycles) {
+      tally.address_doubt.absorb(pattern.doubt);
+      tally.presence_doubt.absorb(pattern.presence.doubt);
+    }
+    Cycles cycles{Count{least.cycles, most.cycles} * execution.times,
+                  Count{std::min(least.conflict_cycles, most.conflict_cycles), most.conflict_cycles} * execution.times};
+    const auto repeated = trace_.repeated.find(execution.instruction);
+    if (repeated != trace_.repeated.end()) tally.repetition_doubt.absorb(repeated->second);
+    if (repeated != trace_.repeated.end() || instruction.coverage == Coverage::retried) {
+      cycles = {Count::unknown(), most.conflict_cycles == 0 ? Count() : Count::unknown()};
+    }
+    return cycles;
+  }
+
+ private:
+  const std::optional<CostRange<BankCost>>& cost_of(unsigned pattern, const InstructionShape& shape) {
+    const auto [entry, is_new] = costs_.try_emplace({pattern, shape});
+    if (is_new) entry->second = bank_cost_of(trace_.patterns[pattern], shape, target_);
+    return entry->second;
+  }
+
+  const Trace& trace_;
+  const LoweredKernel& kernel_;
+  const Architecture& target_;
+  std::map<std::pair<unsigned, InstructionShape>, std::optional<CostRange<BankCost>>> costs_;
+};
+
+}  // namespace
+
+bool is_left_out(const MemoryInstruction& instruction, const Architecture& target) {
+  if (instruction.coverage == Coverage::modelled) return target.rule_for(instruction.shape) == nullptr;
+  return instruction.coverage == Coverage::no_rule || instruction.coverage == Coverage::permute;
+}
+
+SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std::span<const unsigned> group_of,
+                           std::size_t groups, const Architecture& target) {
+  SharedTallies result{std::vector<SharedTally>(groups)};
+  Tallier tallier(trace, kernel, target);
+  for (const auto& [index, executions] : llvm::enumerate(trace.alternatives)) {
+    std::vector<Cycles> by_group(groups);
+    std::array<Count, 3> by_kind;
+    Count conflicts;
+    for (const Execution& execution : executions) {
+      const MemoryInstruction& instruction = kernel.instructions[execution.instruction];
+      const unsigned group = group_of[execution.instruction];
+      const Cycles cycles = tallier.add(execution, result.groups[group]);
+      by_group[group] += cycles;
+      conflicts += cycles.conflicts;
+      for (const auto& [kind, sum] : llvm::enumerate(by_kind)) {
+        if (kind == static_cast<std::size_t>(instruction.shape.kind()) || instruction.coverage == Coverage::unfollowed)
+          sum += cycles.all;
+      }
+    }
+    const auto fold = [first = index == 0](auto& so_far, const auto& next) {
+      so_far = first ? next : either(so_far, next);
+    };
+    for (const auto& [tally, cycles] : llvm::zip(result.groups, by_group)) fold(tally.cycles, cycles);
+    for (const auto& [total, sum] : llvm::zip(result.cycles_by_kind, by_kind)) fold(total, sum);
+    fold(result.conflict_cycles, conflicts);
+  }
+  return result;
+}
+
+}  // namespace lds

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analyzer/evaluate/trace.h"
+#include "analyzer/lowering/lowered_kernel.h"
+#include "model/bank_cost.h"
+#include "model/count.h"
+
+namespace lds {
+
+struct Cycles {
+  Count all;
+  Count conflicts;
+
+  Cycles& operator+=(const Cycles& other) {
+    all += other.all;
+    conflicts += other.conflicts;
+    return *this;
+  }
+};
+
+/// One execution, to explain a cost by.
+struct Example {
+  BankCost cost;
+  std::vector<std::int64_t> addresses;
+};
+
+/// What a group of instructions costs over a trace.
+struct SharedTally {
+  bool runs = false;
+  Cycles cycles;
+  Count ways;  ///< The low end is sure to be reached if the instructions run at all.
+  /// The least cost if everything that may run does, and loops of unknown length make their nominal trips.
+  double weighed_cycles = 0;
+  double weighed_conflicts = 0;
+  std::optional<Example> worst;
+
+  bool unpredicted = false;  ///< The model declined some execution.
+  bool in_unknown_memory = false;
+  Cause address_doubt;
+  Cause presence_doubt;
+  Cause repetition_doubt;
+};
+
+struct SharedTallies {
+  std::vector<SharedTally> groups;
+  std::array<Count, 3> cycles_by_kind;
+  Count conflict_cycles;
+};
+
+/// Whether the totals go without the instruction, for want of a rule.
+bool is_left_out(const MemoryInstruction& instruction, const Architecture& target);
+
+/// `group_of` gives each instruction's group.
+SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std::span<const unsigned> group_of,
+                           std::size_t groups, const Architecture& target);
+
+}  // namespace lds

@@ -1,0 +1,129 @@
+#include "analyzer/evaluate/evaluation.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include "analyzer/evaluate/wave.h"
+#include "model/count.h"
+
+namespace lds {
+namespace {
+
+/// The blocks that stand for a grid of unknown size.
+constexpr std::array<std::uint64_t, 3> kNominalGrid = {256, 64, 16};
+constexpr std::int64_t kStepsPerWave = 20;
+
+/// The block indices first, first + stride, ... along one axis. A count of 0 stands for any one index.
+struct IndexRange {
+  std::int64_t first = 0;
+  std::int64_t stride = 1;
+  std::uint64_t count = 1;
+};
+
+/// Blocks that are hoped to behave alike.
+using BlockClass = std::array<IndexRange, 3>;
+
+class GridWalker {
+ public:
+  GridWalker(const LoweredKernel& kernel, const EvaluationRequest& request)
+      : request_(request),
+        slice_(kernel, request.space),
+        budget_(request.steps),
+        recorder_(request, budget_),
+        context_{slice_, request, budget_, recorder_, trace_},
+        per_block_(!complete(request.launch.grid)) {}
+
+  Trace walk() {
+    BlockClass whole;
+    for (const auto& [range, size, nominal] : llvm::zip(whole, request_.launch.grid, kNominalGrid)) {
+      range.count = size.value_or(request_.assumes ? nominal : 0);
+    }
+    if (slice_.size() != 0) waiting_.push_back(whole);
+    try {
+      while (!waiting_.empty()) {
+        const BlockClass blocks = waiting_.back();
+        waiting_.pop_back();
+        visit(blocks);
+      }
+    } catch (const Stop& stop) {
+      trace_.ending = stop.ending;
+      trace_.stopped_at = stop.where;
+    }
+    if (!per_block_ || trace_.alternatives.empty()) trace_.alternatives.push_back(recorder_.take_executions(1));
+    trace_.patterns = recorder_.take_patterns();
+    return std::move(trace_);
+  }
+
+ private:
+  /// Symbols 0 to 2 are the three axes, so that a split names its axis.
+  void visit(const BlockClass& blocks) {
+    Symbols symbols;
+    std::array<Affine, 3> block_index;
+    std::uint64_t block_count = 1;
+    for (const auto& [axis, range] : llvm::enumerate(blocks)) {
+      if (request_.plain_walk && range.count > 1) {
+        divide(blocks, {static_cast<SymbolId>(axis)});
+        return;
+      }
+      const SymbolId symbol = symbols.add({.count = range.count,
+                                           .is_alternative = per_block_,
+                                           .cause = {range.count == 0 ? Cause::Kind::launch : Cause::Kind::none}});
+      block_index[axis] = {32, Lanes(range.first)};
+      if (range.count != 1) block_index[axis].terms.push_back({symbol, Lanes(range.stride)});
+      block_count = saturating_multiply(block_count, std::max<std::uint64_t>(range.count, 1));
+    }
+
+    recorder_.begin_attempt();
+    try {
+      const auto threads = static_cast<unsigned>(volume(request_.block));
+      for (unsigned first = 0; first < threads; first += request_.wave_size) {
+        budget_.spend(kStepsPerWave + (slice_.size() / 8), nullptr);
+        Interpreter interpreter(context_, symbols, block_index, first);
+        Wave(context_, interpreter).run(first_lanes(std::min(threads - first, request_.wave_size)));
+      }
+    } catch (const Split& split) {
+      recorder_.drop_attempt();
+      divide(blocks, split);
+      return;
+    }
+    recorder_.commit_attempt();
+    if (per_block_) trace_.alternatives.push_back(recorder_.take_executions(block_count));
+  }
+
+  void divide(BlockClass blocks, const Split& split) {
+    IndexRange& part = blocks.at(split.symbol);
+    const IndexRange range = part;
+    const auto from = [&](std::uint64_t index) {
+      return range.first + (static_cast<std::int64_t>(index) * range.stride);
+    };
+    if (split.modulus > 1 && split.modulus < range.count) {
+      budget_.spend(static_cast<std::int64_t>(split.modulus) * kStepsPerWave, nullptr);
+      for (std::uint64_t residue = split.modulus; residue-- > 0;) {
+        part = {from(residue), range.stride * static_cast<std::int64_t>(split.modulus),
+                llvm::divideCeil(range.count - residue, split.modulus)};
+        waiting_.push_back(blocks);
+      }
+      return;
+    }
+    part = {from(split.cut), range.stride, range.count - split.cut};
+    waiting_.push_back(blocks);
+    part = {range.first, range.stride, split.cut};
+    waiting_.push_back(blocks);
+  }
+
+  const EvaluationRequest& request_;
+  Slice slice_;
+  Budget budget_;
+  Recorder recorder_;
+  Trace trace_;
+  Context context_;
+  bool per_block_;
+  std::vector<BlockClass> waiting_;
+};
+
+}  // namespace
+
+Trace evaluate(const LoweredKernel& kernel, const EvaluationRequest& request) {
+  return GridWalker(kernel, request).walk();
+}
+
+}  // namespace lds

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analyzer/evaluate/trace.h"
+#include "analyzer/kernel.h"
+#include "analyzer/lowering/lowered_kernel.h"
+
+namespace lds {
+
+/// Roughly, the instructions that may be run for one wave each.
+inline constexpr std::int64_t kDefaultSteps = 10'000'000;
+
+struct EvaluationRequest {
+  Space space = Space::shared;
+  std::vector<Parameter> parameters;
+  Launch launch;
+  Dim3 block = {1, 1, 1};
+  unsigned wave_size = 32;
+  unsigned period = kBankBytes;  ///< Moving all lanes by this many bytes changes no cost.
+  std::int64_t steps = kDefaultSteps;
+  /// Without assumptions, a bounds check on an unknown size goes both ways, and an unknown grid has any size.
+  bool assumes = true;
+  bool plain_walk = false;  ///< Visit every block and iteration. The oracle of the shortcuts.
+};
+
+/// Runs a kernel's address arithmetic for one launch.
+Trace evaluate(const LoweredKernel& kernel, const EvaluationRequest& request);
+
+}  // namespace lds

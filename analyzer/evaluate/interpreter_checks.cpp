@@ -1,0 +1,52 @@
+#include "analyzer/evaluate/interpreter.h"
+
+namespace lds {
+
+/// Compares, and takes a bounds check on an unknown size as passing.
+Affine Interpreter::compare(llvm::CmpInst::Predicate predicate, const llvm::Value& left, const llvm::Value& right) {
+  const Algebra math = algebra();
+  Affine outcome = math.compare(predicate, value_of(left), value_of(right));
+  if (outcome.is_concrete() || !context_.request.assumes || llvm::ICmpInst::isEquality(predicate)) return outcome;
+  const SymbolId doubt = outcome.terms.front().symbol;
+  if (symbols_[doubt].pending) return outcome;
+  const std::optional<bool> is_less = presume_less(left, right, llvm::ICmpInst::isSigned(predicate));
+  if (!is_less) return outcome;
+
+  const bool asks_less = llvm::ICmpInst::isLT(predicate) || llvm::ICmpInst::isLE(predicate);
+  outcome = math.merge(math.open_lanes(outcome), Algebra::constant(1, *is_less == asks_less ? 1 : 0), outcome);
+  outcome.terms.clear();
+  outcome.assumed_of = doubt;
+  context_.trace.assumed_checks.absorb(symbols_[doubt].cause);
+  return outcome;
+}
+
+/// Whether `left` is the smaller for a thread well inside a large problem. None if this is no bounds check.
+std::optional<bool> Interpreter::presume_less(const llvm::Value& left, const llvm::Value& right, bool is_signed) {
+  if (!slice_.is_index(left) && !slice_.is_index(right)) return std::nullopt;
+  const Algebra math = algebra();
+  const Affine difference = math.subtract(value_of(left), value_of(right));
+  LaneMask grows_with_a_size = 0;
+  LaneMask falls_with_a_size = 0;
+  for (const Term& term : difference.terms) {
+    const Symbol& symbol = symbols_[term.symbol];
+    if (symbol.cause.kind >= Cause::Kind::data && (symbol.varies || symbol.cause.kind == Cause::Kind::unfollowed))
+      return std::nullopt;
+    if (!symbol.is_size) continue;
+    grows_with_a_size |= term.factor.where(active_, [](std::int64_t factor) { return factor > 0; });
+    falls_with_a_size |= term.factor.where(active_, [](std::int64_t factor) { return factor < 0; });
+  }
+
+  for (const bool left_is_bound : {false, true}) {
+    const llvm::Value& side = left_is_bound ? left : right;
+    if (slice_.is_index(side)) continue;
+    const Affine bound = value_of(side);
+    if (math.open_lanes(bound) != 0) return !left_is_bound;
+    // Of the known bounds, only "not negative" is a check that an inner thread passes for sure.
+    const bool is_floor = is_signed && bound.base.where(active_, [](std::int64_t b) { return b < -1 || b > 1; }) == 0;
+    return is_floor ? std::optional(left_is_bound) : std::nullopt;
+  }
+  if ((grows_with_a_size == 0) == (falls_with_a_size == 0)) return std::nullopt;
+  return falls_with_a_size != 0;
+}
+
+}  // namespace lds

@@ -1,0 +1,141 @@
+#include "analyzer/evaluate/recorder.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <numeric>
+
+#include "analyzer/evaluate/address_map.h"
+#include "model/count.h"
+
+namespace lds {
+namespace {
+
+constexpr std::int64_t kStepsPerNewPattern = 100;
+
+/// How often each residue of the counted terms' sum occurs, over all values of all counted symbols.
+using Residues = llvm::SmallDenseMap<std::int64_t, std::uint64_t, 4>;
+
+Residues count_residues(const Affine& address, LaneMask lanes, std::int64_t period, const Symbols& symbols) {
+  Residues residues{{0, 1}};
+  for (const SymbolId id : symbols.counted()) {
+    const auto* term = llvm::find_if(address.terms, [&](const Term& t) { return t.symbol == id; });
+    if (term != address.terms.end() && !term->factor.is_uniform(lanes)) throw Split{id};
+    const std::int64_t step = term != address.terms.end() ? llvm::mod(term->factor.first(lanes), period) : 0;
+    const std::uint64_t cycle = period / std::gcd(step, period);
+    if (cycle > 1 && symbols[id].is_alternative) throw Split{id, 1, cycle};
+
+    const std::uint64_t count = symbols[id].count;
+    Residues next;
+    for (std::uint64_t i = 0; i < std::min(cycle, count); ++i) {
+      for (const auto& [residue, times] : residues) {
+        std::uint64_t& sum = next[(residue + (static_cast<std::int64_t>(i) * step)) % period];
+        sum = saturating_add(sum, saturating_multiply(times, llvm::divideCeil(count - i, cycle)));
+      }
+    }
+    residues = std::move(next);
+  }
+  return residues;
+}
+
+}  // namespace
+
+void Recorder::record(unsigned index, const MemoryInstruction& instruction, const Affine& address, Presence presence,
+                      const Symbols& symbols) {
+  symbols.raise_pending(address, presence.possible);
+  Pattern pattern;
+  if (instruction.space == Space::either) {
+    presence.possible = lanes_in_space(address, presence.possible, symbols, pattern);
+    presence.sure &= presence.possible;
+  }
+  const LaneMask lanes = presence.possible;
+  if (lanes == 0) return;
+  pattern.presence = presence;
+  pattern.addresses.resize(request_.wave_size);
+  const std::int64_t period = std::max(request_.period, instruction.shape.alignment());
+  const auto origin = static_cast<std::uint64_t>(address.base.first(lanes) & -period);
+  for (const unsigned lane : EachLane(lanes)) {
+    pattern.addresses[lane] = llvm::SignExtend64<kWindowBits>(static_cast<std::uint64_t>(address.base[lane]) - origin);
+  }
+  for (const Term& term : address.terms) {
+    if (symbols[term.symbol].is_open()) absorb_open_term(term, symbols[term.symbol], period, pattern);
+  }
+
+  std::int64_t moved = 0;
+  for (const auto& [residue, times] : count_residues(address, lanes, period, symbols)) {
+    for (const unsigned lane : EachLane(lanes)) pattern.addresses[lane] += residue - moved;
+    moved = residue;
+    std::uint64_t& sum = attempts_.back()[{index, number_of(pattern)}];
+    sum = saturating_add(sum, times);
+  }
+}
+
+LaneMask Recorder::lanes_in_space(const Affine& address, LaneMask lanes, const Symbols& symbols,
+                                  Pattern& pattern) const {
+  const auto in_window = [&](Window window) {
+    return address.base.where(lanes, [&](std::int64_t base) { return window_of(base) == window; });
+  };
+  if (request_.space == Space::global) return in_window(Window::none) | in_window(Window::variable);
+  LaneMask lost = 0;
+  for (const Term& term : address.terms) lost |= term.factor.nonzero(in_window(Window::none));
+  for (const Term& term : address.terms)
+    lost &= symbols[term.symbol].is_allocation ? ~term.factor.nonzero(lanes) : lost;
+  pattern.in_unknown_memory = lost != 0;
+  return in_window(Window::shared) | lost;
+}
+
+void Recorder::absorb_open_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const {
+  const LaneMask lanes = pattern.presence.possible;
+  const std::uint64_t bits = term.factor.bits(lanes);
+  if (bits == 0) return;
+  const std::int64_t step = std::int64_t{1} << std::min(std::countr_zero(bits), 20);
+  if (term.factor.is_uniform(lanes) && (!symbol.varies || std::has_single_bit(lanes))) {
+    if (step < period) pattern.shift = std::gcd(pattern.shift, step);
+    if (step >= period && !pattern.in_unknown_memory) return;
+  } else if (request_.space == Space::global && symbol.is_size) {
+    // Rows of a global matrix lie far apart. In shared memory, where their banks matter, that would be a guess.
+    const std::uint64_t large = kAllocationAlignment * (101 + (2 * (term.symbol % 64)));
+    for (const unsigned lane : EachLane(lanes)) {
+      const std::uint64_t rows = static_cast<std::uint64_t>(term.factor[lane]) - term.factor.first(lanes);
+      pattern.addresses[lane] = llvm::SignExtend64<kWindowBits>(pattern.addresses[lane] + (rows * large));
+    }
+    pattern.takes_sizes_as_large = true;
+  } else {
+    pattern.scatter = std::gcd(pattern.scatter, step);
+  }
+  pattern.doubt.absorb(symbol.cause);
+}
+
+unsigned Recorder::number_of(const Pattern& pattern) {
+  const auto [entry, is_new] = patterns_.try_emplace(pattern, patterns_.size());
+  if (is_new) budget_.spend(kStepsPerNewPattern, nullptr);
+  return entry->second;
+}
+
+void Recorder::commit_attempt() {
+  auto& outer = attempts_[attempts_.size() - 2];
+  for (const auto& [key, times] : attempts_.back()) outer[key] = saturating_add(outer[key], times);
+  attempts_.pop_back();
+}
+
+std::vector<Execution> Recorder::take_executions(std::uint64_t divisor) {
+  while (attempts_.size() > 1) commit_attempt();
+  std::vector<Execution> executions;
+  for (const auto& [key, times] : attempts_.back()) {
+    executions.push_back({key.first, key.second, times == kUnbounded ? times : llvm::divideCeil(times, divisor)});
+  }
+  attempts_.back().clear();
+  std::ranges::sort(executions, {}, [](const Execution& e) { return std::pair(e.instruction, e.pattern); });
+  return executions;
+}
+
+std::vector<Pattern> Recorder::take_patterns() {
+  std::vector<Pattern> numbered(patterns_.size());
+  while (!patterns_.empty()) {
+    auto entry = patterns_.extract(patterns_.begin());
+    numbered[entry.mapped()] = std::move(entry.key());
+  }
+  return numbered;
+}
+
+}  // namespace lds

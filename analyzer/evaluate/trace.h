@@ -1,0 +1,84 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "model/lane_mask.h"
+
+namespace llvm {
+class GlobalVariable;
+class Instruction;
+}  // namespace llvm
+
+namespace lds {
+
+/// Why a value is not known.
+struct Cause {
+  /// From the mildest to the gravest. A value with several causes has the gravest.
+  enum class Kind : std::uint8_t { none, launch, argument, data, unfollowed };
+
+  Kind kind = Kind::none;
+  const llvm::Instruction* where = nullptr;
+  std::uint64_t parameters = 0;  ///< A bit for each of the kernel's unknown parameters that the value depends on.
+
+  explicit operator bool() const { return kind != Kind::none; }
+  auto operator<=>(const Cause&) const = default;
+
+  void absorb(const Cause& other) {
+    if (other.kind > kind) *this = {other.kind, other.where, parameters};
+    parameters |= other.parameters;
+  }
+};
+
+/// The lanes that reach some point of a kernel.
+struct Presence {
+  LaneMask possible = 0;
+  LaneMask sure = 0;
+  bool scattered = false;  ///< The lanes in doubt are so each by itself, and not all together.
+  Cause doubt;
+
+  auto operator<=>(const Presence&) const = default;
+};
+
+/// The addresses of one execution of an instruction, less a constant that changes no cost.
+struct Pattern {
+  std::vector<std::int64_t> addresses;  ///< By lane.
+  Presence presence;
+  std::int64_t shift = 0;    ///< All lanes may lie some multiple of this further on.
+  std::int64_t scatter = 0;  ///< Each lane may lie its own multiple of this further on.
+  bool takes_sizes_as_large = false;
+  bool in_unknown_memory = false;  ///< It may or may not be in shared memory.
+  Cause doubt;                     ///< The reason for any of the last four.
+
+  auto operator<=>(const Pattern&) const = default;
+};
+
+struct Execution {
+  unsigned instruction = 0;  ///< Into LoweredKernel::instructions.
+  unsigned pattern = 0;
+  std::uint64_t times = 0;
+};
+
+enum class Ending : std::uint8_t { complete, out_of_steps, endless_loop };
+
+/// What a launch does to memory.
+struct Trace {
+  std::vector<Pattern> patterns;
+  /// One list for the whole launch. If its grid is unknown, one for each kind of block that it may have.
+  std::vector<std::vector<Execution>> alternatives;
+  /// Instructions in a loop of unknown length. Their times are those of kNominalTrips iterations.
+  std::map<unsigned, Cause> repeated;
+  Cause assumed_checks;                                  ///< Set if a bounds check was taken as passing.
+  std::set<const llvm::GlobalVariable*> assumed_tables;  ///< Taken to keep their initial values.
+  Ending ending = Ending::complete;                      ///< Unless complete, the times are only what was seen so far.
+  const llvm::Instruction* stopped_at = nullptr;
+};
+
+/// How many iterations stand for a loop of unknown length.
+inline constexpr std::uint64_t kNominalTrips = 64;
+
+}  // namespace lds

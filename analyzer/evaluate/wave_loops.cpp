@@ -1,0 +1,117 @@
+#include "analyzer/evaluate/wave.h"
+
+namespace lds {
+namespace {
+
+/// A loop that is proved to run this many times is taken never to end.
+constexpr std::uint64_t kEndless = std::uint64_t{1} << 40;
+
+}  // namespace
+
+void Wave::run_loop(const llvm::Loop& loop) {
+  frames_.push_back({&loop});
+  InductionFinder finder(symbols_);
+  const Arrival& head = arrival_at(*loop.getHeader());
+  while (head.presence.possible != 0) {
+    if (const Frame& frame = frames_.back(); frame.open_end && frame.doubtful_trips >= kNominalTrips) {
+      cut_off(loop, *frame.open_end);
+    } else if (context_.request.plain_walk) {
+      run_iteration(loop);
+    } else if (const auto progression = finder.observe(head, interpreter_.local_memory())) {
+      skip_ahead(loop, *progression, finder);
+    } else {
+      run_iteration(loop);
+    }
+  }
+  frames_.pop_back();
+}
+
+void Wave::run_iteration(const llvm::Loop& loop) {
+  frames_.back().left = 0;
+  run_region(&loop);
+  Frame& frame = frames_.back();
+  const Presence& again = arrival_at(*loop.getHeader()).presence;
+  if ((frame.left & again.possible) != 0 && !frame.open_end) frame.open_end = again.doubt;
+  if (frame.open_end) ++frame.doubtful_trips;
+}
+
+/// Runs as many periods at once as behave alike, or else one iteration. The loop's own exit test cuts their number
+/// down.
+void Wave::skip_ahead(const llvm::Loop& loop, const Progression& progression, InductionFinder& finder) {
+  const std::uint64_t trips = frames_.back().doubtful_trips;
+  std::uint64_t periods = kEndless;
+  if (frames_.back().open_end) periods = (kNominalTrips - std::min(trips + 2, kNominalTrips)) / progression.period();
+  while (periods > 1) {
+    std::optional<Split> split;
+    if (prove(loop, progression, periods, split)) {
+      if (periods == kEndless) throw Stop{Ending::endless_loop, loop.getLoopLatch()->getTerminator()};
+      if (frames_.back().open_end) frames_.back().doubtful_trips += periods * progression.period();
+      arrival_at(*loop.getHeader()) = progression.after(Algebra::constant(64, static_cast<std::int64_t>(periods)));
+      finder.succeeded();
+      return;
+    }
+    if (split && split->modulus > 1 && finder.require_period(split->modulus * progression.period())) {
+      run_iteration(loop);
+      return;
+    }
+    periods = split ? split->cut : 0;
+  }
+  finder.failed();
+  run_iteration(loop);
+}
+
+/// Induction: runs one period from the state after a symbolic number of them. Only its records outlast it, if it holds.
+bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::uint64_t periods,
+                 std::optional<Split>& split) {
+  const std::size_t depth = frames_.size();
+  const Frame frame = frames_.back();
+  const Arrival start = arrival_at(*loop.getHeader());
+  const LocalMemory memory = interpreter_.local_memory();
+  const SymbolId counter = symbols_.add({.count = periods, .is_iteration = true});
+  frames_.back().trial = counter;
+  context_.recorder.begin_attempt();
+
+  bool holds = false;
+  try {
+    const Arrival before = progression.after(Algebra(symbols_, start.presence.possible).of_symbol(64, counter));
+    arrival_at(*loop.getHeader()) = before;
+    for (unsigned i = 0; i < progression.period(); ++i) {
+      frames_.back().doubtful_trips = frame.doubtful_trips;
+      run_iteration(loop);
+    }
+    holds = progression.leads(before, arrival_at(*loop.getHeader())) && interpreter_.local_memory() == memory &&
+            frames_.back().open_end.has_value() == frame.open_end.has_value();
+  } catch (const Split& request) {
+    split = request;
+  }
+
+  if (holds) {
+    context_.recorder.commit_attempt();
+  } else {
+    context_.recorder.drop_attempt();
+  }
+  symbols_.retire(frame.open_end.value_or(Cause()));
+  frames_.resize(depth);
+  frames_.back() = frame;
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    arrival_at(*block) = {};
+    rejoining_[block->getNumber()] = {};
+  }
+  arrival_at(*loop.getHeader()) = start;
+  interpreter_.local_memory() = memory;
+  if (split && split->symbol != counter) throw Split(*split);
+  return holds;
+}
+
+void Wave::cut_off(const llvm::Loop& loop, const Cause& cause) {
+  arrival_at(*loop.getHeader()) = {};
+  interpreter_.local_memory().forget();
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    for (const llvm::Instruction* instruction : slice_[*block].body) {
+      if (primitive_of(*instruction) == Primitive::access)
+        context_.trace.repeated[constant_operand(*instruction, 0)].absorb(cause);
+    }
+  }
+}
+
+}  // namespace lds

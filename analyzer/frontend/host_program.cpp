@@ -1,0 +1,120 @@
+#include "analyzer/frontend/host_program.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+
+namespace lds {
+namespace {
+
+void collect_changed(const clang::Stmt* statement, bool only_read, VariableSet& changed) {
+  if (statement == nullptr) return;
+  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
+    if (!only_read) changed.insert(llvm::cast<clang::ValueDecl>(reference->getDecl()->getCanonicalDecl()));
+  } else if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(statement)) {
+    collect_changed(lambda->getBody(), false, changed);  // A capture alone changes nothing.
+  } else {
+    const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(statement);
+    const bool reads = cast != nullptr && (cast->getCastKind() == clang::CK_LValueToRValue ||
+                                           (cast->isGLValue() && cast->getType().isConstQualified()));
+    const bool passes_on = only_read && llvm::isa<clang::MemberExpr, clang::ParenExpr>(statement);
+    for (const clang::Stmt* child : statement->children()) collect_changed(child, reads || passes_on, changed);
+  }
+}
+
+class Surveyor : public clang::DynamicRecursiveASTVisitor {
+ public:
+  explicit Surveyor(const clang::SourceManager& sources) : sources_(sources) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool TraverseDecl(clang::Decl* declaration) override {
+    if (declaration == nullptr || sources_.isInSystemHeader(declaration->getLocation())) return true;
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitFunctionDecl(clang::FunctionDecl* function) override {
+    if (!function->doesThisDeclarationHaveABody()) return true;
+    if (function->hasAttr<clang::CUDAGlobalAttr>()) {
+      if (function->isDependentContext()) {
+        program_.kernel_templates.push_back(function);
+      } else {
+        program_.kernels.insert(function);
+      }
+    } else if (!function->isDependentContext()) {
+      program_.has_main |= function->isMain();
+      collect_changed(function->getBody(), false, program_.changed);
+      collect_calls(function, function->getBody());
+    }
+    return true;
+  }
+
+  bool VisitVarDecl(clang::VarDecl* variable) override {
+    const auto* function = llvm::dyn_cast_if_present<clang::FunctionDecl>(variable->getParentFunctionOrMethod(true));
+    if (variable->hasAttr<clang::CUDASharedAttr>() && function != nullptr &&
+        !function->hasAttr<clang::CUDAGlobalAttr>()) {
+      // A template's instances share its location.
+      auto& [first, used] = sharing_functions_.try_emplace(variable->getLocation(), function, false).first->second;
+      used |= function->isUsed();
+    }
+    return true;
+  }
+
+  HostProgram finish() {
+    for (const auto& [function, used] : llvm::make_second_range(sharing_functions_)) {
+      if (!used) program_.unused_device_functions.push_back(function);
+    }
+    for (std::size_t i = 0; i < program_.launchers.size(); ++i) {
+      for (const clang::FunctionDecl* caller : callers_.lookup(program_.launchers[i]))
+        program_.launchers.insert(caller);
+    }
+    return std::move(program_);
+  }
+
+ private:
+  void collect_calls(const clang::FunctionDecl* function, const clang::Stmt* statement) {
+    if (statement == nullptr || llvm::isa<clang::LambdaExpr>(statement)) return;
+    if (llvm::isa<clang::CUDAKernelCallExpr>(statement)) {
+      program_.launchers.insert(function);
+    } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement); call && call->getDirectCallee()) {
+      if (const clang::FunctionDecl* callee = call->getDirectCallee()->getDefinition()) {
+        program_.called.insert(callee);
+        callers_[callee].push_back(function);
+      }
+    }
+    for (const clang::Stmt* child : statement->children()) collect_calls(function, child);
+  }
+
+  const clang::SourceManager& sources_;
+  HostProgram program_;
+  std::map<clang::SourceLocation, std::pair<const clang::FunctionDecl*, bool>> sharing_functions_;
+  llvm::DenseMap<const clang::FunctionDecl*, std::vector<const clang::FunctionDecl*>> callers_;
+};
+
+}  // namespace
+
+VariableSet variables_changed_by(const clang::Stmt* statement) {
+  VariableSet changed;
+  collect_changed(statement, false, changed);
+  return changed;
+}
+
+HostProgram HostProgram::survey(clang::ASTContext& context) {
+  Surveyor surveyor(context.getSourceManager());
+  surveyor.TraverseAST(context);
+  return surveyor.finish();
+}
+
+bool HostProgram::is_constant(const clang::VarDecl& variable) const {
+  if (llvm::isa<clang::ParmVarDecl>(variable) || variable.getType()->isReferenceType()) return false;
+  if (variable.getType().isConstQualified()) return true;
+  // Another file may set a variable of a library; a file with main is taken as the whole program.
+  return !changed.contains(variable.getCanonicalDecl()) && (has_main || !variable.isExternallyVisible());
+}
+
+}  // namespace lds

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Decl.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <vector>
+
+namespace lds {
+
+using VariableSet = llvm::DenseSet<const clang::ValueDecl*>;
+
+/// The variables that `statement` uses in any way other than reading them.
+VariableSet variables_changed_by(const clang::Stmt* statement);
+
+/// One look over the user's code: its kernels, and the host functions that lead to their launches.
+struct HostProgram {
+  llvm::SetVector<const clang::FunctionDecl*> kernels;  ///< Definitions and instantiations.
+  std::vector<const clang::FunctionDecl*> kernel_templates;
+  std::vector<const clang::FunctionDecl*> unused_device_functions;  ///< Those that declare shared memory.
+  llvm::SetVector<const clang::FunctionDecl*> launchers;            ///< They launch, or call one that does.
+  llvm::DenseSet<const clang::FunctionDecl*> called;
+  VariableSet changed;
+  bool has_main = false;
+
+  static HostProgram survey(clang::ASTContext& context);
+
+  /// Whether the variable keeps its initial value.
+  bool is_constant(const clang::VarDecl& variable) const;
+};
+
+}  // namespace lds

@@ -1,0 +1,42 @@
+#include "analyzer/frontend/host_value.h"
+
+namespace lds {
+
+HostValue HostValue::of(HostScalar scalar) {
+  HostValue value;
+  value.scalars_[0] = scalar;
+  return value;
+}
+
+HostValue HostValue::slice(std::int64_t offset, std::int64_t bytes) const {
+  HostValue part;
+  for (auto it = scalars_.lower_bound(offset); it != scalars_.end() && it->first < offset + bytes; ++it) {
+    part.scalars_[it->first - offset] = it->second;
+  }
+  return part;
+}
+
+void HostValue::assign(std::int64_t offset, std::int64_t bytes, const HostValue& part) {
+  scalars_.erase(scalars_.lower_bound(offset), scalars_.lower_bound(offset + bytes));
+  for (const auto& [at, scalar] : part.scalars_) scalars_[offset + at] = scalar;
+}
+
+void HostValue::join(const HostValue& other) {
+  std::erase_if(scalars_, [&](const auto& entry) {
+    const auto found = other.scalars_.find(entry.first);
+    return found == other.scalars_.end() || found->second != entry.second;
+  });
+}
+
+void HostState::join(const HostState& other) {
+  if (!other.reachable) return;
+  if (!reachable) {
+    *this = other;
+    return;
+  }
+  escaped.insert(other.escaped.begin(), other.escaped.end());
+  std::erase_if(variables, [&](const auto& entry) { return !other.variables.contains(entry.first); });
+  for (auto& [variable, value] : variables) value.join(other.variables.at(variable));
+}
+
+}  // namespace lds

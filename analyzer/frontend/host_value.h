@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <variant>
+
+namespace clang {
+class FunctionDecl;
+class ValueDecl;
+}  // namespace clang
+
+namespace lds {
+
+/// A pointer some bytes past one that is not known.
+struct Displaced {
+  std::int64_t bytes = 0;
+  bool operator==(const Displaced&) const = default;
+};
+
+using HostScalar = std::variant<std::int64_t, double, const clang::FunctionDecl*, Displaced>;
+
+/// The known scalars of a host object, by byte offset. An empty value is an unknown one.
+class HostValue {
+ public:
+  HostValue() = default;
+  static HostValue of(HostScalar scalar);
+
+  template <class T>
+  std::optional<T> get(std::int64_t offset = 0) const {
+    const auto found = scalars_.find(offset);
+    if (found == scalars_.end() || !std::holds_alternative<T>(found->second)) return std::nullopt;
+    return std::get<T>(found->second);
+  }
+
+  HostValue slice(std::int64_t offset, std::int64_t bytes) const;
+  void assign(std::int64_t offset, std::int64_t bytes, const HostValue& part);
+
+  /// Keeps what holds for both.
+  void join(const HostValue& other);
+
+  bool operator==(const HostValue&) const = default;
+
+ private:
+  std::map<std::int64_t, HostScalar> scalars_;
+};
+
+/// What is known of the host's variables at one point of the program.
+struct HostState {
+  bool reachable = true;
+  std::map<const clang::ValueDecl*, HostValue> variables;
+  std::set<const clang::ValueDecl*> escaped;  ///< They may change behind our back, so nothing is kept of them.
+
+  static HostState unreachable() { return {.reachable = false}; }
+
+  /// Keeps what holds on both paths.
+  void join(const HostState& other);
+
+  bool operator==(const HostState&) const = default;
+};
+
+}  // namespace lds

@@ -1,0 +1,134 @@
+#include "analyzer/frontend/source_access.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+
+#include "analyzer/frontend/index_formula.h"
+#include "analyzer/frontend/source_text.h"
+
+namespace lds {
+namespace {
+
+/// The variable or field that an access starts from.
+const clang::ValueDecl* root_of(const clang::Expr* expression) {
+  expression = expression->IgnoreParenCasts();
+  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(expression)) {
+    return llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
+  }
+  if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(expression)) return root_of(element->getBase());
+  if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(expression)) return root_of(unary->getSubExpr());
+  if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(expression)) {
+    return member->getType()->isPointerType() ? member->getMemberDecl() : root_of(member->getBase());
+  }
+  const auto* sum = llvm::dyn_cast<clang::BinaryOperator>(expression);
+  if (sum == nullptr || !sum->getType()->isPointerType()) return nullptr;
+  return root_of(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS());
+}
+
+/// Strips what stands between an operand and the memory that it names.
+const clang::Expr* memory_named_by(const clang::Expr* operand) {
+  operand = operand->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
+  const auto* address = llvm::dyn_cast<clang::UnaryOperator>(operand);
+  return address != nullptr && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr()->IgnoreParens()
+                                                                        : operand;
+}
+
+/// An instruction's location is that of an operator, a call or the access itself, and in a macro that of several.
+class AccessFinder {
+ public:
+  AccessFinder(const clang::SourceManager& sources, const AccessClues& clues) : sources_(sources), clues_(clues) {}
+
+  void search(const clang::Stmt* statement) {
+    if (statement == nullptr) return;
+    if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
+      for (const clang::Decl* declaration : declarations->decls()) {
+        const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+        if (variable != nullptr && variable->hasInit() && is_here(variable->getLocation())) {
+          consider(variable->getInit(), false);
+        }
+      }
+    } else if (const auto* exit = llvm::dyn_cast<clang::ReturnStmt>(statement)) {
+      if (exit->getRetValue() != nullptr && is_here(exit->getReturnLoc())) consider(exit->getRetValue(), false);
+    } else if (const auto* expression = llvm::dyn_cast<clang::Expr>(statement)) {
+      if (is_here(expression->getExprLoc())) consider_operands(*expression);
+    }
+    for (const clang::Stmt* child : statement->children()) search(child);
+  }
+
+  const clang::Expr* best() const { return best_; }
+
+ private:
+  bool is_here(clang::SourceLocation location) const {
+    return llvm::any_of(std::array{sources_.getFileLoc(location), sources_.getExpansionLoc(location)}, [&](auto at) {
+      const clang::PresumedLoc presumed = sources_.getPresumedLoc(at);
+      return presumed.isValid() && presumed.getLine() == clues_.line && presumed.getColumn() == clues_.column;
+    });
+  }
+
+  void consider_operands(const clang::Expr& expression) {
+    const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&expression);
+    if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&expression); binary && binary->isAssignmentOp()) {
+      consider(binary->getLHS(), clues_.writes || !binary->isCompoundAssignmentOp());
+      consider(binary->getRHS(), false);
+    } else if (unary != nullptr && unary->isIncrementDecrementOp()) {
+      consider(unary->getSubExpr(), clues_.writes);
+    } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&expression)) {
+      for (const clang::Expr* argument : call->arguments()) consider(argument, argument == call->getArg(0));
+      consider(call, false);
+    } else if (const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&expression)) {
+      for (const clang::Expr* argument : construction->arguments()) consider(argument, false);
+    } else {
+      consider(&expression, false);
+    }
+  }
+
+  void consider(const clang::Expr* operand, bool is_written) {
+    operand = memory_named_by(operand);
+    const clang::ValueDecl* root = root_of(operand);
+    const bool names_array = root != nullptr && root->getNameAsString() == clues_.array;
+    const bool is_plain_name = llvm::isa<clang::DeclRefExpr>(operand);
+    const bool names_memory = is_plain_name ? names_array || (root != nullptr && root->getType()->isReferenceType())
+                                            : operand->isGLValue() || operand->getType()->isPointerType();
+    const int score = (names_array ? 8 : 0) + (names_memory ? 4 : 0) + (is_written == clues_.writes ? 2 : 0) +
+                      (llvm::isa<clang::CallExpr>(operand) && !names_memory ? 3 : 0);
+    if (score > best_score_) {
+      best_score_ = score;
+      best_ = operand;
+    }
+  }
+
+  const clang::SourceManager& sources_;
+  const AccessClues& clues_;
+  const clang::Expr* best_ = nullptr;
+  int best_score_ = -1;
+};
+
+}  // namespace
+
+SourceAccess find_source_access(const clang::FunctionDecl& function, const AccessClues& clues) {
+  const clang::ASTContext& context = function.getASTContext();
+  const clang::SourceManager& sources = context.getSourceManager();
+  AccessFinder finder(sources, clues);
+  finder.search(function.getBody());
+
+  SourceAccess access{.array = clues.array};
+  clang::SourceRange range;
+  if (const clang::Expr* expression = finder.best()) {
+    range = expression->getSourceRange();
+    const clang::ValueDecl* root = root_of(expression);
+    if (root != nullptr && (root->hasAttr<clang::CUDASharedAttr>() || access.array.empty())) {
+      access.array = root->getNameAsString();
+    }
+    access.formula = index_formula(context, *expression);
+  } else {
+    const clang::SourceLocation head = sources.getFileLoc(function.getLocation());
+    range = clues.line == 0 ? head
+                            : sources.translateLineCol(sources.getFileID(head), clues.line, std::max(clues.column, 1U));
+  }
+  access.place = place_of(sources, range.getBegin());
+  access.excerpt = excerpt_of(sources, context.getLangOpts(), range);
+  return access;
+}
+
+}  // namespace lds

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "model/prediction.h"
+
+namespace clang {
+class FunctionDecl;
+}
+
+namespace lds {
+
+/// A memory access as the user wrote it.
+struct SourceAccess {
+  Place place;
+  Excerpt excerpt;
+  std::string array;
+  std::string formula;      ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  bool in_library = false;  ///< The place is the user's call, and the access is in a system header.
+};
+
+/// What the IR tells of an access: a point in a function, and what may tell apart the expressions at that point.
+struct AccessClues {
+  unsigned line = 0;
+  unsigned column = 0;
+  bool writes = false;
+  std::string array;
+};
+
+SourceAccess find_source_access(const clang::FunctionDecl& function, const AccessClues& clues);
+
+}  // namespace lds

@@ -1,0 +1,60 @@
+#include "analyzer/frontend/stand_in_headers.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <array>
+
+#include "model/embedded_file.h"
+
+namespace lds {
+
+std::span<const EmbeddedFile> stand_in_files();
+
+namespace {
+
+struct Alias {
+  std::string_view sdk_header;
+  std::string_view stand_in;
+};
+
+constexpr auto kAliases = std::to_array<Alias>({
+    {"cuda.h", "cuda_runtime.h"},
+    {"cuda_runtime.h", "cuda_runtime.h"},
+    {"cuda_runtime_api.h", "cuda_runtime.h"},
+    {"cuda_profiler_api.h", "cuda_runtime.h"},
+    {"device_functions.h", "cuda_runtime.h"},
+    {"device_launch_parameters.h", "cuda_runtime.h"},
+    {"driver_types.h", "cuda_runtime.h"},
+    {"math_constants.h", "cuda_runtime.h"},
+    {"vector_functions.h", "cuda_runtime.h"},
+    {"vector_types.h", "cuda_runtime.h"},
+    {"cuda_fp16.h", "half.h"},
+    {"cuda_bf16.h", "bfloat16.h"},
+    {"hip/hip_runtime.h", "hip_runtime.h"},
+    {"hip/hip_runtime_api.h", "hip_runtime.h"},
+    {"hip/hip_vector_types.h", "hip_runtime.h"},
+    {"hip/hip_version.h", "hip_runtime.h"},
+    {"hip/device_functions.h", "hip_runtime.h"},
+    {"hip/math_functions.h", "hip_runtime.h"},
+    {"hip/hip_fp16.h", "half.h"},
+    {"hip/hip_bf16.h", "bfloat16.h"},
+    {"hip/hip_bfloat16.h", "bfloat16.h"},
+});
+
+}  // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_with_stand_ins() {
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  const auto add = [&](std::string_view name, std::string_view text) {
+    memory->addFile(fmt::format("{}/{}", kStandInFolder, name), 0, llvm::MemoryBuffer::getMemBufferCopy(text));
+  };
+  for (const EmbeddedFile& file : stand_in_files()) add(file.name, file.text);
+  for (const Alias& alias : kAliases) add(alias.sdk_header, fmt::format("#include <lds/{}>\n", alias.stand_in));
+
+  auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  overlay->pushOverlay(memory);
+  return overlay;
+}
+
+}  // namespace lds

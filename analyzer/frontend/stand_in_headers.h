@@ -1,0 +1,16 @@
+#pragma once
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <string_view>
+
+namespace lds {
+
+/// Where the headers that stand in for the vendors' SDKs appear to be.
+inline constexpr std::string_view kStandInFolder = "/lds-lint-built-in";
+
+/// The real file system, with the stand-in headers laid over it.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_with_stand_ins();
+
+}  // namespace lds

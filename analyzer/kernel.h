@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/prediction.h"
+
+namespace lds {
+
+/// A scalar that a kernel receives: an argument, or a field of one.
+struct Parameter {
+  enum class Type : std::uint8_t { signed_integer, unsigned_integer, floating, pointer };
+
+  std::string name;  ///< "n", or "shape.rows".
+  unsigned argument = 0;
+  unsigned offset = 0;  ///< In bytes, within the argument.
+  unsigned bytes = 0;
+  Type type = Type::signed_integer;
+
+  bool is_integer() const { return type == Type::signed_integer || type == Type::unsigned_integer; }
+};
+
+/// A block or grid of which some axes may be known only at run time.
+using PartialDim3 = std::array<std::optional<std::int64_t>, 3>;
+
+inline std::optional<Dim3> complete(const PartialDim3& size) {
+  const auto& [x, y, z] = size;
+  return x && y && z ? std::optional(Dim3{*x, *y, *z}) : std::nullopt;
+}
+
+inline PartialDim3 partial(const Dim3& size) { return {size[0], size[1], size[2]}; }
+
+/// What is known of one launch. The maps are keyed by the index into Kernel::parameters.
+struct Launch {
+  std::optional<Place> place;
+  PartialDim3 grid;
+  PartialDim3 block;
+  std::map<unsigned, std::int64_t> values;         ///< Floats as their bits.
+  std::map<unsigned, std::int64_t> displacements;  ///< Of pointers that do not point at the start of an allocation.
+
+  bool same_work_as(const Launch& other) const {
+    return grid == other.grid && block == other.block && values == other.values && displacements == other.displacements;
+  }
+};
+
+struct Kernel {
+  std::string name;    ///< With its namespaces and template arguments.
+  std::string symbol;  ///< Its name in the IR.
+  Place place;
+  std::vector<Parameter> parameters;
+  std::optional<std::int64_t> max_threads;  ///< From its launch bounds.
+  std::vector<Launch> launches;
+};
+
+}  // namespace lds

@@ -1,0 +1,84 @@
+#include "analyzer/lowering/amd_instructions.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/TargetParser/TargetParser.h>
+
+#include "analyzer/lowering/primitives.h"
+#include "analyzer/lowering/shared_memory.h"
+
+namespace lds {
+namespace {
+
+std::string mnemonic_of(llvm::StringRef opcode, llvm::StringRef processor) {
+  std::string name = llvm::Regex("(_gfx9|_t16|_agpr)+$").sub("", opcode.lower());
+  constexpr unsigned kFirstToSayLoad = 11;
+  if (llvm::AMDGPU::getIsaVersion(processor).Major < kFirstToSayLoad) return name;
+  constexpr std::array<std::pair<llvm::StringLiteral, llvm::StringLiteral>, 6> kRenamed = {
+      {{"2st64_", "_2addr_stride64_"},
+       {"(read|write)2_", "\\1_2addr_"},
+       {"_read_", "_load_"},
+       {"_write_", "_store_"},
+       {"_cmpst_", "_cmpstore_"},
+       {"_wrxchg_", "_storexchg_"}}};
+  for (const auto& [before, after] : kRenamed) name = llvm::Regex(before).sub(after, name);
+  return name;
+}
+
+llvm::Value* shared_pointer_of(llvm::Instruction& access, bool writes) {
+  if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&access))
+    return writes ? copy->getRawDest() : copy->getRawSource();
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) return store->getPointerOperand();
+  return access.getOperand(0);
+}
+
+}  // namespace
+
+MemoryInstruction describe_ds_mnemonic(llvm::StringRef mnemonic) {
+  MemoryInstruction instruction{.name = mnemonic.str()};
+  llvm::SmallVector<llvm::StringRef, 5> parts;
+  if (mnemonic.contains("permute") || mnemonic.contains("swizzle")) {
+    instruction.coverage = Coverage::permute;
+  } else if (llvm::Regex("^ds_(read|load|write|store)(2|_2addr)?(st64|_stride64)?_[biu]([0-9]+)(_d16|_d16_hi)?$")
+                 .match(mnemonic, &parts)) {
+    const bool reads = parts[1] == "read" || parts[1] == "load";
+    const Operation single = reads ? Operation::load : Operation::store;
+    const Operation pair = reads ? Operation::load_pair : Operation::store_pair;
+    instruction.shape = {parts[2].empty() ? single : pair, static_cast<unsigned>(std::stoi(parts[4].str()) / 8)};
+  } else if (llvm::Regex(
+                 "^ds_(pk_)?(add|r?sub|inc|dec|min|max|and|or|xor|wrxchg|storexchg|cmpst|cmpstore)_.*(16|32|64)$")
+                 .match(mnemonic, &parts)) {
+    instruction.shape = {parts[2].starts_with("cmpst") ? Operation::compare_swap : Operation::atomic,
+                         parts[3] == "64" ? 8U : 4U};
+  } else {
+    instruction.coverage = Coverage::no_rule;
+  }
+  return instruction;
+}
+
+void list_ds_instructions(LoweredKernel& kernel, std::span<const DsInstruction> selected, llvm::StringRef processor) {
+  llvm::StringMap<MemoryInstruction> described;
+  for (const DsInstruction& ds : selected) {
+    auto [entry, is_new] = described.try_emplace(ds.opcode);
+    if (is_new) entry->second = describe_ds_mnemonic(mnemonic_of(ds.opcode, processor));
+    MemoryInstruction instruction = entry->second;
+    if (ds.served.empty()) {
+      if (instruction.coverage == Coverage::modelled) instruction.coverage = Coverage::unfollowed;
+      instruction.sources = {ds.location};
+      llvm::IRBuilder<> builder(kernel.function->getEntryBlock().getTerminator());
+      mark_access(builder, kernel, std::move(instruction), nullptr);
+      continue;
+    }
+    for (const ServedAccess& served : ds.served) {
+      const llvm::DILocation* source = source_of(*served.access);
+      if (!llvm::is_contained(instruction.sources, source)) instruction.sources.push_back(source);
+    }
+    const ServedAccess& first = ds.served.front();
+    llvm::Value* pointer = shared_pointer_of(*first.access, instruction.shape.kind() == AccessKind::store);
+    llvm::IRBuilder<> builder(first.access);
+    mark_access(builder, kernel, std::move(instruction), pointer->getType()->isPointerTy() ? pointer : nullptr,
+                first.offset);
+  }
+}
+
+}  // namespace lds

@@ -1,0 +1,109 @@
+#include "analyzer/lowering/lowering.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include <tuple>
+
+#include "analyzer/lowering/amd_instructions.h"
+#include "analyzer/lowering/block_hints.h"
+#include "analyzer/lowering/intrinsics.h"
+#include "analyzer/lowering/ir_accesses.h"
+#include "analyzer/lowering/optimiser.h"
+#include "analyzer/lowering/shared_memory.h"
+
+namespace lds {
+namespace {
+
+/// The AMD back end packs a kernel's arrays into one nameless variable, so their names are noted before it runs.
+class ArrayNames {
+ public:
+  explicit ArrayNames(const llvm::Module& module) {
+    for (const llvm::Function& function : module) {
+      for (const llvm::Instruction& instruction : llvm::instructions(function)) note(instruction);
+    }
+  }
+
+  void restore(MemoryInstruction& instruction) const {
+    const auto found = names_.find(key_of(instruction.sources.front(), instruction.shape.kind() != AccessKind::load));
+    instruction.array = found != names_.end() ? found->second : "";
+  }
+
+ private:
+  using Key = std::tuple<const llvm::DIFile*, unsigned, unsigned, bool>;
+
+  static Key key_of(const llvm::DILocation* source, bool writes) {
+    return source != nullptr ? Key(source->getFile(), source->getLine(), source->getColumn(), writes) : Key();
+  }
+
+  void note(const llvm::Instruction& instruction) {
+    if (!instruction.mayReadOrWriteMemory()) return;
+    for (const llvm::Use& operand : instruction.operands()) {
+      const llvm::GlobalVariable* array = operand->getType()->isPointerTy() ? array_of(*operand) : nullptr;
+      if (array == nullptr) continue;
+      const bool is_copied_from = llvm::isa<llvm::CallBase>(instruction) && operand.getOperandNo() == 1;
+      const auto [entry, is_new] = names_.emplace(
+          key_of(source_of(instruction), instruction.mayWriteToMemory() && !is_copied_from), name_of(array));
+      if (!is_new && entry->second != name_of(array)) entry->second.clear();
+    }
+  }
+
+  std::map<Key, std::string> names_;
+};
+
+/// A failed assertion ends the launch, so the counts are those of a run in which none fails.
+void remove_traps(llvm::Function& kernel) {
+  for (llvm::BasicBlock& block : kernel) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    if (branch == nullptr || !branch->isConditional()) continue;
+    for (const bool taken : {false, true}) {
+      if (!llvm::isa<llvm::UnreachableInst>(branch->getSuccessor(taken ? 1 : 0)->getTerminator())) continue;
+      branch->setCondition(llvm::ConstantInt::getBool(kernel.getContext(), taken));
+    }
+  }
+  llvm::removeUnreachableBlocks(kernel);
+}
+
+}  // namespace
+
+LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::string> symbols,
+                             const Architecture& target, unsigned optimisation_level)
+    : module_(llvm::CloneModule(source)) {
+  const auto machine = create_target_machine(*module_, target);
+  keep_only(*module_, symbols);
+  optimise(*module_, *machine, optimisation_level);
+  if (target.vendor == Vendor::nvidia || optimisation_level == 0) {
+    run_passes(*module_, machine.get(), "function(infer-address-spaces)");
+  }
+  for (const std::string& symbol : symbols) {
+    kernels_.push_back({.block_hints = read_block_hints(*module_->getFunction(symbol))});
+  }
+
+  const bool uses_backend = target.vendor == Vendor::amd && optimisation_level > 0;
+  std::optional<ArrayNames> names;
+  SelectedInstructions selected;
+  if (uses_backend) {
+    names.emplace(*module_);
+    selected = select_amd_instructions(*module_, *machine);
+    module_ = std::move(selected.module);
+  }
+  const Merging optimised = target.vendor == Vendor::nvidia ? Merging::ptxas : Merging::declared;
+  for (const auto& [symbol, kernel] : llvm::zip(symbols, kernels_)) {
+    kernel.function = module_->getFunction(symbol);
+    kernel.shared_offsets = lay_out_shared_memory(*kernel.function);
+    list_ir_accesses(kernel, optimisation_level == 0 ? Merging::as_written : optimised, uses_backend);
+    if (names) {
+      list_ds_instructions(kernel, selected.by_kernel[symbol], target.compile_as);
+      for (MemoryInstruction& instruction : kernel.instructions) names->restore(instruction);
+    }
+    replace_intrinsics(*kernel.function, target.wave_size);
+    remove_traps(*kernel.function);
+  }
+  run_passes(*module_, nullptr, "function(scalarizer<load-store>,lower-switch,fix-irreducible,loop-simplify,lcssa)");
+}
+
+LoweredModule::~LoweredModule() = default;
+
+}  // namespace lds

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analyzer/lowering/lowered_kernel.h"
+#include "model/architecture.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace lds {
+
+/// Kernels with the memory instructions that the target issues for them. It owns their IR.
+class LoweredModule {
+ public:
+  /// Works on a copy of `source`, which must be Clang's unoptimised output.
+  LoweredModule(const llvm::Module& source, std::span<const std::string> symbols, const Architecture& target,
+                unsigned optimisation_level);
+  LoweredModule(const LoweredModule&) = delete;
+  LoweredModule& operator=(const LoweredModule&) = delete;
+  ~LoweredModule();
+
+  /// In the order of `symbols`.
+  const std::vector<LoweredKernel>& kernels() const { return kernels_; }
+
+ private:
+  std::unique_ptr<llvm::Module> module_;
+  std::vector<LoweredKernel> kernels_;
+};
+
+}  // namespace lds

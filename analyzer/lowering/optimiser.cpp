@@ -1,0 +1,162 @@
+#include "analyzer/lowering/optimiser.h"
+
+#include <fmt/format.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ValueMap.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/IPO/Internalize.h>
+
+#include <stdexcept>
+
+#include "analyzer/lowering/lowered_kernel.h"
+
+namespace lds {
+namespace {
+
+/// Sets one of LLVM's global options for a while.
+class ScopedOption {
+ public:
+  ScopedOption(llvm::StringRef name, llvm::StringRef value) : option_(llvm::cl::getRegisteredOptions().lookup(name)) {
+    if (option_ == nullptr) throw std::logic_error("LLVM has no option " + name.str());
+    option_->addOccurrence(0, name, value);
+  }
+  ScopedOption(const ScopedOption&) = delete;
+  ScopedOption& operator=(const ScopedOption&) = delete;
+  ~ScopedOption() { option_->reset(); }
+
+ private:
+  llvm::cl::Option* option_;
+};
+
+/// LLVM drops the source line of an access that it hoists. Run between passes, this gives the line back.
+class KeepLinesPass : public llvm::PassInfoMixin<KeepLinesPass> {
+ public:
+  struct IgnoreReplacement : llvm::ValueMapConfig<const llvm::Value*> {
+    enum : std::uint8_t { FollowRAUW = 0 };
+  };
+  using Lines = llvm::ValueMap<const llvm::Value*, llvm::DebugLoc, IgnoreReplacement>;
+
+  explicit KeepLinesPass(Lines& lines) : lines_(&lines) {}
+
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& /*analyses*/) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
+      if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) {
+        (*lines_)[&instruction] = instruction.getDebugLoc();
+      } else if (const llvm::DebugLoc earlier = lines_->lookup(&instruction)) {
+        instruction.setDebugLoc(earlier);
+      }
+    }
+    return llvm::PreservedAnalyses::all();
+  }
+
+ private:
+  Lines* lines_;
+};
+
+bool is_kernel(const llvm::Function& function) { return function.hasKernelCallingConv(); }
+
+/// A kernel may write to a struct that it was given. Once it works on a copy, what is left of the argument is constant.
+void copy_struct_arguments(llvm::Function& kernel) {
+  llvm::IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  for (llvm::Argument& argument : kernel.args()) {
+    if (!argument.hasByValAttr()) continue;
+    llvm::AllocaInst* copy = builder.CreateAlloca(argument.getParamByValType());
+    copy->setAlignment(argument.getParamAlign().valueOrOne());
+    argument.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, copy->getAlign(), &argument, copy->getAlign(),
+                         argument.getPassPointeeByValueCopySize(kernel.getDataLayout()));
+  }
+}
+
+/// Returns whether there is any call left to inline.
+bool force_inlining(llvm::Module& module) {
+  bool any = false;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || is_kernel(function)) continue;
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+    any = true;
+  }
+  return any;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& module, const Architecture& target) {
+  if (target.vendor == Vendor::amd) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+  } else {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+  }
+  std::string error;
+  const llvm::Target* backend = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error);
+  if (backend == nullptr) throw std::logic_error(error);
+  return std::unique_ptr<llvm::TargetMachine>(backend->createTargetMachine(
+      module.getTargetTriple(), target.compile_as, target.vendor == Vendor::amd ? "" : "+ptx90", {}, llvm::Reloc::PIC_,
+      std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+}
+
+void keep_only(llvm::Module& module, std::span<const std::string> kernels) {
+  llvm::internalizeModule(module, [&](const llvm::GlobalValue& global) {
+    // The host may write to a variable, unless it is in shared memory.
+    if (!llvm::isa<llvm::Function>(global)) return global.getAddressSpace() != kSharedAddressSpace;
+    return llvm::is_contained(kernels, global.getName());
+  });
+  run_passes(module, nullptr, "globaldce");
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level) {
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
+  }
+  if (level == 0) {
+    force_inlining(module);
+    run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>)");
+    return;
+  }
+  const ScopedOption keep_merged_lines("pick-merged-source-locations", "true");
+  // nvcc leaves the stores of `if (c) a[i] = v; else b[i] = v;` apart, where LLVM would make them one.
+  std::optional<ScopedOption> keep_branches_apart;
+  if (module.getTargetTriple().isNVPTX()) keep_branches_apart.emplace("sink-common-insts", "false");
+
+  const std::string pipeline = fmt::format("default<O{}>", level);
+  run_passes(module, &machine, pipeline);
+  if (force_inlining(module)) run_passes(module, &machine, pipeline);
+}
+
+void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::StringRef pipeline) {
+  KeepLinesPass::Lines lines;
+  llvm::LoopAnalysisManager loop_analyses;
+  llvm::FunctionAnalysisManager function_analyses;
+  llvm::CGSCCAnalysisManager call_graph_analyses;
+  llvm::ModuleAnalysisManager module_analyses;
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = tuning.LoopVectorization = module.getTargetTriple().isAMDGCN();
+  llvm::PassBuilder builder(machine, tuning);
+  builder.registerPeepholeEPCallback(
+      [&](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(KeepLinesPass(lines)); });
+  builder.registerVectorizerEndEPCallback(
+      [&](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(KeepLinesPass(lines)); });
+  builder.registerModuleAnalyses(module_analyses);
+  builder.registerCGSCCAnalyses(call_graph_analyses);
+  builder.registerFunctionAnalyses(function_analyses);
+  builder.registerLoopAnalyses(loop_analyses);
+  builder.crossRegisterProxies(loop_analyses, function_analyses, call_graph_analyses, module_analyses);
+
+  llvm::ModulePassManager passes;
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
+    throw std::logic_error(llvm::toString(std::move(error)));
+  passes.run(module, module_analyses);
+}
+
+}  // namespace lds

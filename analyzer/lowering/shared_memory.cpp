@@ -1,0 +1,124 @@
+#include "analyzer/lowering/shared_memory.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+namespace lds {
+namespace {
+
+llvm::SmallVector<const llvm::Value*, 2> objects_behind(const llvm::Value& pointer) {
+  llvm::SmallVector<const llvm::Value*, 2> objects;
+  llvm::getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
+  llvm::erase_if(objects, llvm::IsaPred<llvm::UndefValue, llvm::ConstantPointerNull>);
+  return objects;
+}
+
+std::optional<Space> space_of_object(const llvm::Value& object, int depth) {
+  const unsigned address_space = object.getType()->getPointerAddressSpace();
+  if (address_space == kSharedAddressSpace) return Space::shared;
+  if (address_space == kConstantAddressSpace || address_space == kPrivateAddressSpace) return std::nullopt;
+  if (llvm::isa<llvm::AllocaInst>(object)) return std::nullopt;
+  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&object)) {
+    return argument->hasPointeeInMemoryValueAttr() ? std::nullopt : std::optional(Space::global);
+  }
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&object)) {
+    // A private one holds the initial values of a local array.
+    return variable->hasPrivateLinkage() ? std::nullopt : std::optional(Space::global);
+  }
+  if (address_space != kGenericAddressSpace) return Space::global;
+
+  // A pointer that the host handed over, directly or in memory, cannot lead into a block's shared memory.
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&object);
+  if (load == nullptr || depth == 0) return Space::either;
+  const bool from_host = llvm::all_of(objects_behind(*load->getPointerOperand()), [&](const llvm::Value* holder) {
+    return llvm::isa<llvm::Argument>(holder) || holder->getType()->getPointerAddressSpace() == kConstantAddressSpace ||
+           space_of_object(*holder, depth - 1) == Space::global;
+  });
+  return from_host ? Space::global : Space::either;
+}
+
+bool is_used_in(const llvm::Value& value, const llvm::Function& function) {
+  return llvm::any_of(value.users(), [&](const llvm::User* user) {
+    const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    return instruction != nullptr ? instruction->getFunction() == &function : is_used_in(*user, function);
+  });
+}
+
+const llvm::DILocation* line_of(const llvm::Value* value) {
+  const auto* instruction = llvm::dyn_cast_if_present<llvm::Instruction>(value);
+  const llvm::DILocation* location = instruction != nullptr ? instruction->getDebugLoc().get() : nullptr;
+  return location != nullptr && location->getLine() != 0 ? location : nullptr;
+}
+
+}  // namespace
+
+std::optional<Space> space_of(const llvm::Value& pointer) {
+  if (pointer.getType()->getPointerAddressSpace() == kSharedAddressSpace) return Space::shared;
+  constexpr int kPointersFollowed = 3;
+  std::optional<Space> space;
+  for (const auto& [index, object] : llvm::enumerate(objects_behind(pointer))) {
+    const std::optional<Space> next = space_of_object(*object, kPointersFollowed);
+    if (index != 0 && next != space) return Space::either;
+    space = next;
+  }
+  return space;
+}
+
+const llvm::GlobalVariable* array_of(const llvm::Value& pointer) {
+  const auto objects = objects_behind(pointer);
+  const auto* variable = objects.size() == 1 ? llvm::dyn_cast<llvm::GlobalVariable>(objects.front()) : nullptr;
+  return variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace ? variable : nullptr;
+}
+
+std::string name_of(const llvm::GlobalVariable* array) {
+  if (array == nullptr) return "";
+  // The optimiser adds a suffix to the parts of an array that it splits.
+  const std::string qualified = llvm::demangle(array->getName().split('.').first);
+  const std::size_t scope_end = qualified.rfind("::");
+  return scope_end == std::string::npos ? qualified : qualified.substr(scope_end + 2);
+}
+
+std::map<const llvm::GlobalVariable*, std::int64_t> lay_out_shared_memory(const llvm::Function& kernel) {
+  const llvm::DataLayout& layout = kernel.getDataLayout();
+  std::map<const llvm::GlobalVariable*, std::int64_t> offsets;
+  std::vector<const llvm::GlobalVariable*> dynamic;
+  llvm::Align dynamic_alignment(kernel.getParent()->getTargetTriple().isNVPTX() ? 16 : 1);
+  std::uint64_t end = 0;
+  for (const llvm::GlobalVariable& variable : kernel.getParent()->globals()) {
+    if (variable.getAddressSpace() != kSharedAddressSpace || !is_used_in(variable, kernel)) continue;
+    const llvm::Align alignment = layout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType());
+    if (variable.isDeclaration()) {
+      dynamic.push_back(&variable);
+      dynamic_alignment = std::max(dynamic_alignment, alignment);
+      continue;
+    }
+    const auto placed = variable.getAbsoluteSymbolRange();
+    const std::uint64_t start = placed ? placed->getLower().getZExtValue() : llvm::alignTo(end, alignment);
+    offsets[&variable] = static_cast<std::int64_t>(start);
+    end = std::max(end, start + layout.getTypeAllocSize(variable.getValueType()).getFixedValue());
+  }
+  for (const llvm::GlobalVariable* variable : dynamic) {
+    offsets[variable] = static_cast<std::int64_t>(llvm::alignTo(end, dynamic_alignment));
+  }
+  return offsets;
+}
+
+const llvm::DILocation* source_of(const llvm::Instruction& access) {
+  if (const llvm::DILocation* own = line_of(&access)) return own;
+  const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+  if (const llvm::DILocation* address = line_of(pointer)) return address;
+  for (const llvm::Value* related : {pointer, static_cast<const llvm::Value*>(&access)}) {
+    if (related == nullptr || !related->hasUseList()) continue;
+    for (const llvm::User* user : related->users()) {
+      if (line_of(user) && llvm::cast<llvm::Instruction>(user)->getFunction() == access.getFunction())
+        return line_of(user);
+    }
+  }
+  return access.getDebugLoc().get();
+}
+
+}  // namespace lds

@@ -1,0 +1,143 @@
+#include "analyzer/tool/command_line.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "model/catalog.h"
+#include "model/input_error.h"
+
+namespace lds {
+namespace {
+
+using llvm::StringRef;
+
+Dim3 parse_dim3(StringRef flag, StringRef text) {
+  llvm::SmallVector<StringRef, 3> axes;
+  text.split(axes, ',');
+  Dim3 size = {1, 1, 1};
+  for (const auto& [index, axis] : llvm::enumerate(axes)) {
+    if (index >= size.size() || axis.trim().getAsInteger(10, size[index]) || size[index] < 1) {
+      throw InputError("{} takes one to three positive numbers, such as 32,8; found '{}'", flag.str(), text.str());
+    }
+  }
+  return size;
+}
+
+void read_argument(CommandLine& line, StringRef text) {
+  const auto [name, value] = text.split('=');
+  if (name.empty() || value.empty()) throw InputError("--arg takes NAME=VALUE; found '{}'", text.str());
+  line.options.overrides.arguments[name.str()] = value;
+}
+
+void read_kernel(CommandLine& line, StringRef name) {
+  // The name is compiled, so it must not be able to end the statement that it is put in.
+  if (name.trim().empty() || name.find_first_of(";{}#\"\\\n\r") != StringRef::npos || name.contains("/*") ||
+      name.contains("//")) {
+    throw InputError("--kernel takes a name such as 'reduce<float, 256>'; found '{}'", name.str());
+  }
+  line.options.kernel = name.trim();
+}
+
+void read_format(CommandLine& line, StringRef name) {
+  if (name != "text" && name != "json") throw InputError("--format takes text or json; found '{}'", name.str());
+  line.format = name == "json" ? CommandLine::Format::json : CommandLine::Format::text;
+}
+
+void read_fail_on(CommandLine& line, StringRef level) {
+  if (!llvm::is_contained({"warning", "note", "never"}, level)) {
+    throw InputError("--fail-on takes warning, note or never; found '{}'", level.str());
+  }
+  line.fail_on = level == "note" ? Severity::note : Severity::warning;
+  if (level == "never") line.fail_on.reset();
+}
+
+void read_steps(CommandLine& line, StringRef text) {
+  if (text.getAsInteger(10, line.options.limits.steps) || line.options.limits.steps < 1) {
+    throw InputError("--max-steps takes a positive number; found '{}'", text.str());
+  }
+}
+
+struct Flag {
+  llvm::StringLiteral name;
+  bool takes_value;
+  void (*read)(CommandLine& line, StringRef value);
+};
+
+constexpr auto kFlags = std::to_array<Flag>({
+    {"--arch", true,
+     [](CommandLine& line, StringRef v) { line.options.architectures.push_back(find_architecture(v.str())); }},
+    {"--format", true, read_format},
+    {"--kernel", true, read_kernel},
+    {"--block", true, [](CommandLine& line, StringRef v) { line.options.overrides.block = parse_dim3("--block", v); }},
+    {"--grid", true, [](CommandLine& line, StringRef v) { line.options.overrides.grid = parse_dim3("--grid", v); }},
+    {"--arg", true, read_argument},
+    {"--fail-on", true, read_fail_on},
+    {"--max-steps", true, read_steps},
+    {"--strict", false, [](CommandLine& line, StringRef) { line.strict = true; }},
+    {"--list-archs", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::list_architectures; }},
+    {"--version", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::version; }},
+    {"--help", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
+    {"-h", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
+});
+
+const Flag& find_flag(StringRef name) {
+  const Flag& nearest =
+      *std::ranges::min_element(kFlags, {}, [&](const Flag& flag) { return flag.name.edit_distance(name); });
+  if (nearest.name == name) return nearest;
+  if (!name.starts_with("--")) throw InputError("unknown option '{}'; compiler flags go after `--`", name.str());
+  if (nearest.name.edit_distance(name) > 2) throw InputError("unknown option '{}'; see --help", name.str());
+  throw InputError("unknown option '{}'; did you mean {}?", name.str(), nearest.name.str());
+}
+
+}  // namespace
+
+CommandLine parse_command_line(std::span<const std::string> words) {
+  CommandLine line;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const StringRef word = words[i];
+    if (word == "--") {
+      line.options.flags = read_compile_flags(words.subspan(i + 1));
+      break;
+    }
+    if (!word.starts_with('-')) {
+      if (!llvm::is_contained(line.paths, word)) line.paths.push_back(word.str());
+      continue;
+    }
+    auto [name, value] = word.split('=');
+    const Flag& flag = find_flag(name);
+    if (!flag.takes_value && word != name) throw InputError("{} takes no value", name.str());
+    if (flag.takes_value && word == name) {
+      if (++i == words.size()) throw InputError("{} needs a value", name.str());
+      value = words[i];
+    }
+    flag.read(line, value);
+  }
+  if (line.task == CommandLine::Task::lint && line.paths.empty()) throw InputError("no file to analyse; see --help");
+  return line;
+}
+
+std::string_view usage() {
+  return R"(Usage: lds-lint [options] FILE... [-- compiler flags]
+
+Predicts the shared-memory (LDS) bank conflicts of HIP and CUDA kernels, with no GPU.
+
+  --arch NAME          a GPU such as gfx942 or sm_90, or a YAML file; may be repeated
+                       (default: gfx942 for HIP, sm_90 for CUDA)
+  --list-archs         show each architecture's rules and their evidence
+  --kernel NAME        only this kernel; 'name<8, 4>' is instantiated if need be
+  --block X[,Y[,Z]]    the block shape
+  --grid X[,Y[,Z]]     the grid
+  --arg NAME=VALUE     a scalar argument, or a field as shape.rows=64; may be repeated
+  --format FORMAT      text (default) or json
+  --fail-on LEVEL      exit 1 on a warning (default), on any note, or never
+  --strict             also exit 1 if anything was not analysed
+  --max-steps N        the evaluation budget for one launch (default: 10000000)
+  --version, --help
+
+--block, --grid and --arg override what the source says.
+Exit status: 0 no warning, 1 a warning, 2 lds-lint could not do its job.
+)";
+}
+
+}  // namespace lds

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/tool/lint.h"
+
+namespace lds {
+
+struct CommandLine {
+  enum class Task : std::uint8_t { lint, list_architectures, help, version };
+  enum class Format : std::uint8_t { text, json };
+
+  Task task = Task::lint;
+  Format format = Format::text;
+  std::vector<std::string> paths;
+  LintOptions options;
+  std::optional<Severity> fail_on = Severity::warning;
+  bool strict = false;
+};
+
+/// Throws InputError.
+CommandLine parse_command_line(std::span<const std::string> words);
+
+std::string_view usage();
+
+}  // namespace lds

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analyzer/advise/launch_analysis.h"
+#include "analyzer/advise/launch_plan.h"
+#include "analyzer/frontend/compile_flags.h"
+#include "analyzer/frontend/translation_unit.h"
+#include "model/prediction.h"
+
+namespace lds {
+
+struct LintOptions {
+  std::vector<Architecture> architectures;  ///< If empty, the compiler flags or each file's language choose.
+  std::optional<std::string> kernel;
+  LaunchOverrides overrides;
+  CompileFlags flags;
+  EvaluationLimits limits;
+};
+
+/// The whole analysis. A file that fails is in the report's failures, and does not stop the others.
+Report lint(std::span<const SourceFile> files, const LintOptions& options);
+
+}  // namespace lds
