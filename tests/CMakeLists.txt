@@ -1,4 +1,5 @@
 find_package(Catch2 2.13 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(lds_test_support STATIC support/main.cpp support/files.cpp)
 target_link_libraries(lds_test_support PUBLIC Catch2::Catch2 lds_model)
@@ -16,3 +17,8 @@ endfunction()
 
 include(Catch)
 lds_add_tests(model_tests model/*.cpp)
+
+if(LDS_BUILD_ANALYZER)
+  lds_add_tests(analyzer_tests support/snippet.cpp frontend/*.cpp lowering/*.cpp evaluate/*.cpp advise/*.cpp tool/*.cpp)
+  target_link_libraries(analyzer_tests PRIVATE lds_tool nlohmann_json::nlohmann_json)
+endif()

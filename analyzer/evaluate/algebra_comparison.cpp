@@ -44,6 +44,8 @@ std::optional<Split> Algebra::split_to_fit(const Affine& a, llvm::function_ref<I
 }
 
 std::optional<Split> Algebra::split_to_keep_range(const Affine& a, bool keep_sign) const {
+  // What can be known is not to be presumed.
+  if (const std::optional<Split> split = symbols_.pending(a, active_)) return split;
   const Wide half = Wide{1} << (a.width - 1);
   return split_to_fit(a, [&](unsigned lane) {
     const Wide base = a.base[lane];
@@ -52,6 +54,9 @@ std::optional<Split> Algebra::split_to_keep_range(const Affine& a, bool keep_sig
 }
 
 Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, const Affine& b) const {
+  for (const Affine* side : {&a, &b}) {
+    if (const std::optional<Split> split = symbols_.pending(*side, active_)) return awaiting(*split, 1, {&a, &b});
+  }
   const bool is_equality = llvm::ICmpInst::isEquality(predicate);
   const bool is_unsigned = llvm::ICmpInst::isUnsigned(predicate);
   const Affine difference = is_equality ? subtract(a, b) : subtract(with_width(a, 64), with_width(b, 64));

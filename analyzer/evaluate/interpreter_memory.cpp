@@ -12,7 +12,7 @@ bool is_table(const llvm::GlobalVariable& variable) {
   if (!variable.hasInitializer()) return false;
   const bool has_values =
       !variable.getInitializer()->isNullValue() && !llvm::isa<llvm::UndefValue>(variable.getInitializer());
-  return variable.isConstant() || (variable.getAddressSpace() == kConstantAddressSpace && has_values);
+  return variable.isConstant() && (has_values || !variable.isExternallyInitialized());
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ Affine Interpreter::load(const llvm::LoadInst& read) {
 
 std::optional<Affine> Interpreter::load_from_table(const llvm::LoadInst& read, const Lanes& address) {
   const auto& table = llvm::cast<llvm::GlobalVariable>(*llvm::getUnderlyingObject(read.getPointerOperand(), 0));
-  if (!table.isConstant()) context_.trace.assumed_tables.insert(&table);
+  if (table.isExternallyInitialized()) context_.trace.assumed_tables.insert(&table);
   // The folder does not change the constant, whatever its signature says.
   auto* contents = const_cast<llvm::Constant*>(table.getInitializer());
   const std::int64_t start = address_of(table).base[0];

@@ -53,12 +53,17 @@ class Symbols {
     counted_.pop_back();
   }
 
-  /// Throws the split that would make more of `value` known in `active`, if there is one.
-  void raise_pending(const Affine& value, LaneMask active) const {
+  /// The split that would make more of `value` known in `active`, if there is one.
+  std::optional<Split> pending(const Affine& value, LaneMask active) const {
     for (const Term& term : value.terms) {
       const std::optional<Split>& split = table_[term.symbol].pending;
-      if (split && !table_[split->symbol].is_open() && term.factor.nonzero(active) != 0) throw Split(*split);
+      if (split && !table_[split->symbol].is_open() && term.factor.nonzero(active) != 0) return split;
     }
+    return std::nullopt;
+  }
+
+  void raise_pending(const Affine& value, LaneMask active) const {
+    if (const std::optional<Split> split = pending(value, active)) throw Split(*split);
   }
 
  private:

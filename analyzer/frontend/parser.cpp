@@ -6,6 +6,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "analyzer/frontend/nvcc_alignment.h"
 #include "analyzer/frontend/stand_in_headers.h"
 
 namespace lds {
@@ -17,7 +18,10 @@ class Recorder : public clang::ASTConsumer {
   explicit Recorder(std::vector<Parser::Event>& events) : events_(events) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    events_.emplace_back([group](clang::ASTConsumer& consumer) { consumer.HandleTopLevelDecl(group); });
+    events_.emplace_back([group](clang::ASTConsumer& consumer) {
+      for (clang::Decl* declaration : group) align_casts_as_nvcc(*declaration);
+      consumer.HandleTopLevelDecl(group);
+    });
     return true;
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {

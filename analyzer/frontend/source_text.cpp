@@ -21,7 +21,12 @@ Excerpt excerpt_of(const clang::SourceManager& sources, const clang::LangOptions
   const std::size_t line_begin = text.take_front(begin).find_last_of("\r\n") + 1;
   const llvm::StringRef line = text.slice(line_begin, text.find_first_of("\r\n", begin));
 
-  const clang::SourceLocation last_token = sources.getFileLoc(range.getEnd());
+  // What ends in a macro's body ends where the use of that macro does.
+  clang::SourceLocation last_token = range.getEnd();
+  while (last_token.isMacroID()) {
+    last_token = sources.isMacroArgExpansion(last_token) ? sources.getImmediateSpellingLoc(last_token)
+                                                         : sources.getImmediateExpansionRange(last_token).getEnd();
+  }
   const auto [end_file, last] = sources.getDecomposedLoc(last_token);
   const std::size_t end = end_file == file && last >= begin
                               ? last + clang::Lexer::MeasureTokenLength(last_token, sources, language)

@@ -9,6 +9,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/PassInfo.h>
@@ -16,6 +17,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/scoped_option.h"
 
 namespace lds {
 namespace {
@@ -105,7 +107,7 @@ class CollectPass : public llvm::MachineFunctionPass {
     if (block == nullptr) return nullptr;
     for (const llvm::Instruction& candidate : *block) {
       if (candidate.mayWriteToMemory() == memory.isStore() && memory.getValue() != nullptr &&
-          llvm::getLoadStorePointerOperand(&candidate) == memory.getValue()) {
+          llvm::is_contained(candidate.operand_values(), memory.getValue()) && candidate.mayReadOrWriteMemory()) {
         return tagged_by(candidate.getMetadata(llvm::LLVMContext::MD_alias_scope));
       }
     }
@@ -167,10 +169,22 @@ void hide_library_math(llvm::Function& function) {
   }
 }
 
+/// Undoes the back end's marking of casts that cannot be of null, which would hide where a pointer leads.
+void restore_casts(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::amdgcn_addrspacecast_nonnull) continue;
+    call->replaceAllUsesWith(llvm::IRBuilder<>(call).CreateAddrSpaceCast(call->getArgOperand(0), call->getType()));
+    call->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetMachine& machine) {
   for (llvm::Function& function : module) hide_library_math(function);
+  // Expanded, a division is an estimate in floating point and a correction, which no symbol gets through.
+  const ScopedOption keep_divisions("amdgpu-codegenprepare-disable-idiv-expansion", "true");
   Selection selection;
   ShortenedPipeline pipeline(selection);
   pipeline.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
@@ -182,6 +196,7 @@ SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetM
   config->addMachinePasses();
   config->setInitialized();
   pipeline.run(module);
+  for (llvm::Function& function : *selection.result.module) restore_casts(function);
   return std::move(selection.result);
 }
 

@@ -62,6 +62,19 @@ llvm::Value* read_launch_memory(llvm::IRBuilderBase& builder, const llvm::Value&
                         {builder.getInt32(argument->getArgNo()), builder.getInt32(offset)});
 }
 
+/// The optimiser makes these of a sum and a comparison.
+llvm::Value* split_checked_arithmetic(llvm::IRBuilderBase& builder, const llvm::ExtractValueInst& part) {
+  const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(part.getAggregateOperand());
+  if (checked == nullptr) return nullptr;
+  llvm::Value* result = builder.CreateBinOp(checked->getBinaryOp(), checked->getLHS(), checked->getRHS());
+  if (part.getIndices().front() == 0) return result;
+  switch (checked->getIntrinsicID()) {
+    case id::uadd_with_overflow: return builder.CreateICmpULT(result, checked->getLHS());
+    case id::usub_with_overflow: return builder.CreateICmpULT(checked->getLHS(), checked->getRHS());
+    default: return nullptr;
+  }
+}
+
 llvm::Value* replacement_for(llvm::Instruction& instruction, unsigned wave_size) {
   llvm::IRBuilder<> builder(&instruction);
   if (const auto coordinate = coordinate_read_by(instruction)) {
@@ -73,11 +86,16 @@ llvm::Value* replacement_for(llvm::Instruction& instruction, unsigned wave_size)
     const llvm::Value* base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true);
     return read_launch_memory(builder, *base, offset.getSExtValue(), load->getType());
   }
+  if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
+    return split_checked_arithmetic(builder, *part);
   auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   if (call == nullptr) return nullptr;
   switch (call->getIntrinsicID()) {
     case id::nvvm_read_ptx_sreg_warpsize:
     case id::amdgcn_wavefrontsize: return builder.getInt32(wave_size);
+    case id::usub_sat:
+      return builder.CreateSub(builder.CreateBinaryIntrinsic(id::umax, call->getArgOperand(0), call->getArgOperand(1)),
+                               call->getArgOperand(1));
     case id::amdgcn_mul_i24:
     case id::amdgcn_mul_u24: {
       const bool is_signed = call->getIntrinsicID() == id::amdgcn_mul_i24;

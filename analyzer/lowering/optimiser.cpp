@@ -6,31 +6,16 @@
 #include <llvm/IR/ValueMap.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/IPO/Internalize.h>
 
 #include <stdexcept>
 
 #include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/scoped_option.h"
 
 namespace lds {
 namespace {
-
-/// Sets one of LLVM's global options for a while.
-class ScopedOption {
- public:
-  ScopedOption(llvm::StringRef name, llvm::StringRef value) : option_(llvm::cl::getRegisteredOptions().lookup(name)) {
-    if (option_ == nullptr) throw std::logic_error("LLVM has no option " + name.str());
-    option_->addOccurrence(0, name, value);
-  }
-  ScopedOption(const ScopedOption&) = delete;
-  ScopedOption& operator=(const ScopedOption&) = delete;
-  ~ScopedOption() { option_->reset(); }
-
- private:
-  llvm::cl::Option* option_;
-};
 
 /// LLVM drops the source line of an access that it hoists. Run between passes, this gives the line back.
 class KeepLinesPass : public llvm::PassInfoMixin<KeepLinesPass> {

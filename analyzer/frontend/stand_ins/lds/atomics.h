@@ -1,6 +1,12 @@
 // The atomics are templates, so that a file's own overload for some type wins over them.
 #pragma once
 
+template <class T>
+__LDS_DEVICE T __lds_exchange(T* address, T value, int order, int scope) {
+  __scoped_atomic_exchange(address, &value, &value, order, scope);
+  return value;
+}
+
 #define __LDS_ATOMIC_AT_SCOPE(name, builtin, scope)                       \
   template <class T>                                                      \
   __LDS_DEVICE T name(T* address, typename __lds_same<T>::type value) {   \
@@ -18,7 +24,7 @@ __LDS_ATOMIC(atomicMax, __scoped_atomic_fetch_max)
 __LDS_ATOMIC(atomicAnd, __scoped_atomic_fetch_and)
 __LDS_ATOMIC(atomicOr, __scoped_atomic_fetch_or)
 __LDS_ATOMIC(atomicXor, __scoped_atomic_fetch_xor)
-__LDS_ATOMIC(atomicExch, __scoped_atomic_exchange_n)
+__LDS_ATOMIC(atomicExch, __lds_exchange)
 __LDS_ATOMIC(atomicInc, __scoped_atomic_uinc_wrap)
 __LDS_ATOMIC(atomicDec, __scoped_atomic_udec_wrap)
 __LDS_ATOMIC_AT_SCOPE(unsafeAtomicAdd, __scoped_atomic_fetch_add, __MEMORY_SCOPE_DEVICE)

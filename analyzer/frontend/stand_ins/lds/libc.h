@@ -15,7 +15,7 @@ int printf(const char* format, ...);
 void* malloc(size_t bytes) noexcept;
 void* calloc(size_t count, size_t bytes) noexcept;
 void free(void* memory) noexcept;
-void exit(int status) noexcept;
+void exit(int status) noexcept __attribute__((noreturn));
 int rand() noexcept;
 int atoi(const char* text) noexcept;
 void* memcpy(void* to, const void* from, size_t bytes) noexcept;

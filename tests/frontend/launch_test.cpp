@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <catch2/catch.hpp>
+
+#include "tests/support/snippet.h"
+
+namespace lds::test {
+namespace {
+
+using Catch::Contains;
+
+/// Each launch as "grid block n", with "?" for what is not known.
+std::string launches_in(const std::string& host) {
+  std::vector<std::string> launches;
+  for (const KernelPrediction& kernel :
+       lint_source(kernel_with("s[t] = n;") + "int input(); void set(int&); int* p;\n" + host).kernels) {
+    launches.push_back(fmt::format("{} {} {}", kernel.grid ? format_dim3(*kernel.grid) : "?",
+                                   kernel.block_is_assumed ? "?" : format_dim3(kernel.block),
+                                   kernel.arguments.contains("n") ? fmt::to_string(kernel.arguments.at("n")) : "?"));
+  }
+  return fmt::format("{}", fmt::join(launches, "; "));
+}
+
+TEST_CASE("a launch's shape and arguments are followed through the host code") {
+  const auto [host, launches] = GENERATE(table<std::string, std::string>({
+      {"void f() { k<<<4, 64>>>(p, 7); }", "4 64 7"},
+      {"void f() { hipLaunchKernelGGL(HIP_KERNEL_NAME(k), dim3(2, 3), dim3(8, 8), 0, 0, p, 1); }", "2x3 8x8 1"},
+      {"void f() { int n = 100; dim3 b(16, 4), g((n + b.x - 1) / b.x); k<<<g, b>>>(p, n); }", "7 16x4 100"},
+      {"void f() { dim3 b; b.x = 8; b.y = b.x * 2; b.y -= 4; k<<<1, b>>>(p, -1); }", "1 8x12 -1"},
+      {"void f() { dim3 b{1, 1}; b = dim3(4, 2, 2); const dim3 c = b; k<<<1, c>>>(p, sizeof(b)); }", "1 4x2x2 12"},
+      {"const dim3 b(32, 2); enum { G = 3 }; void f() { k<<<G, b>>>(p, 0); }", "3 32x2 0"},
+      {"int threads = 96; int main() { k<<<1, threads>>>(p, 0); }", "1 96 0"},
+      {"void f() { k<<<(int)ceil(100 / 32.0), 32>>>(p, 0); }", "4 32 0"},
+      {"int up(int a, int b) { return (a + b - 1) / b; } void f() { k<<<up(65, 32), min(64, 32)>>>(p, 0); }", "3 32 0"},
+      {"void g(dim3 b, int n) { k<<<1, b>>>(p, n); } void f() { g(32, 1); g(64, 2); }", "1 32 1; 1 64 2"},
+      {"template <class F> void time(F f) { f(); } void f() { int b = 64; time([&] { k<<<1, b>>>(p, 0); }); }",
+       "1 64 0"},
+      {"void f() { int n = 5; cudaMalloc(&p, n); for (int i = 0; i < 9; ++i) k<<<n, 32>>>(p, i); }", "5 32 ?"},
+      {"void f() { switch (input()) { case 1: k<<<1, 32>>>(p, 0); break; default: k<<<1, 64>>>(p, 0); } }",
+       "1 32 0; 1 64 0"},
+      {"void f() { int b = 32; if (input()) { b = 64; exit(1); } k<<<1, b>>>(p, 0); k<<<1, 32>>>(p, 0); }", "1 32 0"},
+      {"struct C { int b = 64, n = 3; }; void f() { C c; auto* kernel = k; kernel<<<1, c.b>>>(p, c.n); }", "1 64 3"},
+  }));
+  INFO(host);
+  CHECK(launches_in(host) == launches);
+}
+
+TEST_CASE("a value that may have changed is not taken as known") {
+  const std::string change = GENERATE(
+      "n = input();", "set(n);", "if (input()) n = 2;", "while (input()) ++n;", "int* q = &n; n = 1; *q = 2;",
+      "int& r = n; r = 2;", "auto g = [&] { n = 2; }; g();", "again: n *= 2; if (input()) goto again;",
+      "switch (input()) { case 0: n = 2; }", "input() && (n = 2);", "try { input(); n = 2; } catch (...) {}", "n /= 0;",
+      "do { if (input()) break; n = 2; } while (0);", "(input() ? n : *p) = 2;", "(int&)n = 2, n += input();");
+  INFO(change);
+  CHECK(launches_in("void f() { int n = 1; " + change + " k<<<1, 32>>>(p, n); }") == "1 32 ?");
+}
+
+TEST_CASE("a global that any code may set is not taken as known") {
+  CHECK(launches_in("int n = 1; void f() { k<<<1, 32>>>(p, n); }") == "1 32 ?");
+  CHECK(launches_in("int n = 1; void g() { n = 2; } int main() { k<<<1, 32>>>(p, n); }") == "1 32 ?");
+}
+
+TEST_CASE("the fields of a struct argument are followed, and can be set") {
+  const std::string source = R"(struct Shape { int* out; short rows; int pitch; }; extern __shared__ int s[];
+    __global__ void k(Shape shape) { shape.pitch *= 2; if (threadIdx.x < shape.rows) s[threadIdx.x * shape.pitch] = 1; }
+    void f(int* p) { k<<<1, 32>>>({p, 9, 16}); })";
+  const std::string arch = GENERATE("--arch sm_90", "--arch gfx1100");
+  CHECK(lint_source(source, arch).kernels.at(0).totals.store_cycles == Count::exactly(9));
+  CHECK(lint_source(source, arch + " --arg shape.rows=3").kernels.at(0).totals.store_cycles == Count::exactly(3));
+}
+
+TEST_CASE("a pointer past the start of its allocation costs a sector more") {
+  const std::string kernel = kernel_with("data[t] = 0;");
+  CHECK(lint_source(kernel + "void f(int* p) { k<<<1, 32>>>(p, 0); }").kernels.at(0).totals.global_store_sectors ==
+        Count::exactly(4));
+  CHECK(lint_source(kernel + "void f(int* p) { k<<<1, 32>>>(p + 1, 0); }").kernels.at(0).totals.global_store_sectors ==
+        Count::exactly(5));
+}
+
+TEST_CASE("flags override the source") {
+  const Report report =
+      lint_source(kernel_with("s[t * n] = 1;") + "void f() { k<<<4, 64>>>(0, 1); k<<<8, 32>>>(0, 3); }",
+                  "--grid 2 --block 32 --arg n=4");
+  REQUIRE(report.kernels.size() == 1);
+  CHECK(report.kernels[0].totals.store_cycles == Count::exactly(8));
+}
+
+TEST_CASE("--kernel picks a kernel, and instantiates it if need be") {
+  const std::string source =
+      "extern __shared__ int s[]; __global__ void other() {}\n"
+      "namespace ns { template <int N, bool B> __global__ void k() { s[threadIdx.x * N] = B; } }";
+  const Report report = lint_source(source, "--kernel ns::k<4,true> --block 32");
+  REQUIRE(report.kernels.size() == 1);
+  CHECK(report.kernels[0].name == "ns::k<4, true>");
+  CHECK(report.kernels[0].totals.store_cycles == Count::exactly(4));
+  CHECK_THAT(findings_of(lint_source(source)).at(0),
+             Contains("2: note: 'ns::k' is not analysed: nothing instantiates it"));
+  CHECK(lint_source(source, "--kernel other").findings.empty());
+}
+
+}  // namespace
+}  // namespace lds::test

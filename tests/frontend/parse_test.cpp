@@ -1,0 +1,85 @@
+#include <catch2/catch.hpp>
+
+#include "model/input_error.h"
+#include "tests/support/snippet.h"
+
+namespace lds::test {
+namespace {
+
+using Catch::Contains;
+
+TEST_CASE("either language compiles for either vendor, beside the standard library") {
+  const std::string includes = GENERATE("#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n",
+                                        "#include <hip/hip_fp16.h>\n#include <hip/hip_bf16.h>\n");
+  const std::string arch = GENERATE("sm_80", "gfx90a", "gfx1201");
+  const std::string source = includes + R"(
+    #include <algorithm>
+    #include <cmath>
+    #include <cstdio>
+    #include <cstring>
+    #include <math.h>
+    #include <vector>
+    using namespace std;
+    __global__ void __launch_bounds__(64, 2) k(float4* data, half2* pairs, double* wide, nv_bfloat16* brains) {
+      __shared__ float tile[64];
+      float4 v = data[threadIdx.x];
+      half h = pairs[0].x * __float2half(v.x) + half(1);
+      h += 2;
+      brains[0] = brains[1] + __float2bfloat16(h > half(0) ? 1.f : -h);
+      pairs[1] = __hfma2(pairs[2], pairs[3], __floats2half2_rn(v.y, h));
+      tile[threadIdx.x] = std::max(expf(v.x), std::sqrt(v.y)) + rsqrtf(v.z) + tanh(v.w) + pow(v.x, 2) + __half2float(h) + erff(v.x);
+      wide[threadIdx.x] = exp(wide[0]) + std::sin(wide[1]) + sqrt(2) + fmax(wide[2], 0) + (isnan(v.x) ? INFINITY : M_PI);
+      __syncthreads();
+      if (__syncthreads_or(v.x > 0)) printf("%f\n", v.x);
+      atomicAdd(&data->x, __shfl_xor_sync(~0u, tile[63 - threadIdx.x], 1));
+      atomicExch(&data->y, 1.0f);
+      data[1] = make_float4(v.x, min(v.y, 1.0f), abs(v.z), 0);
+    }
+    int main() { std::vector<float> host(4, sqrt(2.0f)); printf("%f", fabs(host[0])); })";
+  const Report report = lint_source(source, "--arch " + arch);
+  CHECK(findings_of(report).empty());
+  CHECK(report.kernels.at(0).totals.conflict_cycles == Count::exactly(0));
+}
+
+TEST_CASE("the language chooses the default architecture, and compiler flags override it") {
+  CHECK(lint_source("__global__ void k() {}").kernels.at(0).architecture == "sm_90");
+  CHECK(lint_source("#include <hip/hip_runtime.h>\n__global__ void k() {}").kernels.at(0).architecture == "gfx942");
+  CHECK(predict("", "-- -gencode arch=compute_80,code=sm_80").architecture == "sm_80");
+  CHECK(predict("", "-- --offload-arch=gfx90a:xnack-").architecture == "gfx90a");
+  CHECK(predict("", "--arch sm_86 -- -arch=sm_80").architecture == "sm_86");
+}
+
+TEST_CASE("compiler flags pass only if they are known to be harmless") {
+  CHECK(predict("s[t * STRIDE] = 1;", "-- -D STRIDE=4 -std=c++20 -Wall -lineinfo -Xcompiler -fPIC -o x.o")
+            .totals.store_cycles == Count::exactly(4));
+  CHECK_THROWS_WITH(options_from("-- -Xclang -load"), Contains("unknown compiler flag '-Xclang'"));
+  CHECK_THROWS_WITH(options_from("-- -I"), Contains("'-I' needs a value"));
+  CHECK(options_from("-- -fplugin=x.so").flags.preprocessor.empty());
+}
+
+TEST_CASE("device code that does not compile is a failure") {
+  CHECK_THROWS_WITH(lint_body("s[t] = missing;"),
+                    Contains("test.cu:2:8: error: use of undeclared identifier 'missing'"));
+  CHECK_THROWS_WITH(lint_source("#include \"absent.h\""), Contains("'absent.h' file not found"));
+  CHECK_THROWS_WITH(lint_source("typedef missing T; __global__ void k(T*) {}"), Contains("unknown type name"));
+  CHECK_THROWS_WITH(lint_source("void host(); __global__ void k() { host(); }"), Contains("error"));
+  CHECK_THROWS_WITH(lint_body("struct S {} v; atomicAdd(&v, v);"), Contains("test.cu:2:"));
+}
+
+TEST_CASE("host code that does not compile costs a note, unless it may hide a kernel") {
+  const Report report =
+      lint_source(kernel_with("s[t] = 1;") + "void f() { cublasHandle_t h; Missing<int> m(1); k<<<1, 32>>>(0, 0); }");
+  CHECK(report.kernels.at(0).totals.certainty == Certainty::exact);
+  CHECK_THAT(findings_of(report).at(0), Contains("a launch may be missed") && Contains("cublasHandle_t"));
+  CHECK_THROWS(lint_source("void f() { missing();\n__global__ void k() {}"));
+}
+
+TEST_CASE("a device function with shared memory that no kernel calls is listed") {
+  const std::string function = "template <class T> __device__ T f() { __shared__ T a[32]; return a[0]; }\n";
+  CHECK(findings_of(lint_source(function)) ==
+        std::vector<std::string>{"1: note: 'f' is not analysed: no kernel calls it"});
+  CHECK(lint_source(function + kernel_with("data[t] = f<int>();")).findings.empty());
+}
+
+}  // namespace
+}  // namespace lds::test

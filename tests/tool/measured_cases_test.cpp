@@ -1,0 +1,49 @@
+#include <catch2/catch.hpp>
+#include <regex>
+
+#include "tests/support/files.h"
+#include "tests/support/snippet.h"
+
+namespace lds::test {
+namespace {
+
+/// As the profiler spells a kernel's name.
+std::string profiler_name(const std::string& name) {
+  return std::regex_replace(std::regex_replace(name, std::regex("\\btrue\\b"), "1"), std::regex("\\bfalse\\b"), "0");
+}
+
+void check_against(const std::string& table, const std::string& file, const std::string& arch) {
+  const std::string path = project_path("tests/data/cases/" + file);
+  const Report report = lint(std::vector<SourceFile>{{path, read_file(path)}}, options_from("--arch " + arch));
+  std::vector<Row> rows = read_measurements(table);
+  std::erase_if(rows, [&](const Row& row) { return row.at("file") != file; });
+  REQUIRE_FALSE(rows.empty());
+  REQUIRE(report.kernels.size() == rows.size());
+  for (const Row& row : rows) {
+    INFO(file << " " << row.at("kernel"));
+    const auto kernel =
+        std::ranges::find(report.kernels, row.at("kernel"), [](const auto& k) { return profiler_name(k.name); });
+    REQUIRE(kernel != report.kernels.end());
+    const auto reading = [&](const char* column) { return Count::exactly(std::stoull(row.at(column))); };
+    const Totals& totals = kernel->totals;
+    CHECK(totals.certainty == Certainty::exact);
+    CHECK(totals.load_cycles == reading("load_cycles"));
+    CHECK(totals.store_cycles == reading("store_cycles"));
+    CHECK(totals.atomic_cycles == reading("atomic_cycles"));
+    CHECK(totals.conflict_cycles == reading("conflict_cycles"));
+    if (!row.contains("global_load_sectors")) continue;
+    CHECK(totals.global_load_sectors == reading("global_load_sectors"));
+    CHECK(totals.global_store_sectors == reading("global_store_sectors"));
+  }
+}
+
+TEST_CASE("whole kernels give the counters that the H100 gave") {
+  check_against("h100-cases.tsv", GENERATE("ladder.cu", "puzzles.cu", "control_flow.cu"), "sm_90");
+}
+
+TEST_CASE("whole kernels give the published and derived gfx942 figures") {
+  check_against("amd-cases.tsv", "amd.hip", "gfx942");
+}
+
+}  // namespace
+}  // namespace lds::test
