@@ -7,7 +7,7 @@ set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema APIN
   Analysis ASTMatchers AST Support Lex Basic)
 list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 llvm_map_components_to_libnames(llvm_archives AMDGPUCodeGen AMDGPUDesc AMDGPUInfo NVPTXCodeGen NVPTXDesc NVPTXInfo
-  Coverage FrontendDriver FrontendHLSL FrontendOpenMP Option Passes WindowsDriver)
+  Coverage FrontendDriver FrontendHLSL FrontendOpenMP IRReader Linker Option Passes WindowsDriver)
 
 add_library(lds_llvm INTERFACE)
 target_include_directories(lds_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})

@@ -70,6 +70,8 @@ class GlobalAnalyser {
 
   /// Returns the requests and the sectors.
   std::pair<Count, Count> add(const Execution& execution, GlobalRow& row) {
+    if (view_.lowered().instructions[execution.instruction].coverage == Coverage::unfollowed)
+      return {Count::unknown(), Count::unknown()};
     const Pattern& pattern = trace_.patterns[execution.pattern];
     const auto [entry, is_new] = costs_.try_emplace({execution.pattern, row.access.bytes});
     if (is_new) entry->second = sector_cost_of(pattern, row.access.bytes, view_.target());

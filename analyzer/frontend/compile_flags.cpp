@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Regex.h>
 
 #include <array>
@@ -17,8 +18,8 @@ namespace {
 constexpr llvm::StringLiteral kIgnoredSwitches =
     "^(-c|-g|-w|-m64|-pthread|-W.*|-f[a-z].*|-fPI[CE]|-[lL].+|--?(lineinfo|generate-line-info|use_fast_math|dc|"
     "rdc=.*|expt-.*|extended-lambda|forward-unknown-to-host-compiler)|-munsafe-fp-atomics|-mno-wavefrontsize64)$";
-constexpr auto kIgnoredOptions = std::to_array<llvm::StringLiteral>(
-    {"-o", "-x", "-Xcompiler", "-Xptxas", "-ccbin", "-maxrregcount", "--maxrregcount"});
+constexpr auto kIgnoredOptions =
+    std::to_array<llvm::StringLiteral>({"-o", "-x", "-Xcompiler", "-ccbin", "-maxrregcount", "--maxrregcount"});
 constexpr auto kPreprocessorOptions =
     std::to_array<llvm::StringLiteral>({"-isystem", "-iquote", "-include", "-I", "-D", "-U"});
 constexpr auto kArchitectureOptions = std::to_array<llvm::StringLiteral>(
@@ -77,6 +78,10 @@ class FlagReader {
   void read_one(llvm::StringRef word) {
     if (llvm::Regex("^-O[0-3]$").match(word)) {
       flags_.optimisation_level = word[2] - '0';
+    } else if (word == "-G" || word == "--device-debug") {
+      flags_.device_debug = true;
+    } else if (const auto options = value_of(word, word.starts_with("--") ? "--ptxas-options" : "-Xptxas")) {
+      flags_.ptxas_optimises &= !llvm::StringRef(*options).contains("-O0");
     } else if (word == "-mwavefrontsize64") {
       flags_.wave64 = true;
     } else if (!read_option(word) && !llvm::Regex(kIgnoredSwitches).match(word)) {
@@ -88,19 +93,36 @@ class FlagReader {
   CompileFlags flags_;
 };
 
-std::vector<std::string> vendor_flags(Dialect dialect, const Architecture& target) {
+std::vector<std::string> toolkit_flags(const std::string& toolkit) {
+  // Clang takes a toolkit newer than it knows for one with no features at all.
+  return {"-xcuda",
+          "--cuda-path=" + toolkit,
+          "--cuda-feature=+ptx87",
+          "-Xclang",
+          "-target-sdk-version=12.9",
+          "-isystem",
+          fmt::format("{}/{}", kStandInFolder, kBesideToolkitFolder),
+          "-isystem",
+          toolkit + "/include/cccl"};
+}
+
+std::vector<std::string> stand_in_flags(Dialect dialect, const Architecture& target) {
   std::vector<std::string> flags;
   if (target.vendor == Vendor::amd) {
     flags = {"-xhip", "--rocm-path=" + std::string(kStandInFolder), "-D__HIP_PLATFORM_AMD__",
              fmt::format("-D__AMDGCN_WAVEFRONT_SIZE={}", target.wave_size),
              fmt::format("-D__AMDGCN_WAVEFRONT_SIZE__={}", target.wave_size)};
     if (target.wave_size == 64) flags.emplace_back("-mwavefrontsize64");
+    llvm::append_values(flags, "-idirafter",
+                        llvm::sys::Process::GetEnv("ROCM_PATH").value_or("/opt/rocm") + "/include");
   } else {
     flags = {"-xcuda", "--cuda-path=" + std::string(kStandInFolder), "--cuda-feature=+ptx90",
              "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"};
     if (dialect == Dialect::hip) llvm::append_values(flags, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC__");
   }
-  flags.emplace_back(dialect == Dialect::hip ? "-D__LDS_HIP_SOURCE" : "-D__CUDACC__");
+  llvm::append_values(flags, dialect == Dialect::hip ? "-D__LDS_HIP_SOURCE" : "-D__CUDACC__", "-nogpuinc",
+                      fmt::format("-D__LDS_WAVE_SIZE={}", target.wave_size), "-isystem", std::string(kStandInFolder),
+                      "-include", fmt::format("{}/lds/prelude.h", kStandInFolder));
   return flags;
 }
 
@@ -116,17 +138,16 @@ Dialect dialect_of(std::string_view path, std::string_view text) {
 }
 
 std::vector<std::string> clang_command(const std::string& path, Dialect dialect, const Architecture& target,
-                                       const CompileFlags& flags) {
-  std::vector<std::string> command = {
-      "clang++", "--no-default-config", "-resource-dir", LDS_CLANG_RESOURCE_DIR, "--offload-device-only",
-      "--offload-arch=" + target.compile_as, "-nogpuinc", "-nogpulib", "-std=c++17", "-O3", "-w",
-      // nvcc lets these pass.
-      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-      "-Wno-missing-template-arg-list-after-template-kw",
-      // A loop that never ends must be reported, not deleted as undefined.
-      "-fno-finite-loops", "-fno-math-errno", fmt::format("-D__LDS_WAVE_SIZE={}", target.wave_size), "-isystem",
-      std::string(kStandInFolder), "-include", fmt::format("{}/lds/prelude.h", kStandInFolder)};
-  llvm::append_range(command, vendor_flags(dialect, target));
+                                       const CompileFlags& flags, const std::optional<std::string>& toolkit) {
+  std::vector<std::string> command = {"clang++", "--no-default-config", "-resource-dir", LDS_CLANG_RESOURCE_DIR,
+                                      "--offload-device-only", "--offload-arch=" + target.compile_as, "-nogpulib",
+                                      "-std=c++17", "-O3", "-w",
+                                      // nvcc lets these pass.
+                                      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+                                      "-Wno-missing-template-arg-list-after-template-kw",
+                                      // A loop that never ends must be reported, not deleted as undefined.
+                                      "-fno-finite-loops", "-fno-math-errno"};
+  llvm::append_range(command, toolkit ? toolkit_flags(*toolkit) : stand_in_flags(dialect, target));
   llvm::append_range(command, flags.preprocessor);
   command.push_back(path.starts_with('-') ? "./" + path : path);
   return command;

@@ -31,6 +31,13 @@ constexpr auto kAliases = std::to_array<Alias>({
     {"vector_types.h", "cuda_runtime.h"},
     {"cuda_fp16.h", "half.h"},
     {"cuda_bf16.h", "bfloat16.h"},
+    {"mma.h", "mma.h"},
+    {"beside-toolkit/mma.h", "mma.h"},
+    {"cooperative_groups.h", "cooperative_groups.h"},
+    {"cooperative_groups/reduce.h", "cooperative_groups.h"},
+    {"cuda_pipeline.h", "pipeline.h"},
+    {"cuda_pipeline_primitives.h", "pipeline.h"},
+    {"hip/hip_cooperative_groups.h", "cooperative_groups.h"},
     {"hip/hip_runtime.h", "hip_runtime.h"},
     {"hip/hip_runtime_api.h", "hip_runtime.h"},
     {"hip/hip_vector_types.h", "hip_runtime.h"},
@@ -50,7 +57,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_with_stand_ins() {
     memory->addFile(fmt::format("{}/{}", kStandInFolder, name), 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   };
   for (const EmbeddedFile& file : stand_in_files()) add(file.name, file.text);
-  for (const Alias& alias : kAliases) add(alias.sdk_header, fmt::format("#include <lds/{}>\n", alias.stand_in));
+  for (const Alias& alias : kAliases)
+    add(alias.sdk_header, fmt::format("#include \"{}/lds/{}\"\n", kStandInFolder, alias.stand_in));
 
   auto overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   overlay->pushOverlay(memory);

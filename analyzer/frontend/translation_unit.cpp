@@ -7,6 +7,7 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
+#include "analyzer/frontend/cuda_toolkit.h"
 #include "analyzer/frontend/host_interpreter.h"
 #include "analyzer/frontend/kernel_description.h"
 #include "analyzer/frontend/parser.h"
@@ -63,12 +64,10 @@ bool is_instantiated(const clang::FunctionDecl* pattern, const HostProgram& prog
 
 TranslationUnit::TranslationUnit(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
                                  const std::optional<std::string>& only_kernel)
-    : context_(std::make_unique<llvm::LLVMContext>()),
-      parser_(std::make_unique<Parser>(clang_command(file.path, dialect_of(file.path, file.text), target, flags),
-                                       with_request(file.text, only_kernel))) {
+    : context_(std::make_unique<llvm::LLVMContext>()) {
   context_->setDiscardValueNames(true);
+  parse(file, target, flags, only_kernel);
   const ErrorCollector& collected = parser_->errors();
-  if (collected.fatal_errors().empty()) generator_ = &parser_->generate_code(*context_);
   if (!collected.fatal_errors().empty()) {
     llvm::append_range(errors_, llvm::ArrayRef(collected.fatal_errors()).take_front(kMostErrorsShown));
     return;
@@ -86,6 +85,21 @@ TranslationUnit::TranslationUnit(const SourceFile& file, const Architecture& tar
 }
 
 TranslationUnit::~TranslationUnit() = default;
+
+void TranslationUnit::parse(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
+                            const std::optional<std::string>& only_kernel) {
+  const Dialect dialect = dialect_of(file.path, file.text);
+  const auto compiles_with = [&](const std::optional<std::string>& toolkit) {
+    parser_ = std::make_unique<Parser>(clang_command(file.path, dialect, target, flags, toolkit),
+                                       with_request(file.text, only_kernel));
+    if (parser_->errors().fatal_errors().empty()) generator_ = &parser_->generate_code(*context_);
+    return parser_->errors().fatal_errors().empty();
+  };
+  // The stand-ins are ten times quicker to read, so the toolkit is asked only for what they lack.
+  if (compiles_with(std::nullopt) || target.vendor != Vendor::nvidia || dialect != Dialect::cuda) return;
+  const std::optional<std::string> toolkit = find_cuda_toolkit();
+  if (toolkit && compiles_with(toolkit)) link_device_library(*generator_->GetModule(), *toolkit);
+}
 
 void TranslationUnit::list_kernels(const std::optional<std::string>& only_kernel) {
   clang::ASTContext& ast = parser_->ast();

@@ -55,6 +55,8 @@ class TranslationUnit {
                          const std::string& array) const;
 
  private:
+  void parse(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
+             const std::optional<std::string>& only_kernel);
   void list_kernels(const std::optional<std::string>& only_kernel);
 
   std::unique_ptr<llvm::LLVMContext> context_;

@@ -1,9 +1,11 @@
 #include "analyzer/lowering/amd_instructions.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/TargetParser.h>
 
+#include "analyzer/lowering/assembly_operands.h"
 #include "analyzer/lowering/primitives.h"
 #include "analyzer/lowering/shared_memory.h"
 
@@ -32,7 +34,72 @@ llvm::Value* shared_pointer_of(llvm::Instruction& access, bool writes) {
   return access.getOperand(0);
 }
 
+/// The value of "16", "4*8" or "2*64+8".
+std::optional<std::int64_t> sum_of_products(llvm::StringRef text) {
+  std::uint32_t sum = 0;
+  for (const llvm::StringRef term : llvm::split(text, '+')) {
+    std::uint32_t product = 1;
+    for (const llvm::StringRef factor : llvm::split(term, '*')) {
+      std::uint32_t number = 0;
+      if (factor.getAsInteger(0, number)) return std::nullopt;
+      product *= number;
+    }
+    sum += product;
+  }
+  return sum;
+}
+
+/// `written` holds the operands that earlier lines of the assembly may have changed.
+void list_assembly_line(LoweredKernel& kernel, llvm::CallBase& assembly, llvm::ArrayRef<llvm::StringRef> words,
+                        llvm::ArrayRef<llvm::StringRef> written) {
+  const llvm::StringRef mnemonic = words.front();
+  const bool loads_into_lds = mnemonic.contains("_load_lds") || words.back() == "lds";
+  if (!mnemonic.starts_with("ds_") && !loads_into_lds) return;
+  MemoryInstruction instruction = describe_ds_mnemonic(mnemonic);
+  instruction.sources = {source_of(assembly)};
+
+  const std::size_t position = instruction.shape.kind() == AccessKind::load || mnemonic.contains("_rtn") ? 2 : 1;
+  const std::vector<llvm::Value*> inputs = assembly_inputs(assembly);
+  llvm::StringRef name = position < words.size() ? words[position] : "";
+  std::size_t index = 0;
+  llvm::Value* address = nullptr;
+  if (!llvm::is_contained(written, name) && name.consume_front("$") && !name.getAsInteger(10, index) &&
+      index < inputs.size())
+    address = inputs[index];
+  std::optional<std::int64_t> offset = 0;  // Those of a pair count whole elements, and so change no cost.
+  for (llvm::StringRef word : words) offset = word.consume_front("offset:") ? sum_of_products(word) : offset;
+
+  llvm::IRBuilder<> builder(&assembly);
+  llvm::Value* pointer = nullptr;
+  if (address != nullptr && address->getType()->isIntOrPtrTy() && offset) {
+    llvm::PointerType* shared = builder.getPtrTy(kSharedAddressSpace);
+    pointer = address->getType()->isPointerTy() ? builder.CreateAddrSpaceCast(address, shared)
+                                                : builder.CreateIntToPtr(address, shared);
+  } else if (instruction.coverage == Coverage::modelled) {
+    instruction.name = "the address of this " + instruction.name;
+    instruction.coverage = Coverage::unfollowed;
+  }
+  mark_access(builder, kernel, std::move(instruction), pointer, offset.value_or(0));
+}
+
 }  // namespace
+
+void list_amd_assembly(LoweredKernel& kernel) {
+  for (llvm::CallBase* assembly : inline_assembly_in(*kernel.function)) {
+    const std::string text = assembly_text(*assembly);
+    llvm::SmallVector<llvm::StringRef> written;
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      llvm::SmallVector<llvm::StringRef> words;
+      llvm::SplitString(line.split(';').first.split("//").first, words, " \t,");
+      if (words.size() < 2) continue;
+      list_assembly_line(kernel, *assembly, words, written);
+      if (!words.front().contains("write") && !words.front().contains("store")) written.push_back(words[1]);
+    }
+    // An empty statement only hides a value from the optimiser.
+    llvm::Value* hidden = written.empty() && !assembly->use_empty() ? assembly_inputs(*assembly).front() : nullptr;
+    if (hidden != nullptr && hidden->getType() == assembly->getType()) assembly->replaceAllUsesWith(hidden);
+  }
+}
 
 MemoryInstruction describe_ds_mnemonic(llvm::StringRef mnemonic) {
   MemoryInstruction instruction{.name = mnemonic.str()};

@@ -1,5 +1,6 @@
 #include "analyzer/lowering/intrinsics.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -86,13 +87,17 @@ llvm::Value* replacement_for(llvm::Instruction& instruction, unsigned wave_size)
     const llvm::Value* base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true);
     return read_launch_memory(builder, *base, offset.getSExtValue(), load->getType());
   }
-  if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
-    return split_checked_arithmetic(builder, *part);
+  if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+    llvm::Value* inserted = llvm::FindInsertedValue(part->getAggregateOperand(), part->getIndices());
+    return inserted != nullptr ? inserted : split_checked_arithmetic(builder, *part);
+  }
   auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   if (call == nullptr) return nullptr;
   switch (call->getIntrinsicID()) {
     case id::nvvm_read_ptx_sreg_warpsize:
     case id::amdgcn_wavefrontsize: return builder.getInt32(wave_size);
+    case id::nvvm_mul24_i:
+    case id::nvvm_mul24_ui: return builder.CreateMul(call->getArgOperand(0), call->getArgOperand(1));
     case id::usub_sat:
       return builder.CreateSub(builder.CreateBinaryIntrinsic(id::umax, call->getArgOperand(0), call->getArgOperand(1)),
                                call->getArgOperand(1));

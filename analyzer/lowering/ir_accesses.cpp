@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Support/Regex.h>
 
 #include "analyzer/lowering/primitives.h"
 #include "analyzer/lowering/shared_memory.h"
@@ -30,8 +28,9 @@ bool touches_shared_memory(const llvm::Function& function, llvm::SmallPtrSetImpl
 
 class AccessLister {
  public:
-  AccessLister(LoweredKernel& kernel, bool shared_is_listed)
+  AccessLister(LoweredKernel& kernel, Merging merging, bool shared_is_listed)
       : kernel_(kernel),
+        merging_(merging),
         shared_is_listed_(shared_is_listed),
         is_nvidia_(kernel.function->getParent()->getTargetTriple().isNVPTX()) {}
 
@@ -77,7 +76,7 @@ class AccessLister {
                           llvm::PatternMatch::match(update.getValOperand(), llvm::PatternMatch::m_One());
     if (is_nvidia_ && !is_exchange && (bytes != 4 || update.isFloatingPointOperation())) {
       list_atomic(update, {Operation::compare_swap, bytes}, "CAST.SPIN", Coverage::retried);
-    } else if (is_nvidia_ && adds_one && update.use_empty()) {
+    } else if (merging_ == Merging::ptxas && adds_one && update.use_empty()) {
       list_atomic(update, {Operation::atomic_increment, bytes}, "POPC.INC", Coverage::modelled);
     } else {
       const std::string name =
@@ -99,16 +98,19 @@ class AccessLister {
     };
     const bool gets_shared = llvm::any_of(call.args(), may_be_shared);
     const llvm::Function* callee = call.getCalledFunction();
-    if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
-      const llvm::Regex names_shared("\\.shared|(ld|st)matrix|(^|[^a-z_])ds_");
-      if (gets_shared || names_shared.match(assembly->getAsmString()))
-        unfollowed("inline assembly that uses shared memory");
-    } else if (callee == nullptr) {
+    if (call.isInlineAsm()) return;
+    if (callee == nullptr) {
       unfollowed("a call through a pointer");
-    } else if (callee->isIntrinsic()) {
-      const auto* intrinsic = llvm::cast<llvm::IntrinsicInst>(&call);
-      if (gets_shared && !call.doesNotAccessMemory() && !intrinsic->isAssumeLikeIntrinsic()) {
-        unfollowed(llvm::isa<llvm::MemIntrinsic>(call) ? "a long or variable copy or fill" : callee->getName().str());
+    } else if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
+      const llvm::StringRef name = llvm::Intrinsic::getBaseName(intrinsic->getIntrinsicID());
+      const bool is_listed = shared_is_listed_ && name.starts_with("llvm.amdgcn.ds.");
+      if (!gets_shared || is_listed || call.doesNotAccessMemory() || intrinsic->isAssumeLikeIntrinsic()) return;
+      if (callee->isTargetIntrinsic()) {
+        mark(call,
+             {.name = name.substr(strlen("llvm.")).str(), .coverage = Coverage::no_rule, .sources = {source_of(call)}},
+             nullptr);
+      } else {
+        unfollowed(llvm::isa<llvm::MemIntrinsic>(call) ? "a long or variable copy or fill" : name.str());
       }
     } else if (!primitive_of(call)) {
       llvm::SmallPtrSet<const llvm::Function*, 4> seen;
@@ -120,6 +122,7 @@ class AccessLister {
   }
 
   LoweredKernel& kernel_;
+  Merging merging_;
   bool shared_is_listed_;
   bool is_nvidia_;
 };
@@ -128,7 +131,7 @@ class AccessLister {
 
 void list_ir_accesses(LoweredKernel& kernel, Merging merging, bool shared_is_listed) {
   FunctionAnalyses analyses(*kernel.function);
-  AccessLister lister(kernel, shared_is_listed);
+  AccessLister lister(kernel, merging, shared_is_listed);
   for (llvm::BasicBlock& block : *kernel.function) {
     for (const Transfer& transfer : merge_transfers(block, analyses, kernel, merging)) lister.list(transfer);
     for (llvm::Instruction& instruction : block) lister.list(instruction);

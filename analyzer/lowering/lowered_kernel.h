@@ -19,6 +19,7 @@ namespace lds {
 
 /// LLVM's numbers, which NVPTX and AMDGPU share.
 inline constexpr unsigned kGenericAddressSpace = 0;
+inline constexpr unsigned kGlobalAddressSpace = 1;
 inline constexpr unsigned kSharedAddressSpace = 3;
 inline constexpr unsigned kConstantAddressSpace = 4;
 inline constexpr unsigned kPrivateAddressSpace = 5;

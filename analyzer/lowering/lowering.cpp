@@ -9,6 +9,7 @@
 
 #include "analyzer/lowering/amd_instructions.h"
 #include "analyzer/lowering/block_hints.h"
+#include "analyzer/lowering/inline_ptx.h"
 #include "analyzer/lowering/intrinsics.h"
 #include "analyzer/lowering/ir_accesses.h"
 #include "analyzer/lowering/optimiser.h"
@@ -69,19 +70,19 @@ void remove_traps(llvm::Function& kernel) {
 }  // namespace
 
 LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::string> symbols,
-                             const Architecture& target, unsigned optimisation_level)
+                             const Architecture& target, Optimisation optimisation)
     : module_(llvm::CloneModule(source)) {
   const auto machine = create_target_machine(*module_, target);
   keep_only(*module_, symbols);
-  optimise(*module_, *machine, optimisation_level);
-  if (target.vendor == Vendor::nvidia || optimisation_level == 0) {
+  optimise(*module_, *machine, optimisation.level);
+  if (target.vendor == Vendor::nvidia || optimisation.level == 0) {
     run_passes(*module_, machine.get(), "function(infer-address-spaces)");
   }
   for (const std::string& symbol : symbols) {
     kernels_.push_back({.block_hints = read_block_hints(*module_->getFunction(symbol))});
   }
 
-  const bool uses_backend = target.vendor == Vendor::amd && optimisation_level > 0;
+  const bool uses_backend = target.vendor == Vendor::amd && optimisation.level > 0;
   std::optional<ArrayNames> names;
   SelectedInstructions selected;
   if (uses_backend) {
@@ -89,11 +90,17 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     selected = select_amd_instructions(*module_, *machine);
     module_ = std::move(selected.module);
   }
-  const Merging optimised = target.vendor == Vendor::nvidia ? Merging::ptxas : Merging::declared;
+  const Merging optimised =
+      target.vendor == Vendor::nvidia && optimisation.by_ptxas ? Merging::ptxas : Merging::declared;
   for (const auto& [symbol, kernel] : llvm::zip(symbols, kernels_)) {
     kernel.function = module_->getFunction(symbol);
     kernel.shared_offsets = lay_out_shared_memory(*kernel.function);
-    list_ir_accesses(kernel, optimisation_level == 0 ? Merging::as_written : optimised, uses_backend);
+    if (target.vendor == Vendor::nvidia) {
+      translate_inline_ptx(kernel);
+    } else {
+      list_amd_assembly(kernel);
+    }
+    list_ir_accesses(kernel, optimisation.level == 0 ? Merging::as_written : optimised, uses_backend);
     if (names) {
       list_ds_instructions(kernel, selected.by_kernel[symbol], target.compile_as);
       for (MemoryInstruction& instruction : kernel.instructions) names->restore(instruction);

@@ -14,12 +14,17 @@ class Module;
 
 namespace lds {
 
+struct Optimisation {
+  unsigned level = 3;
+  bool by_ptxas = true;
+};
+
 /// Kernels with the memory instructions that the target issues for them. It owns their IR.
 class LoweredModule {
  public:
   /// Works on a copy of `source`, which must be Clang's unoptimised output.
   LoweredModule(const llvm::Module& source, std::span<const std::string> symbols, const Architecture& target,
-                unsigned optimisation_level);
+                Optimisation optimisation);
   LoweredModule(const LoweredModule&) = delete;
   LoweredModule& operator=(const LoweredModule&) = delete;
   ~LoweredModule();

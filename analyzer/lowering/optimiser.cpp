@@ -1,8 +1,10 @@
 #include "analyzer/lowering/optimiser.h"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ValueMap.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -58,6 +60,24 @@ void copy_struct_arguments(llvm::Function& kernel) {
   }
 }
 
+/// Unoptimised code copies a float4 whole, even if it goes on to use one field. Splitting locals would lose that.
+void keep_vector_copies(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
+    const auto* length = copy != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(copy->getLength()) : nullptr;
+    if (length == nullptr || !llvm::is_contained({8U, 16U}, length->getZExtValue()) ||
+        copy->getSourceAlign().valueOrOne() < length->getZExtValue() ||
+        llvm::isa<llvm::AllocaInst, llvm::Argument>(llvm::getUnderlyingObject(copy->getSource()))) {
+      continue;
+    }
+    llvm::IRBuilder<> builder(copy);
+    auto* type = llvm::FixedVectorType::get(builder.getInt32Ty(), length->getZExtValue() / 4);
+    builder.CreateAlignedStore(builder.CreateAlignedLoad(type, copy->getRawSource(), copy->getSourceAlign()),
+                               copy->getRawDest(), copy->getDestAlign());
+    copy->eraseFromParent();
+  }
+}
+
 /// Returns whether there is any call left to inline.
 bool force_inlining(llvm::Module& module) {
   bool any = false;
@@ -105,6 +125,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
     if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
   }
   if (level == 0) {
+    for (llvm::Function& function : module) keep_vector_copies(function);
     force_inlining(module);
     run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>)");
     return;

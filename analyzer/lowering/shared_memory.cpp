@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 
 namespace lds {
 namespace {
@@ -41,6 +42,19 @@ std::optional<Space> space_of_object(const llvm::Value& object, int depth) {
   return from_host ? Space::global : Space::either;
 }
 
+/// The shared arrays whose addresses an integer or a pointer is computed from.
+void collect_arrays(const llvm::Value& value, llvm::SmallPtrSetImpl<const llvm::Value*>& seen,
+                    llvm::SmallVectorImpl<const llvm::Value*>& arrays) {
+  constexpr unsigned kMostValuesSearched = 200;
+  if (seen.size() >= kMostValuesSearched || !seen.insert(&value).second) return;
+  if (llvm::isa<llvm::GlobalVariable>(value)) {
+    arrays.push_back(&value);
+  } else if (llvm::isa<llvm::Operator>(value) && !llvm::isa<llvm::LoadInst, llvm::CallBase, llvm::CmpInst>(value)) {
+    for (const llvm::Value* operand : llvm::cast<llvm::User>(value).operand_values())
+      collect_arrays(*operand, seen, arrays);
+  }
+}
+
 bool is_used_in(const llvm::Value& value, const llvm::Function& function) {
   return llvm::any_of(value.users(), [&](const llvm::User* user) {
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
@@ -69,7 +83,14 @@ std::optional<Space> space_of(const llvm::Value& pointer) {
 }
 
 const llvm::GlobalVariable* array_of(const llvm::Value& pointer) {
-  const auto objects = objects_behind(pointer);
+  auto objects = objects_behind(pointer);
+  if (llvm::all_of(objects, [](const llvm::Value* object) {
+        return llvm::Operator::getOpcode(object) == llvm::Instruction::IntToPtr;
+      })) {
+    llvm::SmallPtrSet<const llvm::Value*, 16> seen;
+    objects.clear();
+    collect_arrays(pointer, seen, objects);
+  }
   const auto* variable = objects.size() == 1 ? llvm::dyn_cast<llvm::GlobalVariable>(objects.front()) : nullptr;
   return variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace ? variable : nullptr;
 }

@@ -43,6 +43,13 @@ std::vector<Architecture> targets_for(const SourceFile& file, const LintOptions&
   return targets;
 }
 
+Optimisation optimisation_for(const Architecture& target, const CompileFlags& flags) {
+  if (flags.device_debug) return {.level = 0};
+  // nvcc's -O is for the host code alone.
+  return target.vendor == Vendor::nvidia ? Optimisation{.by_ptxas = flags.ptxas_optimises}
+                                         : Optimisation{flags.optimisation_level};
+}
+
 void analyse_kernel(const KernelView& view, const LintOptions& options, FileResult& result) {
   const Kernel& kernel = view.kernel();
   for (const Parameter& parameter : kernel.parameters) result.parameter_names.insert(parameter.name);
@@ -69,7 +76,7 @@ void analyse_file(const SourceFile& file, const Architecture& target, const Lint
 
   std::vector<std::string> symbols;
   for (const Kernel& kernel : unit.kernels()) symbols.push_back(kernel.symbol);
-  const LoweredModule lowered(unit.module(), symbols, target, options.flags.optimisation_level);
+  const LoweredModule lowered(unit.module(), symbols, target, optimisation_for(target, options.flags));
   for (const auto& [kernel, code] : llvm::zip(unit.kernels(), lowered.kernels())) {
     analyse_kernel(KernelView(unit, kernel, code, target), options, result);
   }
