@@ -9,6 +9,8 @@ list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 llvm_map_components_to_libnames(llvm_archives AMDGPUCodeGen AMDGPUDesc AMDGPUInfo NVPTXCodeGen NVPTXDesc NVPTXInfo
   Coverage FrontendDriver FrontendHLSL FrontendOpenMP IRReader Linker Option Passes WindowsDriver)
 
+set(LDS_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang++ PARENT_SCOPE)
+
 add_library(lds_llvm INTERFACE)
 target_include_directories(lds_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(lds_llvm INTERFACE ${clang_archives} ${llvm_archives})
@@ -28,8 +30,9 @@ set_source_files_properties(frontend/compile_flags.cpp PROPERTIES
 lds_add_stage(lowering lds_llvm)
 lds_add_stage(evaluate lds_lowering)
 lds_add_stage(advise lds_frontend lds_evaluate)
+lds_add_stage(confirm lds_advise)
 lds_add_stage(report)
-lds_add_stage(tool lds_advise lds_report)
+lds_add_stage(tool lds_confirm lds_report)
 set_source_files_properties(tool/run.cpp PROPERTIES COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")
 
 add_executable(lds-lint main.cpp)

@@ -56,6 +56,7 @@ struct Architecture {
   std::vector<std::string> relatives;  ///< Chips with no file of their own that take these rules as assumed.
   unsigned wave_size = 32;
   unsigned max_block_threads = 1024;
+  unsigned max_static_shared_bytes = 65536;
   Fact idle_group_cycles;  ///< What a group with no active lane costs.
   Fact sector_bytes;
   std::map<std::pair<Operation, unsigned>, BankRule> rules;  ///< By operation and bytes.

@@ -166,7 +166,7 @@ Architecture architecture_of(const YAML::Node& root, const BaseLookup& find_base
     reject(root["format"], fmt::format("this release reads format {} only", kFormatVersion));
   }
   expect_keys(root, {"format", "name", "description", "based_on", "vendor", "compile_as", "relatives", "wave_size",
-                     "max_block_threads", "idle_group_cycles", "sector_bytes", "rules"});
+                     "max_block_threads", "max_static_shared_bytes", "idle_group_cycles", "sector_bytes", "rules"});
   Architecture architecture = inherited_by(root, find_base);
   architecture.name = text_of(required(root, "name"));
   architecture.description = root["description"] ? text_of(root["description"]) : "";
@@ -175,6 +175,12 @@ Architecture architecture_of(const YAML::Node& root, const BaseLookup& find_base
   if (root["compile_as"]) architecture.compile_as = text_of(root["compile_as"]);
   if (root["wave_size"]) architecture.wave_size = power_of_two(root["wave_size"], 32, kMaxLanes);
   if (root["max_block_threads"]) architecture.max_block_threads = number_of(root["max_block_threads"], 32, 1024);
+  if (const YAML::Node bytes = root["max_static_shared_bytes"])
+    architecture.max_static_shared_bytes = number_of(bytes, 1, 1U << 24);
+  if (!architecture.compile_as.starts_with(architecture.vendor == Vendor::amd ? "gfx" : "sm_")) {
+    reject(root["compile_as"] ? root["compile_as"] : root["vendor"],
+           fmt::format("'{}' is no processor of this vendor", architecture.compile_as));
+  }
   for (const YAML::Node& chip : items_of(root["relatives"])) architecture.relatives.push_back(text_of(chip));
   read_fact(root["idle_group_cycles"], architecture.idle_group_cycles,
             [](const YAML::Node& value) { return number_of(value, 0, 1); });

@@ -64,7 +64,7 @@ std::vector<Architecture> built_in_architectures() {
 }
 
 Architecture find_architecture(const std::string& name) {
-  if (name.ends_with(".yaml") || name.ends_with(".yml")) return read_architecture_file(name);
+  if (std::regex_search(name, std::regex("\\.ya?ml$", std::regex::icase))) return read_architecture_file(name);
   Architecture architecture = find_chip(name);
   // sm_90a unlocks instructions and macros, so the compiler must hear of the suffix.
   if (architecture.vendor == Vendor::nvidia && (name.back() == 'a' || name.back() == 'f')) {

@@ -28,6 +28,17 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+struct Cycles {
+  Count all;
+  Count conflicts;
+
+  Cycles& operator+=(const Cycles& other) {
+    all += other.all;
+    conflicts += other.conflicts;
+    return *this;
+  }
+};
+
 /// All that one source access to shared memory costs through one kind of instruction.
 struct SharedAccess {
   Place place;
@@ -42,6 +53,7 @@ struct SharedAccess {
   Certainty certainty = Certainty::exact;
   std::string reason;  ///< Why it is not exact.
   EvidenceLevel evidence = EvidenceLevel::assumed;
+  std::optional<Cycles> as_written;  ///< Set if the optimiser deletes the access.
 };
 
 struct GlobalAccess {
@@ -72,6 +84,9 @@ struct Totals {
   std::set<LeftOut> leaves_out;
 };
 
+/// How the instructions that were counted were chosen.
+enum class InstructionSource : std::uint8_t { llvm_back_end, ptxas_model, as_written, confirmed, contradicted };
+
 /// One kernel under one launch. Counts are for the launch, or for one block if the grid is unknown.
 struct KernelPrediction {
   std::string name;
@@ -84,12 +99,20 @@ struct KernelPrediction {
   bool block_is_assumed = false;
   std::map<std::string, std::int64_t> arguments;
   std::vector<std::string> assumptions;  ///< Other than the block shape.
+  InstructionSource instruction_source = InstructionSource::as_written;
   Totals totals;
   std::vector<SharedAccess> accesses;
   std::vector<GlobalAccess> global_accesses;
 };
 
-enum class FindingCode : std::uint8_t { bank_conflict, possible_conflict, uncoalesced_global, not_analysed };
+enum class FindingCode : std::uint8_t {
+  bank_conflict,
+  possible_conflict,
+  uncoalesced_global,
+  not_analysed,
+  deleted_access,
+  compiler_differs
+};
 enum class Severity : std::uint8_t { note, warning };
 
 /// A line of source and the bytes of it to underline.
@@ -126,5 +149,6 @@ struct Report {
 std::string_view name_of(Certainty certainty);
 std::string_view name_of(FindingCode code);
 std::string_view name_of(Severity severity);
+std::string_view name_of(InstructionSource source);
 
 }  // namespace lds

@@ -50,6 +50,11 @@ Json json_of(const SharedAccess& access) {
   json["certainty"] = name_of(access.certainty);
   if (!access.reason.empty()) json["reason"] = access.reason;
   json["evidence"] = name_of(access.evidence);
+  json["deleted"] = access.as_written.has_value();
+  if (access.as_written) {
+    put(json["as_written"], "cycles", access.as_written->all);
+    put(json["as_written"], "conflict_cycles", access.as_written->conflicts);
+  }
   return json;
 }
 
@@ -92,6 +97,8 @@ Json json_of(const KernelPrediction& kernel) {
   if (kernel.block_is_assumed)
     json["assumptions"].insert(json["assumptions"].begin(),
                                "block " + format_dim3(kernel.block) + ", " + kernel.block_origin);
+
+  json["instructions"] = name_of(kernel.instruction_source);
 
   Json totals = {{"certainty", name_of(kernel.totals.certainty)}, {"per", kernel.grid ? "launch" : "block"}};
   put(totals, "load_cycles", kernel.totals.load_cycles);

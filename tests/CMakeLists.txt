@@ -12,13 +12,15 @@ function(lds_add_tests name)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE lds_test_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  catch_discover_tests(${name})
+  catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED:)
 endfunction()
 
 include(Catch)
 lds_add_tests(model_tests model/*.cpp)
 
 if(LDS_BUILD_ANALYZER)
-  lds_add_tests(analyzer_tests support/snippet.cpp frontend/*.cpp lowering/*.cpp evaluate/*.cpp advise/*.cpp tool/*.cpp)
+  lds_add_tests(analyzer_tests support/snippet.cpp support/style_generator.cpp
+    frontend/*.cpp lowering/*.cpp evaluate/*.cpp advise/*.cpp confirm/*.cpp tool/*.cpp)
+  set_source_files_properties(confirm/compilers_test.cpp PROPERTIES COMPILE_DEFINITIONS LDS_CLANG="${LDS_CLANG}")
   target_link_libraries(analyzer_tests PRIVATE lds_tool nlohmann_json::nlohmann_json)
 endif()

@@ -20,11 +20,8 @@ std::string what_it_does(const Rows& rows) {
   };
   const bool updates = has(AccessKind::atomic) || (has(AccessKind::load) && has(AccessKind::store));
   const std::string& array = rows.front()->access.array;
-  return fmt::format("{} {}",
-                     updates                 ? "updating"
-                     : has(AccessKind::load) ? "reading"
-                                             : "writing",
-                     array.empty() ? "shared memory" : "'" + array + "'");
+  const char* one_way = has(AccessKind::load) ? "reading" : "writing";
+  return fmt::format("{} {}", updates ? "updating" : one_way, array.empty() ? "shared memory" : "'" + array + "'");
 }
 
 std::string who_collides(const AnalysedAccess& row, const Example& example) {
@@ -114,6 +111,7 @@ class ConflictAdviser {
  private:
   static std::string merged_with(const SharedAccess& access) {
     std::vector<std::string> places;
+    places.reserve(access.merged.size());
     for (const Place& place : access.merged) places.push_back(fmt::format("{}:{}", place.line, place.column));
     return fmt::format("the same instruction serves the access{} at {}", places.size() > 1 ? "es" : "",
                        fmt::join(places, ", "));

@@ -1,12 +1,14 @@
 #include "analyzer/advise/launch_analysis.h"
 
 #include "analyzer/advise/conflict_advice.h"
+#include "analyzer/advise/deleted_accesses.h"
 #include "analyzer/advise/global_analysis.h"
 #include "analyzer/advise/shared_analysis.h"
 
 namespace lds {
 
-LaunchResult analyse_launch(const KernelView& view, const PlannedLaunch& plan, const EvaluationLimits& limits) {
+LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written, const PlannedLaunch& plan,
+                            const EvaluationLimits& limits) {
   const Kernel& kernel = view.kernel();
   const EvaluationRequest request{.parameters = kernel.parameters,
                                   .launch = plan.launch,
@@ -24,6 +26,7 @@ LaunchResult analyse_launch(const KernelView& view, const PlannedLaunch& plan, c
                        .block_origin = plan.block_origin,
                        .block_is_assumed = plan.block_is_assumed,
                        .assumptions = shared.assumptions,
+                       .instruction_source = view.lowered().instruction_source,
                        .totals = shared.totals},
                       advise_on_shared(view, shared, limits.steps)};
 
@@ -34,10 +37,9 @@ LaunchResult analyse_launch(const KernelView& view, const PlannedLaunch& plan, c
   const Certainty at_best =
       plan.block_is_assumed || !shared.assumptions.empty() ? Certainty::assumed : Certainty::exact;
   prediction.totals.certainty = std::max(prediction.totals.certainty, at_best);
-  for (const AnalysedAccess& row : shared.accesses) {
-    prediction.accesses.push_back(row.access);
-    prediction.accesses.back().certainty = std::max(row.access.certainty, at_best);
-  }
+  for (const AnalysedAccess& row : shared.accesses) prediction.accesses.push_back(row.access);
+  if (as_written != nullptr) add_deleted_accesses(view, *as_written, request, result);
+  for (SharedAccess& access : prediction.accesses) access.certainty = std::max(access.certainty, at_best);
   analyse_global(view, request, result);
   return result;
 }

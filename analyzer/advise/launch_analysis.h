@@ -12,6 +12,8 @@ struct EvaluationLimits {
   bool plain_walk = false;
 };
 
-LaunchResult analyse_launch(const KernelView& view, const PlannedLaunch& plan, const EvaluationLimits& limits);
+/// `as_written` is the same kernel unoptimised, or null if no access can have been deleted.
+LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written, const PlannedLaunch& plan,
+                            const EvaluationLimits& limits);
 
 }  // namespace lds

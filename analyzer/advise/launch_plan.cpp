@@ -13,6 +13,7 @@ namespace lds {
 namespace {
 
 constexpr std::int64_t kMostThreads = 1024;
+constexpr std::size_t kMostLaunches = 64;
 /// By the number of axes that the kernel reads.
 constexpr std::array<Dim3, 3> kCommonBlocks = {{{256, 1, 1}, {16, 16, 1}, {8, 8, 4}}};
 
@@ -61,6 +62,8 @@ void guess_block(const Kernel& kernel, const BlockHints& hints, PlannedLaunch& p
     from_code |= !known[axis] && limit;
     plan.block[axis] = known[axis].value_or(limit ? without_padding(*limit) : kCommonBlocks[last_axis][axis]);
   }
+  if (last_axis == 1 && !known[1] && !hints.limit[1])
+    plan.block[1] = std::max<std::int64_t>(volume(kCommonBlocks[1]) / std::max<std::int64_t>(plan.block[0], 1), 1);
   // Launch bounds are mostly the block's very size.
   if (kernel.max_threads && !known[last_axis] && (last_axis == 0 || !hints.limit[last_axis])) {
     plan.block[last_axis] = hints.limit[last_axis] ? std::min(plan.block[last_axis], most) : most;
@@ -69,9 +72,18 @@ void guess_block(const Kernel& kernel, const BlockHints& hints, PlannedLaunch& p
     if (!known[axis]) plan.block[axis] = std::max<std::int64_t>(most / (volume(plan.block) / plan.block[axis]), 1);
   }
   plan.block_is_assumed = true;
-  plan.block_origin = from_code            ? "assumed from how its arrays are indexed"
-                      : kernel.max_threads ? "assumed from its launch bounds"
-                                           : "assumed as a common shape";
+  plan.block_origin = kernel.max_threads ? "assumed from its launch bounds" : "assumed as a common shape";
+  if (from_code) plan.block_origin = "assumed from how its arrays are indexed";
+  if (plan.launch.place)
+    plan.block_origin += fmt::format(", as the launch at line {} sets it at run time", plan.launch.place->line);
+}
+
+void keep_what_is_common(Launch& launch, const Launch& other) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (launch.grid[axis] != other.grid[axis]) launch.grid[axis].reset();
+    if (launch.block[axis] != other.block[axis]) launch.block[axis].reset();
+  }
+  std::erase_if(launch.values, [&](const auto& entry) { return !llvm::is_contained(other.values, entry); });
 }
 
 PlannedLaunch plan_launch(const Kernel& kernel, const BlockHints& hints, const Launch& launch, bool block_is_given) {
@@ -99,6 +111,10 @@ std::vector<PlannedLaunch> plan_launches(const Kernel& kernel, const BlockHints&
   for (Launch launch : kernel.launches.empty() ? std::vector<Launch>(1) : kernel.launches) {
     apply_overrides(kernel, overrides, launch);
     if (llvm::any_of(plans, [&](const PlannedLaunch& plan) { return plan.launch.same_work_as(launch); })) continue;
+    if (plans.size() == kMostLaunches) {  // The last one stands for all the rest.
+      keep_what_is_common(launch, plans.back().launch);
+      plans.pop_back();
+    }
     plans.push_back(plan_launch(kernel, hints, launch, overrides.block.has_value()));
   }
   return plans;

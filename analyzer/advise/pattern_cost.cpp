@@ -28,7 +28,7 @@ LaneAddresses extreme_addresses(const Pattern& pattern, std::int64_t alignment, 
 }
 
 LaneMask lanes_when_run(const Presence& presence) {
-  return presence.scattered || presence.sure != 0 ? presence.sure : presence.possible;
+  return presence.moves_as_one() ? presence.possible : presence.sure;
 }
 
 /// Widens `range` to hold `next`, by the measure `size`.
@@ -63,7 +63,14 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
                  ? *most
                  : bank_cost(target, shape, best, lanes).value_or(BankCost());
     };
-    widen(range, {cost_for(presence.sure), cost_for(lanes_when_run(presence)), *most}, &BankCost::cycles);
+    BankCost when_run = cost_for(lanes_when_run(presence));
+    if (pattern.cohort != 0) {
+      const LaneAddresses as_given =
+          addresses_by(pattern, [&](std::int64_t address, std::int64_t) { return address + shift; });
+      const auto within_cohort = bank_cost(target, shape, as_given, lanes_when_run(presence) & pattern.cohort);
+      if (within_cohort && within_cohort->ways > std::max(when_run.ways, 1U)) when_run = *within_cohort;
+    }
+    widen(range, {cost_for(presence.sure), when_run, *most}, &BankCost::cycles);
   }
   return range;
 }
@@ -75,7 +82,8 @@ CostRange<SectorCost> sector_cost_of(const Pattern& pattern, unsigned bytes, con
   std::optional<CostRange<SectorCost>> range;
   for (std::int64_t shift = 0; shift < sector; shift += pattern.shift != 0 ? pattern.shift : sector) {
     const auto cost_for = [&](LaneMask lanes, bool together) {
-      return sector_cost(sector, bytes, extreme_addresses(pattern, alignment, shift, together), lanes);
+      return sector_cost(target.sector_bytes.value, bytes, extreme_addresses(pattern, alignment, shift, together),
+                         lanes);
     };
     const LaneMask sure = pattern.takes_sizes_as_large ? presence.sure & -presence.sure : presence.sure;
     widen(range, {cost_for(sure, true), cost_for(lanes_when_run(presence), true), cost_for(presence.possible, false)},

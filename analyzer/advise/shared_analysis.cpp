@@ -5,12 +5,11 @@
 
 #include <map>
 
+#include "analyzer/advise/second_looks.h"
 #include "analyzer/lowering/shared_memory.h"
 
 namespace lds {
 namespace {
-
-constexpr std::int64_t kValuesTried = 64;
 
 class SharedAnalyser {
  public:
@@ -32,8 +31,12 @@ class SharedAnalyser {
     if (trace.ending != Ending::complete) {
       give_up(trace);
     } else {
-      try_argument_values();
-      if (trace.assumed_checks || !complete(request_.launch.grid)) look_beyond_assumptions();
+      const Reevaluate again = [&](const EvaluationRequest& request) {
+        const Trace other = evaluate(view_.lowered(), request);
+        return other.ending == Ending::complete ? std::optional(tally(other)) : std::nullopt;
+      };
+      try_argument_values(request_, again, result_);
+      if (trace.assumed_checks || trace.assumed_grid) look_beyond_assumptions(request_, again, result_);
     }
     finish();
     return std::move(result_);
@@ -113,6 +116,7 @@ class SharedAnalyser {
   void note_assumptions(const Trace& trace) {
     if (trace.assumed_checks)
       result_.assumptions.push_back("bounds checks that depend on " + view_.describe(trace.assumed_checks) + " pass");
+    if (trace.assumed_grid) result_.assumptions.push_back("the grid is at most " + format_dim3(kNominalGrid));
     std::set<std::string> tables;
     for (const llvm::GlobalVariable* table : trace.assumed_tables) tables.insert(name_of(table));
     for (const std::string& table : tables)
@@ -130,66 +134,6 @@ class SharedAnalyser {
       row.access.cycles = row.access.conflict_cycles = Count::unknown();
       row.access.certainty = Certainty::unknown;
       row.access.reason = "the analysis stopped early";
-    }
-  }
-
-  /// Where one unknown argument decides the ways, as the pitch does in `row * pitch`, goes through its small values.
-  void try_argument_values() {
-    std::map<unsigned, std::vector<std::size_t>> rows_by_parameter;
-    for (const auto& [index, row] : llvm::enumerate(result_.accesses)) {
-      const Cause& cause = row.tally.address_doubt ? row.tally.address_doubt : row.tally.presence_doubt;
-      if (row.access.certainty == Certainty::bounded && !row.access.ways.is_exact() &&
-          cause.kind == Cause::Kind::argument && std::has_single_bit(cause.parameters)) {
-        rows_by_parameter[lowest_lane(cause.parameters)].push_back(index);
-      }
-    }
-    for (const auto& [parameter, rows] : rows_by_parameter) {
-      if (request_.parameters[parameter].is_integer()) try_values_of(parameter, rows);
-    }
-  }
-
-  void try_values_of(unsigned parameter, const std::vector<std::size_t>& rows) {
-    EvaluationRequest request = request_;
-    request.steps /= kValuesTried;
-    std::vector<Count> ways(rows.size(), {kUnbounded, 0});
-    std::vector<std::int64_t> worst_value(rows.size());
-    for (std::int64_t value = 1; value <= kValuesTried; ++value) {
-      request.launch.values[parameter] = value;
-      const Trace trace = evaluate(view_.lowered(), request);
-      if (trace.ending != Ending::complete) return;
-      const SharedTallies tallies = tally(trace);
-      for (const auto& [row, range, worst] : llvm::zip(rows, ways, worst_value)) {
-        const Count& now = tallies.groups[row].ways;
-        if (now.high > range.high) worst = value;
-        if (now.high != 0) range = either(range, now);
-      }
-    }
-    const std::string& name = request.parameters[parameter].name;
-    result_.assumptions.push_back(fmt::format("'{}' behaves like some value from 1 to {}", name, kValuesTried));
-    for (const auto& [row, range, worst] : llvm::zip(rows, ways, worst_value)) {
-      if (range.high == 0) continue;
-      AnalysedAccess& analysed = result_.accesses[row];
-      analysed.access.ways = {std::clamp(range.low, std::uint64_t{1}, analysed.access.ways.low), range.high};
-      analysed.worst_case = fmt::format("when '{}' is {}", name, worst);
-    }
-  }
-
-  /// What never runs under the assumptions may run in fact, so it must not pass for clean.
-  void look_beyond_assumptions() {
-    const auto is_unseen = [](const AnalysedAccess& row) {
-      return !row.tally.runs && row.instruction->space == Space::shared;
-    };
-    if (llvm::none_of(result_.accesses, is_unseen)) return;
-    EvaluationRequest request = request_;
-    request.assumes = false;
-    const Trace trace = evaluate(view_.lowered(), request);
-    const SharedTallies tallies = tally(trace);
-    for (const auto& [row, group] : llvm::zip(result_.accesses, tallies.groups)) {
-      if (!is_unseen(row) || (!group.runs && trace.ending == Ending::complete)) continue;
-      const bool is_known = group.runs && !group.unpredicted;
-      row.access.ways = is_known ? Count{1, std::max<std::uint64_t>(group.ways.high, 1)} : Count::unknown();
-      row.access.certainty = is_known ? Certainty::assumed : Certainty::unknown;
-      row.access.reason = "it runs only where a bounds check fails, or in a far block";
     }
   }
 

@@ -7,20 +7,9 @@
 #include "analyzer/evaluate/trace.h"
 #include "analyzer/lowering/lowered_kernel.h"
 #include "model/bank_cost.h"
-#include "model/count.h"
+#include "model/prediction.h"
 
 namespace lds {
-
-struct Cycles {
-  Count all;
-  Count conflicts;
-
-  Cycles& operator+=(const Cycles& other) {
-    all += other.all;
-    conflicts += other.conflicts;
-    return *this;
-  }
-};
 
 /// One execution, to explain a cost by.
 struct Example {

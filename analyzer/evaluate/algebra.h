@@ -68,6 +68,7 @@ class Algebra {
 
   /// The split, if any, that keeps the sum of `a`'s terms within `room(lane)` in each lane without an open symbol.
   std::optional<Split> split_to_fit(const Affine& a, llvm::function_ref<Interval(unsigned)> room) const;
+  std::optional<Split> choose_cut(const Affine& a, llvm::ArrayRef<Wide> fitting, LaneMask overflowing) const;
   /// The split, if any, without which `a` wraps around, or with `keep_sign` changes its sign.
   std::optional<Split> split_to_keep_range(const Affine& a, bool keep_sign) const;
   Affine awaiting(const Split& split, unsigned width, llvm::ArrayRef<const Affine*> operands) const;

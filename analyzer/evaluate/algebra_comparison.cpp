@@ -25,10 +25,12 @@ std::optional<Split> Algebra::split_to_fit(const Affine& a, llvm::function_ref<I
       count = std::min(count, helps ? (space / factor) + 1 : 0);
     }
   }
-  if (overflowing == 0) return std::nullopt;
+  return choose_cut(a, fitting, overflowing);
+}
 
-  // The innermost loop's symbol goes first, as its range is only a guess. Of the grid's, take one that has a clean
-  // cut, and else peel the one with the longest step.
+/// The innermost loop's symbol goes first, as its range is only a guess. Of the grid's, take one that has a clean
+/// cut, and else peel the one with the longest step.
+std::optional<Split> Algebra::choose_cut(const Affine& a, llvm::ArrayRef<Wide> fitting, LaneMask overflowing) const {
   std::optional<Split> best;
   std::pair<bool, Wide> best_rank;
   for (const auto& [term, count] : llvm::zip(a.terms, fitting)) {

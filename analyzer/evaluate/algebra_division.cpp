@@ -146,9 +146,10 @@ Affine Algebra::mask_with(const Affine& a, const Lanes& mask) const {
 
 Affine Algebra::bitwise(llvm::Instruction::BinaryOps op, const Affine& a, const Affine& b) const {
   if (a.width == 1) {
-    Affine result = op == llvm::Instruction::And  ? select(a, b, constant(1, 0))
-                    : op == llvm::Instruction::Or ? select(a, constant(1, 1), b)
-                                                  : add(a, b);
+    Affine result;
+    if (op == llvm::Instruction::And) result = select(a, b, constant(1, 0));
+    if (op == llvm::Instruction::Or) result = select(a, constant(1, 1), b);
+    if (op == llvm::Instruction::Xor) result = add(a, b);
     if (!result.assumed_of) result.assumed_of = a.assumed_of ? a.assumed_of : b.assumed_of;
     return result;
   }

@@ -113,6 +113,7 @@ Affine Algebra::permute(const Affine& a, const Lanes& source) const {
 Affine Algebra::blend(const Affine& a, const Affine& b, Symbol choice) const {
   const Affine difference = subtract(a, b);
   choice.is_size = choice.is_allocation = false;
+  choice.cause.through_choice = true;
   if (difference.is_concrete()) {
     if (difference.base.nonzero(active_) == 0) return b;
     return add(b, scale(of_symbol(a.width, symbols_.add(choice)), difference.base));

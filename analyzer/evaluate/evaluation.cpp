@@ -8,8 +8,6 @@
 namespace lds {
 namespace {
 
-/// The blocks that stand for a grid of unknown size.
-constexpr std::array<std::uint64_t, 3> kNominalGrid = {256, 64, 16};
 constexpr std::int64_t kStepsPerWave = 20;
 
 /// The block indices first, first + stride, ... along one axis. A count of 0 stands for any one index.

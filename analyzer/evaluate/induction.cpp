@@ -1,5 +1,7 @@
 #include "analyzer/evaluate/induction.h"
 
+#include <numeric>
+
 namespace lds {
 namespace {
 
@@ -45,6 +47,26 @@ bool Progression::leads(const Arrival& before, const Arrival& next) const {
     if (!fits) return false;
   }
   return true;
+}
+
+bool Widening::extend_to(const Arrival& next) {
+  if (next.presence.possible == 0) return false;
+  bool grew = next.presence.scattered && !state_.presence.scattered;
+  state_.presence.scattered |= next.presence.scattered;
+  const Algebra math(*symbols_, next.presence.possible);
+  for (const auto& [start, now, then, drift] : llvm::zip(start_.phis, state_.phis, next.phis, drifts_)) {
+    const Affine step = math.subtract(then, now);
+    if (step.is_concrete() && step.base.nonzero(next.presence.possible) == 0) continue;
+    const Drift wider{std::gcd(drift.unit, math.common_power_of_two(step)), drift.varies || !math.is_uniform(step)};
+    if (wider == drift) continue;
+    drift = wider;
+    grew = true;
+    Symbol unknown{.varies = drift.varies, .cause = cause_};
+    unknown.cause.absorb(math.describe_result(&step).cause);
+    now = Algebra(*symbols_, start_.presence.possible)
+              .add(start, math.of_symbol(start.width, symbols_->add(unknown), drift.unit));
+  }
+  return grew;
 }
 
 std::optional<Progression> InductionFinder::observe(const Arrival& state, const LocalMemory& memory) {

@@ -36,6 +36,33 @@ class Progression {
   Symbols* symbols_;
 };
 
+/// A loop's state that grows vaguer until it holds for every iteration from some point on.
+class Widening {
+ public:
+  Widening(const Arrival& start, const Cause& cause, Symbols& symbols)
+      : start_(start), state_(start), drifts_(start.phis.size()), cause_(cause), symbols_(&symbols) {}
+
+  const Arrival& state() const { return state_; }
+
+  /// `next` is what one iteration made of state(). Returns false if that lies within it already.
+  bool extend_to(const Arrival& next);
+
+ private:
+  /// How a variable may differ from its start: by any multiple of `unit`.
+  struct Drift {
+    std::int64_t unit = 0;
+    bool varies = false;
+
+    bool operator==(const Drift&) const = default;
+  };
+
+  Arrival start_;
+  Arrival state_;
+  std::vector<Drift> drifts_;
+  Cause cause_;
+  Symbols* symbols_;
+};
+
 /// Watches a loop's iterations, and says when a progression is worth trying.
 class InductionFinder {
  public:

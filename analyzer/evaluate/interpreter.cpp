@@ -53,6 +53,7 @@ void Interpreter::execute(const llvm::Instruction& instruction, const Presence& 
     context_.recorder.record(index, slice_.kernel().instructions[index], generic_address(*instruction.getOperand(1)),
                              presence, symbols_);
   } else {
+    if (!context_.trace.assumed_grid && !complete(context_.request.launch.grid)) note_reliance_on_grid(instruction);
     if (instruction.mayWriteToMemory() && !llvm::isa<llvm::LoadInst>(instruction)) write_memory(instruction);
     if (!instruction.getType()->isVoidTy()) set(instruction, compute(*llvm::cast<llvm::Operator>(&instruction)));
   }

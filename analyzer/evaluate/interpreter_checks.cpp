@@ -20,6 +20,22 @@ Affine Interpreter::compare(llvm::CmpInst::Predicate predicate, const llvm::Valu
   return outcome;
 }
 
+/// A comparison or a quotient of a block index may change beyond the blocks that stand for an unknown grid.
+void Interpreter::note_reliance_on_grid(const llvm::Instruction& instruction) {
+  const bool divides = llvm::is_contained(
+      {llvm::Instruction::UDiv, llvm::Instruction::SDiv, llvm::Instruction::LShr, llvm::Instruction::AShr},
+      instruction.getOpcode());
+  if (!divides && !llvm::isa<llvm::ICmpInst, llvm::MinMaxIntrinsic>(instruction)) return;
+  bool has_block_index = false;
+  for (const llvm::Value* operand : {instruction.getOperand(0), instruction.getOperand(1)}) {
+    for (const Term& term : value_of(*operand).terms) {
+      if (symbols_[term.symbol].is_open()) return;
+      has_block_index |= symbols_[term.symbol].is_alternative;
+    }
+  }
+  context_.trace.assumed_grid |= has_block_index;
+}
+
 /// Whether `left` is the smaller for a thread well inside a large problem. None if this is no bounds check.
 std::optional<bool> Interpreter::presume_less(const llvm::Value& left, const llvm::Value& right, bool is_signed) {
   if (!slice_.is_index(left) && !slice_.is_index(right)) return std::nullopt;

@@ -35,7 +35,7 @@ Affine Interpreter::compute_primitive(Primitive primitive, const llvm::CallInst&
       return math.of_symbol(value.width, symbols_.add(result));
     }
     case Primitive::first_lane: {
-      if (math.is_uniform(operand(0)) || !presence_->scattered)
+      if (math.is_uniform(operand(0)) || presence_->moves_as_one())
         return math.permute(operand(0), Lanes(lowest_lane(active_)));
       return math.of_symbol(width_of(call), symbols_.add({.cause = presence_->doubt}));
     }
@@ -46,7 +46,7 @@ Affine Interpreter::compute_primitive(Primitive primitive, const llvm::CallInst&
 }
 
 Affine Interpreter::ballot(const Affine& condition, unsigned width) {
-  if (condition.is_concrete() && !presence_->scattered) {
+  if (condition.is_concrete() && presence_->moves_as_one()) {
     return Algebra::constant(width, static_cast<std::int64_t>(condition.base.nonzero(active_)));
   }
   Symbol votes = algebra().describe_result(&condition);

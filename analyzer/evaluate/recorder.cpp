@@ -101,6 +101,9 @@ void Recorder::absorb_open_term(const Term& term, const Symbol& symbol, std::int
     }
     pattern.takes_sizes_as_large = true;
   } else {
+    const LaneMask alike = term.factor.where(
+        lanes, [first = symbol.varies ? 0 : term.factor.first(lanes)](std::int64_t factor) { return factor == first; });
+    pattern.cohort = pattern.scatter == 0 ? alike : pattern.cohort & alike;
     pattern.scatter = std::gcd(pattern.scatter, step);
   }
   pattern.doubt.absorb(symbol.cause);
@@ -119,7 +122,9 @@ void Recorder::commit_attempt() {
 }
 
 std::vector<Execution> Recorder::take_executions(std::uint64_t divisor) {
-  while (attempts_.size() > 1) commit_attempt();
+  constexpr std::size_t kOutsideLoops = 2;
+  attempts_.resize(std::min(attempts_.size(), kOutsideLoops));
+  if (attempts_.size() == kOutsideLoops) commit_attempt();
   std::vector<Execution> executions;
   for (const auto& [key, times] : attempts_.back()) {
     executions.push_back({key.first, key.second, times == kUnbounded ? times : llvm::divideCeil(times, divisor)});

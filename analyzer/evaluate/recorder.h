@@ -26,7 +26,8 @@ class Recorder {
   void commit_attempt();
   void drop_attempt() { attempts_.pop_back(); }
 
-  /// Hands over what has been counted, with every open attempt, each count divided by `divisor`.
+  /// Hands over what has been counted, each count divided by `divisor`. Of open attempts, only the outermost counts:
+  /// the others are unproved guesses about loops.
   std::vector<Execution> take_executions(std::uint64_t divisor);
   std::vector<Pattern> take_patterns();
 

@@ -46,7 +46,12 @@ Slice::Slice(const LoweredKernel& kernel, Space space)
     include_operands(*next);
   }
 
-  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(kernel.function)) {
+  plan_blocks(post_dominators);
+  find_indices();
+}
+
+void Slice::plan_blocks(const llvm::PostDominatorTree& post_dominators) {
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(kernel_.function)) {
     const llvm::Loop* loop = loops_.getLoopFor(block);
     if (loops_.isLoopHeader(block)) schedules_[loop->getParentLoop()].push_back(block);
     schedules_[loop].push_back(block);
@@ -63,7 +68,6 @@ Slice::Slice(const LoweredKernel& kernel, Space space)
       }
     }
   }
-  find_indices();
 }
 
 void Slice::find_control_dependences(const llvm::PostDominatorTree& post_dominators) {

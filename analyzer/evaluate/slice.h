@@ -48,6 +48,7 @@ class Slice {
   void include(const llvm::Value* value);
   void include_operands(const llvm::Instruction& instruction);
   void include_writes_to(const llvm::AllocaInst& local);
+  void plan_blocks(const llvm::PostDominatorTree& post_dominators);
   void find_indices();
 
   const LoweredKernel& kernel_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -25,11 +26,14 @@ struct Cause {
   const llvm::Instruction* where = nullptr;
   std::uint64_t parameters = 0;  ///< A bit for each of the kernel's unknown parameters that the value depends on.
 
+  bool through_choice = false;  ///< A comparison picks the value, so trying a few arguments may miss some.
+
   explicit operator bool() const { return kind != Kind::none; }
   auto operator<=>(const Cause&) const = default;
 
   void absorb(const Cause& other) {
-    if (other.kind > kind) *this = {other.kind, other.where, parameters};
+    if (other.kind > kind) *this = {other.kind, other.where, parameters, through_choice};
+    through_choice |= other.through_choice;
     parameters |= other.parameters;
   }
 };
@@ -41,6 +45,8 @@ struct Presence {
   bool scattered = false;  ///< The lanes in doubt are so each by itself, and not all together.
   Cause doubt;
 
+  /// Whether the possible lanes are all there if any is.
+  bool moves_as_one() const { return sure == possible || (sure == 0 && !scattered); }
   auto operator<=>(const Presence&) const = default;
 };
 
@@ -50,9 +56,10 @@ struct Pattern {
   Presence presence;
   std::int64_t shift = 0;    ///< All lanes may lie some multiple of this further on.
   std::int64_t scatter = 0;  ///< Each lane may lie its own multiple of this further on.
+  LaneMask cohort = 0;       ///< Despite the scatter, these lanes keep their distances from each other.
   bool takes_sizes_as_large = false;
   bool in_unknown_memory = false;  ///< It may or may not be in shared memory.
-  Cause doubt;                     ///< The reason for any of the last four.
+  Cause doubt;                     ///< The reason for whatever is open.
 
   auto operator<=>(const Pattern&) const = default;
 };
@@ -74,9 +81,13 @@ struct Trace {
   std::map<unsigned, Cause> repeated;
   Cause assumed_checks;                                  ///< Set if a bounds check was taken as passing.
   std::set<const llvm::GlobalVariable*> assumed_tables;  ///< Taken to keep their initial values.
+  bool assumed_grid = false;                             ///< Blocks beyond kNominalGrid may behave otherwise.
   Ending ending = Ending::complete;                      ///< Unless complete, the times are only what was seen so far.
   const llvm::Instruction* stopped_at = nullptr;
 };
+
+/// The blocks that stand for a grid of unknown size.
+inline constexpr std::array<std::int64_t, 3> kNominalGrid = {256, 64, 16};
 
 /// How many iterations stand for a loop of unknown length.
 inline constexpr std::uint64_t kNominalTrips = 64;

@@ -14,10 +14,9 @@ void Wave::run_loop(const llvm::Loop& loop) {
   const Arrival& head = arrival_at(*loop.getHeader());
   while (head.presence.possible != 0) {
     if (const Frame& frame = frames_.back(); frame.open_end && frame.doubtful_trips >= kNominalTrips) {
-      cut_off(loop, *frame.open_end);
-    } else if (context_.request.plain_walk) {
-      run_iteration(loop);
-    } else if (const auto progression = finder.observe(head, interpreter_.local_memory())) {
+      cut_off(loop, Cause(*frame.open_end));
+    } else if (const auto progression =
+                   context_.request.plain_walk ? std::nullopt : finder.observe(head, interpreter_.local_memory())) {
       skip_ahead(loop, *progression, finder);
     } else {
       run_iteration(loop);
@@ -103,8 +102,18 @@ bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::ui
   return holds;
 }
 
+/// Stands for all later iterations by ones whose variables are unknown, so that whatever they may reach is reached.
 void Wave::cut_off(const llvm::Loop& loop, const Cause& cause) {
-  arrival_at(*loop.getHeader()) = {};
+  Arrival& head = arrival_at(*loop.getHeader());
+  head.presence.sure = 0;
+  head.presence.doubt.absorb(cause);
+  Widening widening(head, cause, symbols_);
+  do {
+    interpreter_.local_memory().forget();
+    head = widening.state();
+    run_iteration(loop);
+  } while (widening.extend_to(head));
+  head = {};
   interpreter_.local_memory().forget();
   for (const llvm::BasicBlock* block : loop.blocks()) {
     for (const llvm::Instruction* instruction : slice_[*block].body) {

@@ -16,10 +16,11 @@ namespace {
 
 /// Flags that say nothing about the device code's memory accesses.
 constexpr llvm::StringLiteral kIgnoredSwitches =
-    "^(-c|-g|-w|-m64|-pthread|-W.*|-f[a-z].*|-fPI[CE]|-[lL].+|--?(lineinfo|generate-line-info|use_fast_math|dc|"
+    "^(-c|-g|-w|-MM?D|-MP|-m64|-pthread|-W.*|-f[a-z].*|-fPI[CE]|-[lL].+|--?(lineinfo|generate-line-info|use_fast_math|"
+    "dc|"
     "rdc=.*|expt-.*|extended-lambda|forward-unknown-to-host-compiler)|-munsafe-fp-atomics|-mno-wavefrontsize64)$";
-constexpr auto kIgnoredOptions =
-    std::to_array<llvm::StringLiteral>({"-o", "-x", "-Xcompiler", "-ccbin", "-maxrregcount", "--maxrregcount"});
+constexpr auto kIgnoredOptions = std::to_array<llvm::StringLiteral>(
+    {"-o", "-x", "-MF", "-MT", "-mllvm", "-Xcompiler", "-ccbin", "-maxrregcount", "--maxrregcount"});
 constexpr auto kPreprocessorOptions =
     std::to_array<llvm::StringLiteral>({"-isystem", "-iquote", "-include", "-I", "-D", "-U"});
 constexpr auto kArchitectureOptions = std::to_array<llvm::StringLiteral>(
@@ -116,8 +117,12 @@ std::vector<std::string> stand_in_flags(Dialect dialect, const Architecture& tar
     llvm::append_values(flags, "-idirafter",
                         llvm::sys::Process::GetEnv("ROCM_PATH").value_or("/opt/rocm") + "/include");
   } else {
-    flags = {"-xcuda", "--cuda-path=" + std::string(kStandInFolder), "--cuda-feature=+ptx90",
-             "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"};
+    flags = {"-xcuda",
+             "--cuda-path=" + std::string(kStandInFolder),
+             "--cuda-feature=+ptx90",
+             "-D__NVCC__",
+             "-D__CUDACC_VER_MAJOR__=13",
+             "-D__CUDACC_VER_MINOR__=0"};
     if (dialect == Dialect::hip) llvm::append_values(flags, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC__");
   }
   llvm::append_values(flags, dialect == Dialect::hip ? "-D__LDS_HIP_SOURCE" : "-D__CUDACC__", "-nogpuinc",

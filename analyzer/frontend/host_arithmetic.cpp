@@ -1,5 +1,6 @@
 #include "analyzer/frontend/host_arithmetic.h"
 
+#include <clang/AST/Expr.h>
 #include <llvm/ADT/APSInt.h>
 
 #include <cmath>
@@ -53,12 +54,12 @@ HostValue apply_to_integers(clang::BinaryOperatorKind op, const llvm::APSInt& a,
 }
 
 HostValue displace(const clang::ASTContext& context, const HostValue& pointer, const HostValue& elements,
-                   clang::QualType type) {
+                   std::int64_t sign, clang::QualType type) {
   const auto count = elements.get<std::int64_t>();
   const auto size = context.getTypeSizeInCharsIfKnown(type->getPointeeType());
   if (!count || !size) return {};
-  return HostValue::of(
-      Displaced{pointer.get<Displaced>().value_or(Displaced()).bytes + (*count * size->getQuantity())});
+  return HostValue::of(Displaced{pointer.get<Displaced>().value_or(Displaced()).bytes +
+                                 (sign * (*count % (std::int64_t{1} << 32)) * size->getQuantity())});
 }
 
 }  // namespace
@@ -82,7 +83,9 @@ HostValue convert(const clang::ASTContext& context, const HostValue& value, clan
 
 HostValue apply(const clang::ASTContext& context, clang::BinaryOperatorKind op, const HostValue& left,
                 const HostValue& right, clang::QualType type) {
-  if (type->isPointerType()) return op == clang::BO_Add ? displace(context, left, right, type) : HostValue();
+  if (type->isPointerType())
+    return clang::BinaryOperator::isAdditiveOp(op) ? displace(context, left, right, op == clang::BO_Add ? 1 : -1, type)
+                                                   : HostValue();
   if (const auto a = left.get<double>(), b = right.get<double>(); a && b) {
     const HostValue result = apply_to_numbers(op, *a, *b);
     return result.get<double>() ? convert(context, result, type, type) : result;

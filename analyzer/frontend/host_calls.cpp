@@ -12,7 +12,12 @@ constexpr std::size_t kMaxCallDepth = 32;
 
 HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
   if (const auto* launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
-    record_launch(*launch);
+    record_launch(call, call.getCallee(), launch->getConfig()->getArg(0), launch->getConfig()->getArg(1),
+                  {call.getArgs(), call.getNumArgs()});
+    return {};
+  }
+  if (is_launch_by_api(call)) {
+    record_launch(call, call.getArg(0), call.getArg(1), call.getArg(2), {});
     return {};
   }
   const clang::FunctionDecl* callee = call.getDirectCallee();
@@ -32,6 +37,7 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
   if (const clang::FunctionDecl* definition = callee->getDefinition(); definition && is_worth_running(*definition)) {
     return run_function(*definition, arguments);
   }
+  refused_.insert(callee->getDefinition());
   if (callee->isNoReturn()) state_.reachable = false;
   const bool may_be_math = callee->getIdentifier() != nullptr && arguments.size() == 1 && !callee->hasBody();
   return may_be_math ? apply_math(callee->getName(), arguments.front()) : HostValue();
@@ -40,11 +46,10 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
 bool HostInterpreter::is_worth_running(const clang::FunctionDecl& function) const {
   const bool recurses = llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == &function; });
   if (recurses || frames_.size() >= kMaxCallDepth || steps_left_ <= 0) return false;
-  if (program_.launchers.contains(&function)) return true;
   const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
-  if (method != nullptr && (method->isVirtual() || (method->isInstance() && !method->getParent()->isLambda()))) {
-    return false;
-  }
+  if (method != nullptr && method->isVirtual()) return false;
+  if (program_.launchers.contains(&function)) return true;
+  if (method != nullptr && method->isInstance() && !method->getParent()->isLambda()) return false;
   const clang::QualType result = function.getReturnType().getNonReferenceType();
   return !result->isVoidType() && result.isTriviallyCopyableType(context_);
 }
@@ -61,7 +66,7 @@ HostValue HostInterpreter::construct(const clang::CXXConstructExpr& construction
       frames_.size() >= kMaxCallDepth || steps_left_ <= 0) {
     return {};
   }
-  run_function(*constructor, arguments);
+  bind(*constructor, arguments);
   frames_.push_back({.function = constructor});
   HostValue object;
   for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) {
@@ -88,15 +93,22 @@ void HostInterpreter::create_closure(const clang::LambdaExpr& lambda) {
   }
 }
 
-void HostInterpreter::record_launch(const clang::CUDAKernelCallExpr& call) {
-  const auto kernel = evaluate(call.getCallee()).get<const clang::FunctionDecl*>();
-  HostLaunch launch{.location = call.getBeginLoc(),
-                    .grid = evaluate(call.getConfig()->getArg(0)),
-                    .block = evaluate(call.getConfig()->getArg(1)),
-                    .arguments = hand_over_all({call.getArgs(), call.getNumArgs()})};
-  if (!kernel || !state_.reachable) return;
-  launch.kernel = (*kernel)->getDefinition();
-  launches_.push_back(std::move(launch));
+void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Expr* kernel, const clang::Expr* grid,
+                                    const clang::Expr* block, llvm::ArrayRef<const clang::Expr*> arguments) {
+  const auto known = evaluate(kernel).get<const clang::FunctionDecl*>();
+  HostLaunch launch{nullptr, call.getBeginLoc(), evaluate(grid), evaluate(block), hand_over_all(arguments)};
+  if (!state_.reachable) return;
+  // A pointer that is not known may hold any kernel of its type whose address is taken.
+  const clang::QualType type = kernel->getType()->getPointeeType();
+  const auto may_be_launched = [&](const clang::FunctionDecl* candidate) {
+    return program_.kernels.contains(candidate) &&
+           (type.isNull() || !type->isFunctionType() || context_.hasSameType(type, candidate->getType()));
+  };
+  const clang::FunctionDecl* const named = known ? (*known)->getDefinition() : nullptr;
+  for (const clang::FunctionDecl* candidate : known ? llvm::ArrayRef(named) : program_.address_taken.getArrayRef()) {
+    launch.kernel = candidate;
+    if (known || may_be_launched(candidate)) launches_.push_back(launch);
+  }
 }
 
 std::vector<HostValue> HostInterpreter::hand_over_all(llvm::ArrayRef<const clang::Expr*> expressions) {

@@ -105,6 +105,11 @@ HostValue HostInterpreter::evaluate_unary(const clang::UnaryOperator& unary) {
         write(slot, apply(context_, unary.isIncrementOp() ? clang::BO_Add : clang::BO_Sub, before, number(1), type));
     return unary.isPrefix() ? after : before;
   }
+  const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(operand->IgnoreParens());
+  if (unary.getOpcode() == clang::UO_AddrOf && element != nullptr) {
+    const HostValue pointer = evaluate(element->getBase());
+    return apply(context_, clang::BO_Add, pointer, evaluate(element->getIdx()), unary.getType());
+  }
   HostValue value = hand_over(operand);
   switch (unary.getOpcode()) {
     case clang::UO_Plus: return value;
@@ -121,6 +126,8 @@ HostValue HostInterpreter::evaluate_binary(const clang::BinaryOperator& binary) 
   if (!binary.isAssignmentOp()) {
     const HostValue left = evaluate(binary.getLHS());
     const HostValue right = evaluate(binary.getRHS());
+    if (binary.isAdditiveOp() && !type->isPointerType() && binary.getType()->isPointerType())
+      return apply(context_, clang::BO_Add, right, left, binary.getType());
     return binary.isCommaOp() ? right : apply(context_, binary.getOpcode(), left, right, type);
   }
   HostValue value = evaluate(binary.getRHS());
@@ -164,7 +171,9 @@ HostValue HostInterpreter::evaluate_list(const clang::InitListExpr& list) {
     const std::int64_t bytes = size_of(array->getElementType());
     for (const auto& [index, part] : llvm::enumerate(parts)) whole.assign(index * bytes, bytes, part);
   } else if (const auto* record = list.getType()->getAsCXXRecordDecl(); record && record->getNumBases() == 0) {
-    for (const auto& [field, part] : llvm::zip(record->fields(), parts)) {
+    std::vector<const clang::FieldDecl*> named(record->field_begin(), record->field_end());
+    std::erase_if(named, [](const clang::FieldDecl* field) { return field->isUnnamedBitField(); });
+    for (const auto& [field, part] : llvm::zip(named, parts)) {
       if (!field->isBitField()) whole.assign(offset_of(*field), size_of(field->getType()), part);
     }
   }
@@ -199,10 +208,14 @@ std::optional<HostInterpreter::Slot> HostInterpreter::locate(const clang::Expr* 
       return std::nullopt;
     }
     whole = locate(member->getBase());
-    if (!field->isBitField() && !field->getParent()->isUnion()) offset = offset_of(*field);
+    if (!field->isBitField() && !field->isMutable() && !field->getParent()->isUnion()) offset = offset_of(*field);
   } else if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(expression)) {
     const clang::Expr* array = element->getBase()->IgnoreParenImpCasts();
-    if (array->getType()->isArrayType()) whole = locate(array);
+    if (array->getType()->isArrayType()) {
+      whole = locate(array);
+    } else {
+      evaluate(element->getBase());
+    }
     const auto index = evaluate(element->getIdx()).get<std::int64_t>();
     if (index && whole && bytes > 0 && *index >= 0 && *index < whole->bytes / bytes) offset = *index * bytes;
   } else {

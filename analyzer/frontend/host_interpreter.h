@@ -2,7 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
-#include <clang/AST/Stmt.h>
+#include <clang/AST/StmtCXX.h>
 
 #include <map>
 #include <optional>
@@ -51,6 +51,7 @@ class HostInterpreter {
       : context_(context), program_(program) {}
 
   // host_statements.cpp
+  void bind(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments);
   HostValue run_function(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments);
   void run(const clang::Stmt* statement);
   void declare(const clang::DeclStmt& statement);
@@ -58,6 +59,7 @@ class HostInterpreter {
                   llvm::function_ref<void()> if_false);
   void run_loop(const clang::Expr* condition, llvm::ArrayRef<const clang::Stmt*> body, const clang::Stmt* step);
   void run_switch(const clang::SwitchStmt& statement);
+  void run_try(const clang::CXXTryStmt& statement);
   void run_return(const clang::ReturnStmt& statement);
   void leave_for(HostState& destination);
 
@@ -81,7 +83,8 @@ class HostInterpreter {
   HostValue evaluate_call(const clang::CallExpr& call);
   HostValue construct(const clang::CXXConstructExpr& construction);
   void create_closure(const clang::LambdaExpr& lambda);
-  void record_launch(const clang::CUDAKernelCallExpr& call);
+  void record_launch(const clang::CallExpr& call, const clang::Expr* kernel, const clang::Expr* grid,
+                     const clang::Expr* block, llvm::ArrayRef<const clang::Expr*> arguments);
   bool is_worth_running(const clang::FunctionDecl& function) const;
   std::vector<HostValue> hand_over_all(llvm::ArrayRef<const clang::Expr*> expressions);
 
@@ -91,6 +94,7 @@ class HostInterpreter {
   std::vector<Frame> frames_;
   std::vector<Jumps> jumps_;
   llvm::DenseSet<const clang::FunctionDecl*> visited_;
+  llvm::DenseSet<const clang::FunctionDecl*> refused_;  ///< A call of these was not followed.
   VariableSet being_initialised_;
   std::int64_t steps_left_ = 1'000'000;  ///< Past them no call is followed and no loop is iterated.
   std::vector<HostLaunch> launches_;

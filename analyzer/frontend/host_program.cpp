@@ -54,7 +54,19 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
     return true;
   }
 
+  bool VisitCXXConstructorDecl(clang::CXXConstructorDecl* constructor) override {
+    for (const clang::CXXCtorInitializer* initialiser : constructor->inits())
+      survey_initialiser(initialiser->getInit());
+    return true;
+  }
+
+  bool VisitFieldDecl(clang::FieldDecl* field) override {
+    survey_initialiser(field->getInClassInitializer());
+    return true;
+  }
+
   bool VisitVarDecl(clang::VarDecl* variable) override {
+    if (variable->isFileVarDecl()) survey_initialiser(variable->getInit());
     const auto* function = llvm::dyn_cast_if_present<clang::FunctionDecl>(variable->getParentFunctionOrMethod(true));
     if (variable->hasAttr<clang::CUDASharedAttr>() && function != nullptr &&
         !function->hasAttr<clang::CUDAGlobalAttr>()) {
@@ -79,15 +91,31 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
  private:
   void collect_calls(const clang::FunctionDecl* function, const clang::Stmt* statement) {
     if (statement == nullptr || llvm::isa<clang::LambdaExpr>(statement)) return;
-    if (llvm::isa<clang::CUDAKernelCallExpr>(statement)) {
-      program_.launchers.insert(function);
-    } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement); call && call->getDirectCallee()) {
-      if (const clang::FunctionDecl* callee = call->getDirectCallee()->getDefinition()) {
-        program_.called.insert(callee);
-        callers_[callee].push_back(function);
+    if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
+      const auto* named = llvm::dyn_cast<clang::FunctionDecl>(reference->getDecl());
+      if (named != nullptr && named->getDefinition() != nullptr) program_.address_taken.insert(named->getDefinition());
+    }
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
+    const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    if (call != nullptr && function != nullptr) {
+      if (llvm::isa<clang::CUDAKernelCallExpr>(call) || is_launch_by_api(*call)) {
+        program_.launchers.insert(function);
+      } else if (callee != nullptr && callee->getDefinition() != nullptr) {
+        program_.called.insert(callee->getDefinition());
+        callers_[callee->getDefinition()].push_back(function);
       }
     }
-    for (const clang::Stmt* child : statement->children()) collect_calls(function, child);
+    for (const clang::Stmt* child : statement->children()) {
+      const bool names_callee =
+          callee != nullptr && child == call->getCallee() && !llvm::isa<clang::CXXMemberCallExpr>(call);
+      if (!names_callee) collect_calls(function, child);
+    }
+  }
+
+  /// Code outside any function's body.
+  void survey_initialiser(const clang::Expr* initialiser) {
+    collect_changed(initialiser, false, program_.changed);
+    collect_calls(nullptr, initialiser);
   }
 
   const clang::SourceManager& sources_;
@@ -104,6 +132,13 @@ VariableSet variables_changed_by(const clang::Stmt* statement) {
   return changed;
 }
 
+bool is_launch_by_api(const clang::CallExpr& call) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  llvm::StringRef name = callee != nullptr && callee->getIdentifier() != nullptr ? callee->getName() : "";
+  return (name.consume_front("cuda") || name.consume_front("hip")) &&
+         (name == "LaunchKernel" || name == "LaunchCooperativeKernel") && call.getNumArgs() >= 3;
+}
+
 HostProgram HostProgram::survey(clang::ASTContext& context) {
   Surveyor surveyor(context.getSourceManager());
   surveyor.TraverseAST(context);
@@ -112,6 +147,8 @@ HostProgram HostProgram::survey(clang::ASTContext& context) {
 
 bool HostProgram::is_constant(const clang::VarDecl& variable) const {
   if (llvm::isa<clang::ParmVarDecl>(variable) || variable.getType()->isReferenceType()) return false;
+  const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
+  if (record != nullptr && record->hasDefinition() && record->hasMutableFields()) return false;
   if (variable.getType().isConstQualified()) return true;
   // Another file may set a variable of a library; a file with main is taken as the whole program.
   return !changed.contains(variable.getCanonicalDecl()) && (has_main || !variable.isExternallyVisible());

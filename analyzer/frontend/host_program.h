@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Decl.h>
+#include <clang/AST/Expr.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -14,6 +15,9 @@ using VariableSet = llvm::DenseSet<const clang::ValueDecl*>;
 /// The variables that `statement` uses in any way other than reading them.
 VariableSet variables_changed_by(const clang::Stmt* statement);
 
+/// Whether `call` is cudaLaunchKernel or one of its kin, which take the kernel, the grid and the block first.
+bool is_launch_by_api(const clang::CallExpr& call);
+
 /// One look over the user's code: its kernels, and the host functions that lead to their launches.
 struct HostProgram {
   llvm::SetVector<const clang::FunctionDecl*> kernels;  ///< Definitions and instantiations.
@@ -21,6 +25,7 @@ struct HostProgram {
   std::vector<const clang::FunctionDecl*> unused_device_functions;  ///< Those that declare shared memory.
   llvm::SetVector<const clang::FunctionDecl*> launchers;            ///< They launch, or call one that does.
   llvm::DenseSet<const clang::FunctionDecl*> called;
+  llvm::SetVector<const clang::FunctionDecl*> address_taken;  ///< Named other than in a call or a launch.
   VariableSet changed;
   bool has_main = false;
 

@@ -1,33 +1,48 @@
-#include <clang/AST/StmtCXX.h>
-
 #include "analyzer/frontend/host_interpreter.h"
 
 namespace lds {
 
 std::vector<HostLaunch> HostInterpreter::find_launches(const clang::ASTContext& context, const HostProgram& program) {
   HostInterpreter interpreter(context, program);
-  // Callers go first, so that a wrapper is seen with its arguments if there is a way to.
-  for (const bool called : {false, true}) {
-    for (const clang::FunctionDecl* function : program.launchers) {
-      if (program.called.contains(function) != called || interpreter.visited_.contains(function)) continue;
-      interpreter.state_ = {};
-      interpreter.run_function(*function, {});
+  const auto run_alone = [&](const clang::FunctionDecl* function) {
+    interpreter.state_ = {};
+    interpreter.run_function(*function, {});
+  };
+  for (const clang::FunctionDecl* function : program.launchers) {
+    if (!program.called.contains(function)) run_alone(function);
+  }
+  // A wrapper that may be called in a way that was not followed is also run with unknown arguments.
+  llvm::DenseSet<const clang::FunctionDecl*> done;
+  for (bool again = true; std::exchange(again, false);) {
+    for (const clang::FunctionDecl* function : llvm::reverse(program.launchers)) {
+      const bool all_calls_followed = interpreter.visited_.contains(function) &&
+                                      !interpreter.refused_.contains(function) &&
+                                      !program.address_taken.contains(function);
+      if (all_calls_followed || !program.called.contains(function) || !done.insert(function).second) continue;
+      run_alone(function);
+      again = true;
     }
   }
   return std::move(interpreter.launches_);
 }
 
-HostValue HostInterpreter::run_function(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
-  visited_.insert(&function);
+void HostInterpreter::bind(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
   for (const auto& [index, parameter] : llvm::enumerate(function.parameters())) {
     state_.escaped.erase(parameter);
     state_.variables[parameter] = index < arguments.size() ? arguments[index] : HostValue();
   }
+}
+
+HostValue HostInterpreter::run_function(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
+  visited_.insert(&function);
+  bind(function, arguments);
   frames_.push_back({.function = &function});
   run(function.getBody());
   const Frame frame = std::move(frames_.back());
   frames_.pop_back();
   state_.join(frame.returned);
+  // A closure that outlives this call must not see the values of the next.
+  std::erase_if(state_.variables, [&](const auto& entry) { return entry.first->getDeclContext() == &function; });
   return frame.result.value_or(HostValue());
 }
 
@@ -66,8 +81,10 @@ void HostInterpreter::run(const clang::Stmt* statement) {
     run_return(*exit);
   } else if (llvm::isa<clang::BreakStmt, clang::ContinueStmt>(statement) && !jumps_.empty()) {
     leave_for(llvm::isa<clang::BreakStmt>(statement) ? jumps_.back().broke : jumps_.back().continued);
+  } else if (const auto* attempt = llvm::dyn_cast<clang::CXXTryStmt>(statement)) {
+    run_try(*attempt);
   } else {
-    // Such as a try block: any part of it may or may not run.
+    // Any part of it may or may not run.
     for (const clang::Stmt* child : statement->children()) run_either(std::nullopt, [&] { run(child); }, [] {});
   }
 }
@@ -122,10 +139,11 @@ void HostInterpreter::run_loop(const clang::Expr* condition, llvm::ArrayRef<cons
 
 void HostInterpreter::run_switch(const clang::SwitchStmt& statement) {
   run(statement.getInit());
-  const std::optional<std::int64_t> selector = evaluate(statement.getCond()).get<std::int64_t>();
+  std::optional<std::int64_t> selector = evaluate(statement.getCond()).get<std::int64_t>();
   const clang::SwitchCase* chosen = nullptr;
   for (const auto* label = statement.getSwitchCaseList(); label != nullptr; label = label->getNextSwitchCase()) {
     const auto* numbered = llvm::dyn_cast<clang::CaseStmt>(label);
+    if (numbered != nullptr && numbered->caseStmtIsGNURange()) selector.reset();
     if (numbered != nullptr ? evaluate(numbered->getLHS()).get<std::int64_t>() == selector : chosen == nullptr) {
       chosen = label;
     }
@@ -133,7 +151,7 @@ void HostInterpreter::run_switch(const clang::SwitchStmt& statement) {
 
   const HostState entry = std::exchange(state_, HostState::unreachable());
   jumps_.emplace_back();
-  if (chosen == nullptr) jumps_.back().broke = entry;
+  if (chosen == nullptr || (!selector && !llvm::isa<clang::DefaultStmt>(chosen))) jumps_.back().broke = entry;
   const auto* block = llvm::dyn_cast<clang::CompoundStmt>(statement.getBody());
   const clang::Stmt* const alone = statement.getBody();
   for (const clang::Stmt* part :
@@ -148,6 +166,19 @@ void HostInterpreter::run_switch(const clang::SwitchStmt& statement) {
   jumps_.pop_back();
   state_.join(jumps.broke);
   if (!jumps_.empty()) jumps_.back().continued.join(jumps.continued);
+}
+
+void HostInterpreter::run_try(const clang::CXXTryStmt& statement) {
+  HostState thrown = state_;
+  run(statement.getTryBlock());
+  thrown.join(state_);
+  for (const clang::ValueDecl* variable : variables_changed_by(statement.getTryBlock()))
+    thrown.variables.erase(variable);
+  for (unsigned i = 0; i < statement.getNumHandlers(); ++i) {
+    const HostState so_far = std::exchange(state_, thrown);
+    run(statement.getHandler(i)->getHandlerBlock());
+    state_.join(so_far);
+  }
 }
 
 void HostInterpreter::run_return(const clang::ReturnStmt& statement) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analyzer/frontend/host_program.h"
 #include "model/architecture.h"
 
 namespace lds {
@@ -31,8 +32,18 @@ std::string spelling_of(const clang::ASTContext& context, const clang::Expr& exp
   return llvm::join(words, " ");
 }
 
+/// "word = i" says nothing, so a variable that is set only once gives way to what it is set to.
+const clang::Expr* definition_of(const clang::Expr* index) {
+  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(index);
+  const auto* variable = reference != nullptr ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+  if (variable == nullptr || !variable->isLocalVarDecl() || !variable->hasInit()) return index;
+  const clang::Stmt* body = llvm::cast<clang::Decl>(variable->getDeclContext())->getBody();
+  return variables_changed_by(body).contains(variable) ? index : variable->getInit()->IgnoreImpCasts();
+}
+
 std::string term_of(const clang::ASTContext& context, const Subscript& subscript, std::int64_t unit, bool alone) {
-  const clang::Expr* index = subscript.index->IgnoreImpCasts();
+  const clang::Expr* index =
+      alone ? definition_of(subscript.index->IgnoreImpCasts()) : subscript.index->IgnoreImpCasts();
   const std::int64_t factor = subscript.stride / unit;
   const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(index);
   const bool is_compound = binary != nullptr || llvm::isa<clang::ConditionalOperator>(index);
@@ -73,11 +84,12 @@ std::string index_formula(const clang::ASTContext& context, const clang::Expr& a
                            llvm::all_of(subscripts, [](const Subscript& s) { return s.stride % kBankBytes == 0; });
   const std::int64_t unit = whole_words ? kBankBytes : 1;
   std::vector<std::string> terms;
-  if (part->getType()->isPointerType()) terms.push_back(spelling_of(context, *part));
-  const bool alone = terms.empty() && subscripts.size() == 1 && field_offset == 0;
+  const bool alone = subscripts.size() == 1 && field_offset == 0;
   for (const Subscript& subscript : subscripts) terms.push_back(term_of(context, subscript, unit, alone));
   if (field_offset != 0) terms.push_back(fmt::to_string(field_offset / unit));
-  return fmt::format("{} = {}", whole_words ? "word" : "byte", fmt::join(terms, " + "));
+  const std::string origin =
+      part->getType()->isPointerType() ? fmt::format(" from '{}'", spelling_of(context, *part)) : "";
+  return fmt::format("{}{} = {}", whole_words ? "word" : "byte", origin, fmt::join(terms, " + "));
 }
 
 }  // namespace lds

@@ -59,6 +59,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::string& text)
   compiler_->setVirtualFileSystem(file_system_with_stand_ins());
 
   std::vector<const char*> arguments;
+  arguments.reserve(command.size());
   for (const std::string& word : command) arguments.push_back(word.c_str());
   clang::DiagnosticOptions driver_options;
   const auto invocation =

@@ -18,6 +18,7 @@ namespace lds {
 namespace {
 
 constexpr std::size_t kMostErrorsShown = 10;
+constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"};
 constexpr llvm::StringLiteral kRequestFile = "--kernel";
 constexpr llvm::StringLiteral kRequestFunction = "__lds_requested_kernel";
 
@@ -53,6 +54,18 @@ bool is_called(const clang::FunctionDecl& function, std::string wanted) {
   return name == wanted || name.ends_with("::" + wanted);
 }
 
+bool tells_host_from_device(const clang::SourceManager& sources) {
+  for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
+    const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
+    if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User ||
+        !entry.getFile().getContentCache().OrigEntry)
+      continue;
+    const llvm::StringRef text = entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    if (llvm::any_of(kDeviceSideMacros, [&](llvm::StringRef macro) { return text.contains(macro); })) return true;
+  }
+  return false;
+}
+
 bool is_instantiated(const clang::FunctionDecl* pattern, const HostProgram& program) {
   return llvm::any_of(program.kernels, [&](const clang::FunctionDecl* kernel) {
     const clang::FunctionDecl* origin = kernel->getTemplateInstantiationPattern();
@@ -74,6 +87,7 @@ TranslationUnit::TranslationUnit(const SourceFile& file, const Architecture& tar
   }
   module_ = generator_->GetModule();
   list_kernels(only_kernel);
+  if (tells_host_from_device(parser_->ast().getSourceManager())) take_launches_from_host_side(file, target, flags);
 
   const auto broken =
       llvm::find_if(collected.host_errors(), [](const Failure& e) { return e.place.file != kRequestFile; });
@@ -99,6 +113,26 @@ void TranslationUnit::parse(const SourceFile& file, const Architecture& target, 
   if (compiles_with(std::nullopt) || target.vendor != Vendor::nvidia || dialect != Dialect::cuda) return;
   const std::optional<std::string> toolkit = find_cuda_toolkit();
   if (toolkit && compiles_with(toolkit)) link_device_library(*generator_->GetModule(), *toolkit);
+}
+
+/// The host may see other constants and other launches than the device does.
+void TranslationUnit::take_launches_from_host_side(const SourceFile& file, const Architecture& target,
+                                                   CompileFlags flags) {
+  if (llvm::all_of(kernels_, [](const Kernel& kernel) { return kernel.launches.empty(); }) &&
+      !llvm::StringRef(file.text).contains("<<<"))
+    return;
+  for (const llvm::StringRef macro : kDeviceSideMacros) flags.preprocessor.push_back("-U" + macro.str());
+  const Parser host(clang_command(file.path, dialect_of(file.path, file.text), target, flags, std::nullopt), file.text);
+  if (!host.errors().fatal_errors().empty()) return;
+  const HostProgram program = HostProgram::survey(host.ast());
+  const std::vector<HostLaunch> launches = HostInterpreter::find_launches(host.ast(), program);
+  for (const clang::FunctionDecl* function : program.kernels) {
+    Kernel twin = describe_kernel(*function, launches);
+    for (Kernel& kernel : kernels_) {
+      if (kernel.name == twin.name && kernel.place == twin.place && kernel.parameters.size() == twin.parameters.size())
+        kernel.launches = twin.launches;
+    }
+  }
 }
 
 void TranslationUnit::list_kernels(const std::optional<std::string>& only_kernel) {

@@ -57,6 +57,7 @@ class TranslationUnit {
  private:
   void parse(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
              const std::optional<std::string>& only_kernel);
+  void take_launches_from_host_side(const SourceFile& file, const Architecture& target, CompileFlags flags);
   void list_kernels(const std::optional<std::string>& only_kernel);
 
   std::unique_ptr<llvm::LLVMContext> context_;

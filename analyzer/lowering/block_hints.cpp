@@ -4,6 +4,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <bitset>
+
 #include "analyzer/lowering/function_analyses.h"
 #include "analyzer/lowering/intrinsics.h"
 #include "analyzer/lowering/shared_memory.h"
@@ -40,16 +42,32 @@ struct LinearPart {
   }
 };
 
-/// Whether a condition may pick some threads of a block, as `threadIdx.x < 16` does and a bounds check does not.
-bool picks_threads(const llvm::Value* condition) {
-  if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(condition)) {
-    return llvm::isa<llvm::Constant>(comparison->getOperand(1)) &&
-           !llvm::isa<llvm::Argument>(comparison->getOperand(0));
+using Axes = std::bitset<3>;
+
+/// The axes of threadIdx that a value is computed from.
+Axes axes_behind(const llvm::Value& value, int depth) {
+  const auto coordinate = coordinate_read_by(value);
+  if (coordinate && coordinate->first == Primitive::thread_index) return Axes().set(coordinate->second);
+  Axes axes;
+  if (depth > 0 && llvm::isa<llvm::Instruction>(value)) {
+    for (const llvm::Value* operand : llvm::cast<llvm::User>(value).operand_values())
+      axes |= axes_behind(*operand, depth - 1);
   }
-  return llvm::isa<llvm::BinaryOperator, llvm::SelectInst>(condition) &&
-         llvm::any_of(llvm::cast<llvm::User>(condition)->operand_values(), llvm::IsaPred<llvm::ICmpInst>) &&
-         llvm::any_of(llvm::cast<llvm::User>(condition)->operand_values(),
-                      [](const llvm::Value* part) { return llvm::isa<llvm::ICmpInst>(part) && picks_threads(part); });
+  return axes;
+}
+
+/// The axes along which a condition picks some threads, as `threadIdx.x < 16` does and a bounds check does not.
+Axes axes_picked_by(const llvm::Value& condition, int depth = 6) {
+  if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&condition)) {
+    return llvm::isa<llvm::Constant>(comparison->getOperand(1)) ? axes_behind(*comparison->getOperand(0), depth)
+                                                                : Axes();
+  }
+  Axes axes;
+  if (depth > 0 && llvm::isa<llvm::BinaryOperator, llvm::SelectInst>(condition)) {
+    for (const llvm::Value* part : llvm::cast<llvm::User>(condition).operand_values())
+      axes |= axes_picked_by(*part, depth - 1);
+  }
+  return axes;
 }
 
 class HintReader {
@@ -63,9 +81,9 @@ class HintReader {
       if (instruction.getOpcode() == llvm::Instruction::Add || instruction.getOpcode() == llvm::Instruction::Or) {
         read_global_index(instruction);
       }
-      if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::MemIntrinsic>(instruction) && all_threads_run(instruction)) {
+      if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::MemIntrinsic>(instruction)) {
         for (llvm::Value* operand : instruction.operand_values()) {
-          if (operand->getType()->isPointerTy()) read_subscripts(*operand);
+          if (operand->getType()->isPointerTy()) read_subscripts(*operand, *instruction.getParent());
         }
       }
     }
@@ -77,16 +95,18 @@ class HintReader {
     if (threads > 1) hints_.limit[axis] = std::min(hints_.limit[axis].value_or(threads), threads);
   }
 
-  bool all_threads_run(const llvm::Instruction& instruction) const {
-    const llvm::BasicBlock* block = instruction.getParent();
-    for (const auto* node = analyses_.dominators.getNode(block); node != nullptr; node = node->getIDom()) {
+  /// The axes along which only some threads run the block.
+  Axes guarded_axes(const llvm::BasicBlock& block) const {
+    Axes axes;
+    const auto* node = analyses_.dominators.getNode(&block);
+    for (node = node != nullptr ? node->getIDom() : nullptr; node != nullptr; node = node->getIDom()) {
       const auto* branch = llvm::dyn_cast<llvm::BranchInst>(node->getBlock()->getTerminator());
-      if (node->getBlock() != block && branch != nullptr && branch->isConditional() &&
-          !analyses_.post_dominators.dominates(block, node->getBlock()) && picks_threads(branch->getCondition())) {
-        return false;
+      if (branch != nullptr && branch->isConditional() &&
+          !analyses_.post_dominators.dominates(&block, node->getBlock())) {
+        axes |= axes_picked_by(*branch->getCondition());
       }
     }
-    return true;
+    return axes;
   }
 
   /// blockIdx.x * 32 + threadIdx.x
@@ -99,7 +119,7 @@ class HintReader {
     if (thread != index.thread.end()) limit(thread - index.thread.begin(), *llvm::max_element(index.block));
   }
 
-  void read_subscripts(llvm::Value& pointer) {
+  void read_subscripts(llvm::Value& pointer, const llvm::BasicBlock& block) {
     const llvm::GlobalVariable* array = array_of(pointer);
     if (array == nullptr) return;
     LinearPart offset;
@@ -110,8 +130,9 @@ class HintReader {
     for (llvm::Type* type = array->getValueType(); type->isArrayTy(); type = type->getArrayElementType()) {
       sizes.push_back(static_cast<std::int64_t>(kernel_.getDataLayout().getTypeAllocSize(type)));
     }
+    const Axes guarded = guarded_axes(block);
     for (unsigned axis = 0; axis < 3; ++axis) {
-      const std::int64_t stride = offset.thread[axis];
+      const std::int64_t stride = guarded[axis] ? 0 : offset.thread[axis];
       for (const std::int64_t size : sizes) {
         if (stride <= 0 || size <= stride || offset.constant < 0) continue;
         limit(axis, ((size - 1 - (offset.constant % size)) / stride) + 1);

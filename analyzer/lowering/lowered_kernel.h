@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/instruction.h"
+#include "model/prediction.h"
 
 namespace llvm {
 class DILocation;
@@ -60,7 +62,10 @@ struct LoweredKernel {
   llvm::Function* function = nullptr;
   std::vector<MemoryInstruction> instructions;
   std::map<const llvm::GlobalVariable*, std::int64_t> shared_offsets;
+  std::uint64_t static_shared_bytes = 0;
+  std::set<std::string> arrays_as_written;  ///< The names of those that the unoptimised code mentions.
   BlockHints block_hints;
+  InstructionSource instruction_source = InstructionSource::as_written;
 };
 
 }  // namespace lds

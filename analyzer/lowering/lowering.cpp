@@ -79,7 +79,8 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     run_passes(*module_, machine.get(), "function(infer-address-spaces)");
   }
   for (const std::string& symbol : symbols) {
-    kernels_.push_back({.block_hints = read_block_hints(*module_->getFunction(symbol))});
+    kernels_.push_back({.arrays_as_written = arrays_mentioned_by(*source.getFunction(symbol)),
+                        .block_hints = read_block_hints(*module_->getFunction(symbol))});
   }
 
   const bool uses_backend = target.vendor == Vendor::amd && optimisation.level > 0;
@@ -94,7 +95,9 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
       target.vendor == Vendor::nvidia && optimisation.by_ptxas ? Merging::ptxas : Merging::declared;
   for (const auto& [symbol, kernel] : llvm::zip(symbols, kernels_)) {
     kernel.function = module_->getFunction(symbol);
-    kernel.shared_offsets = lay_out_shared_memory(*kernel.function);
+    if (optimisation.level > 0)
+      kernel.instruction_source = uses_backend ? InstructionSource::llvm_back_end : InstructionSource::ptxas_model;
+    lay_out_shared_memory(kernel);
     if (target.vendor == Vendor::nvidia) {
       translate_inline_ptx(kernel);
     } else {

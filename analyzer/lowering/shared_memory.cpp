@@ -1,9 +1,11 @@
 #include "analyzer/lowering/shared_memory.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -36,6 +38,8 @@ std::optional<Space> space_of_object(const llvm::Value& object, int depth) {
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&object);
   if (load == nullptr || depth == 0) return Space::either;
   const bool from_host = llvm::all_of(objects_behind(*load->getPointerOperand()), [&](const llvm::Value* holder) {
+    const auto* table = llvm::dyn_cast<llvm::GlobalVariable>(holder);
+    if (table != nullptr && table->hasDefinitiveInitializer() && table->isConstant()) return false;
     return llvm::isa<llvm::Argument>(holder) || holder->getType()->getPointerAddressSpace() == kConstantAddressSpace ||
            space_of_object(*holder, depth - 1) == Space::global;
   });
@@ -103,9 +107,32 @@ std::string name_of(const llvm::GlobalVariable* array) {
   return scope_end == std::string::npos ? qualified : qualified.substr(scope_end + 2);
 }
 
-std::map<const llvm::GlobalVariable*, std::int64_t> lay_out_shared_memory(const llvm::Function& kernel) {
+std::set<std::string> arrays_mentioned_by(const llvm::Function& function) {
+  std::set<std::string> names;
+  llvm::SetVector<const llvm::Constant*> reached;
+  reached.insert(&function);
+  const auto reach_operands = [&](const llvm::User& user) {
+    for (const llvm::Value* operand : user.operand_values()) {
+      if (llvm::isa<llvm::GlobalValue, llvm::ConstantExpr, llvm::ConstantAggregate>(operand))
+        reached.insert(llvm::cast<llvm::Constant>(operand));
+    }
+  };
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(reached[i]);
+    if (variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace) names.insert(name_of(variable));
+    if (const auto* callee = llvm::dyn_cast<llvm::Function>(reached[i])) {
+      llvm::for_each(llvm::instructions(callee), reach_operands);
+    } else {
+      reach_operands(*reached[i]);
+    }
+  }
+  return names;
+}
+
+void lay_out_shared_memory(LoweredKernel& lowered) {
+  const llvm::Function& kernel = *lowered.function;
   const llvm::DataLayout& layout = kernel.getDataLayout();
-  std::map<const llvm::GlobalVariable*, std::int64_t> offsets;
+  auto& offsets = lowered.shared_offsets;
   std::vector<const llvm::GlobalVariable*> dynamic;
   llvm::Align dynamic_alignment(kernel.getParent()->getTargetTriple().isNVPTX() ? 16 : 1);
   std::uint64_t end = 0;
@@ -125,7 +152,7 @@ std::map<const llvm::GlobalVariable*, std::int64_t> lay_out_shared_memory(const 
   for (const llvm::GlobalVariable* variable : dynamic) {
     offsets[variable] = static_cast<std::int64_t>(llvm::alignTo(end, dynamic_alignment));
   }
-  return offsets;
+  lowered.static_shared_bytes = end;
 }
 
 const llvm::DILocation* source_of(const llvm::Instruction& access) {

@@ -4,7 +4,6 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instruction.h>
 
-#include <map>
 #include <optional>
 #include <string>
 
@@ -21,9 +20,12 @@ const llvm::GlobalVariable* array_of(const llvm::Value& pointer);
 /// The array's name in the source, or nothing for null.
 std::string name_of(const llvm::GlobalVariable* array);
 
-/// Where each shared variable of a kernel starts: where the back end put it, or else in the order of declaration,
-/// with `extern` arrays last.
-std::map<const llvm::GlobalVariable*, std::int64_t> lay_out_shared_memory(const llvm::Function& kernel);
+/// The names of the shared arrays that a function mentions, or one that it calls.
+std::set<std::string> arrays_mentioned_by(const llvm::Function& function);
+
+/// Sets where each shared variable of the kernel starts: where the back end put it, or else in the order of
+/// declaration, with `extern` arrays last.
+void lay_out_shared_memory(LoweredKernel& lowered);
 
 /// The source of an access. If the optimiser left it none, that of the nearest thing to it.
 const llvm::DILocation* source_of(const llvm::Instruction& access);

@@ -105,6 +105,9 @@ std::string summary_of(const Report& report) {
                                           [](const auto& k) { return k.totals.certainty; });
     if (count != 0) kinds.push_back(fmt::format("{} {}", count, kHow[certainty]));
   }
+  const auto confirmed =
+      std::ranges::count(report.kernels, InstructionSource::confirmed, &KernelPrediction::instruction_source);
+  if (confirmed != 0) kinds.push_back(fmt::format("{} confirmed by the compiler", confirmed));
   std::vector<std::string> outcome;
   for (const Severity severity : {Severity::warning, Severity::note}) {
     const auto count = std::ranges::count(report.findings, severity, &Finding::severity);

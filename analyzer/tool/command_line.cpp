@@ -58,27 +58,33 @@ void read_steps(CommandLine& line, StringRef text) {
   }
 }
 
+enum class Takes : std::uint8_t { nothing, value, optional_value };
+
 struct Flag {
   llvm::StringLiteral name;
-  bool takes_value;
+  Takes takes;
   void (*read)(CommandLine& line, StringRef value);
 };
 
 constexpr auto kFlags = std::to_array<Flag>({
-    {"--arch", true,
+    {"--arch", Takes::value,
      [](CommandLine& line, StringRef v) { line.options.architectures.push_back(find_architecture(v.str())); }},
-    {"--format", true, read_format},
-    {"--kernel", true, read_kernel},
-    {"--block", true, [](CommandLine& line, StringRef v) { line.options.overrides.block = parse_dim3("--block", v); }},
-    {"--grid", true, [](CommandLine& line, StringRef v) { line.options.overrides.grid = parse_dim3("--grid", v); }},
-    {"--arg", true, read_argument},
-    {"--fail-on", true, read_fail_on},
-    {"--max-steps", true, read_steps},
-    {"--strict", false, [](CommandLine& line, StringRef) { line.strict = true; }},
-    {"--list-archs", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::list_architectures; }},
-    {"--version", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::version; }},
-    {"--help", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
-    {"-h", false, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
+    {"--format", Takes::value, read_format},
+    {"--kernel", Takes::value, read_kernel},
+    {"--block", Takes::value,
+     [](CommandLine& line, StringRef v) { line.options.overrides.block = parse_dim3("--block", v); }},
+    {"--grid", Takes::value,
+     [](CommandLine& line, StringRef v) { line.options.overrides.grid = parse_dim3("--grid", v); }},
+    {"--arg", Takes::value, read_argument},
+    {"--fail-on", Takes::value, read_fail_on},
+    {"--max-steps", Takes::value, read_steps},
+    {"--confirm", Takes::optional_value, [](CommandLine& line, StringRef v) { line.options.confirm_with = v; }},
+    {"--strict", Takes::nothing, [](CommandLine& line, StringRef) { line.strict = true; }},
+    {"--list-archs", Takes::nothing,
+     [](CommandLine& line, StringRef) { line.task = CommandLine::Task::list_architectures; }},
+    {"--version", Takes::nothing, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::version; }},
+    {"--help", Takes::nothing, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
+    {"-h", Takes::nothing, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::help; }},
 });
 
 const Flag& find_flag(StringRef name) {
@@ -106,8 +112,8 @@ CommandLine parse_command_line(std::span<const std::string> words) {
     }
     auto [name, value] = word.split('=');
     const Flag& flag = find_flag(name);
-    if (!flag.takes_value && word != name) throw InputError("{} takes no value", name.str());
-    if (flag.takes_value && word == name) {
+    if (flag.takes == Takes::nothing && word != name) throw InputError("{} takes no value", name.str());
+    if (flag.takes == Takes::value && word == name) {
       if (++i == words.size()) throw InputError("{} needs a value", name.str());
       value = words[i];
     }
@@ -132,6 +138,7 @@ Predicts the shared-memory (LDS) bank conflicts of HIP and CUDA kernels, with no
   --format FORMAT      text (default) or json
   --fail-on LEVEL      exit 1 on a warning (default), on any note, or never
   --strict             also exit 1 if anything was not analysed
+  --confirm[=COMPILER] compile with your own nvcc or hipcc, and compare the instructions
   --max-steps N        the evaluation budget for one launch (default: 10000000)
   --version, --help
 

@@ -19,6 +19,7 @@ struct LintOptions {
   LaunchOverrides overrides;
   CompileFlags flags;
   EvaluationLimits limits;
+  std::optional<std::string> confirm_with;  ///< A compiler to compare the instructions with. Empty for the vendor's.
 };
 
 /// The whole analysis. A file that fails is in the report's failures, and does not stop the others.

@@ -4,6 +4,7 @@ name: gfx950
 description: AMD Instinct MI350 (CDNA4)
 based_on: gfx942
 compile_as: gfx950
+max_static_shared_bytes: 163840
 rules:
   - operations: load
     bytes: 4

@@ -5,6 +5,7 @@ vendor: nvidia
 compile_as: sm_90
 relatives: [sm_100, sm_101, sm_103, sm_110, sm_120, sm_121]
 wave_size: 32
+max_static_shared_bytes: 49152
 idle_group_cycles: {value: 0, evidence: measured, source: &h100 "H100 counters"}
 sector_bytes: {value: 32, evidence: measured, source: *h100}
 rules:

@@ -28,6 +28,10 @@ TEST_CASE("a kernel with no launch gets its block shape from its code") {
       {"__launch_bounds__(256)", "__shared__ float a[32][32]; a[y][x] = d[x]; __syncthreads(); d[x] = a[x][y];",
        "32x8"},
       {"", "extern __shared__ float a[]; a[x] = 0;", "256"},
+      {"",
+       "__shared__ float a[32][33]; for (int i = y; i < 32; i += blockDim.y) a[i][x] = d[i]; __syncthreads(); d[x] = "
+       "a[0][n];",
+       "32x8"},
   }));
   const std::string arch = GENERATE("--arch sm_90", "--arch gfx942");
   INFO(body << " " << arch);
@@ -54,6 +58,12 @@ TEST_CASE("code that the assumptions leave out does not pass for clean") {
   CHECK(findings_of(lint_body("if (t >= n) s[t * 32] = 1;")) == note);
   CHECK(findings_of(lint_source(kernel_with("if (blockIdx.x > 99999) s[t * 32] = 1;"), "--block 32")) == note);
   CHECK(findings_of(lint_body("if (t >= n) s[t] = 1;")).empty());
+}
+
+TEST_CASE("an answer that rests on the size of an unknown grid says so") {
+  CHECK(lint_source(kernel_with("s[t * (blockIdx.x < 999 ? 1 : 32)] = 1;"), "--block 32").kernels.at(0).assumptions ==
+        Lines{"the grid is at most 256x64x16"});
+  CHECK(lint_source(kernel_with("s[t + blockIdx.x] = 1;"), "--block 32").kernels.at(0).assumptions.empty());
 }
 
 TEST_CASE("blocks of an unknown grid that differ give a range") {

@@ -34,7 +34,8 @@ TEST_CASE("a finding underlines the access and gives its index in the source's n
       {"a[t][0]++;", "a[t][0]", "word = 32*t + 0, so"},
       {"atomicMax(&a[t][1], n);", "a[t][1]", "word = 32*t + 1, so"},
       {"*(int4*)&a[t][4] = *(int4*)data;", "*(int4*)&a[t][4]", "lanes 0-7 all fall in the same 4 banks"},
-      {"short* h = (short*)a; h[t * 64] = 1;", "h[t * 64]", "byte = h + 2*(t * 64), so"},
+      {"short* h = (short*)a; h[t * 64] = 1;", "h[t * 64]", "byte from 'h' = 2*(t * 64), so"},
+      {"int i = t << 5; s[i] = 1;", "s[i]", "word = t << 5, so"},
       {"int& cell = a[t][0]; cell = 1;", "cell", "lanes 0-31 all fall in one bank; the first two are 128 bytes apart"},
       {"data[t] = AT(t);", "AT(t)", "word = 32*t + 0, so"},
       {"data[t] = a[t / 2][0];", "a[t / 2][0]", "one bank, on 16 different words"},
@@ -45,7 +46,7 @@ TEST_CASE("a finding underlines the access and gives its index in the source's n
   REQUIRE(report.findings.size() == 1);
   CHECK(report.findings[0].place.line == 4);
   CHECK(underlined(report.findings[0]) == access);
-  CHECK_THAT(std::regex_replace(report.findings[0].details.at(0), std::regex("= a \\+ "), "= "), Contains(detail));
+  CHECK_THAT(std::regex_replace(report.findings[0].details.at(0), std::regex(" from 'a'"), ""), Contains(detail));
 }
 
 TEST_CASE("an access that the optimiser moves keeps its line") {
@@ -89,6 +90,14 @@ TEST_CASE("an unknown pitch is tried value by value") {
   CHECK(report.kernels.at(0).accesses.at(0).ways == Count{1, 32});
   CHECK_THAT(report.findings.at(0).details.at(1), Contains("worst when 'n' is 32"));
   CHECK(findings_of(lint_body("data[t] = s[t ^ n];")).empty());
+  CHECK(lint_body("data[t] = s[t * (n == 128 ? 32 : 1)];").kernels.at(0).accesses.at(0).ways == Count{1, 32});
+}
+
+TEST_CASE("a conflict that holds for every pitch is a warning") {
+  const std::string wave = "--arch gfx942 --block 64";
+  CHECK(findings_of(lint_body("data[t] = s[t / 32 * n + t % 32 * 4];", wave)) ==
+        Lines{"2: warning: 4-way bank conflict reading 's'"});
+  CHECK(findings_of(lint_body("data[t] = s[t / 32 * n + t % 32];", wave)).empty());
 }
 
 TEST_CASE("what cannot be analysed is said to be so") {

@@ -65,7 +65,7 @@ APInt value_at(const Affine& value, unsigned lane, std::array<std::uint64_t, 2> 
 }
 
 Affine random_value(Random& random, const Algebra& math, unsigned width) {
-  const std::int64_t edge = random.pick<std::int64_t>(
+  const auto edge = random.pick<std::int64_t>(
       {0, 0, 1000, -1000, (std::int64_t{1} << (width - 2)) + ((std::int64_t{1} << (width - 2)) - 400)});
   const std::int64_t stride = random.pick({0, 1, 4, 32});
   const std::int64_t base = edge + random.between(-20, 20);

@@ -117,6 +117,26 @@ TEST_CASE("what a loop of unknown length leaves behind is not taken as known") {
   CHECK_FALSE(loads("int i = 1; while (i * i < n) { ++i; __syncthreads(); } data[t] = s[t * i];").is_exact());
 }
 
+TEST_CASE("what only a late iteration reaches is not lost") {
+  const std::string rest =
+      GENERATE("if (data[i]) return; } data[t] = s[t * 32];", "if (t == 0 && data[i]) return; } data[t] = s[t * 32];",
+               "if (i >= 100) s[t * 32] = i; __syncthreads(); if (data[i]) break; }",
+               "s[t * (i < 200 ? 1 : 32)] = i; __syncthreads(); if (data[i]) break; }");
+  INFO(rest);
+  const KernelPrediction kernel = predict("#pragma unroll 1\nfor (int i = 0; i < 1000; ++i) { " + rest);
+  CHECK(kernel.accesses.at(0).ways.high == 32);
+  CHECK(kernel.totals.conflict_cycles.high >= 31);
+}
+
+TEST_CASE("a vote among lanes that may or may not be there is not taken as known") {
+  CHECK(loads("if (t >= 16 || data[0]) data[t + 1] = s[t * (__activemask() & 1 ? 1 : 32)];").high >= 16);
+}
+
+TEST_CASE("a table of pointers into shared memory is followed") {
+  const std::string arch = GENERATE("--arch sm_90", "--arch gfx1100");
+  CHECK(stores("int* two[2] = {s, s + 1024}; two[n & 1][t * 32] = 1;", arch + " --arg n=1") == exactly(32));
+}
+
 TEST_CASE("a loop that never ends is reported as unknown") {
   const std::string loop = GENERATE("for (;;) { s[t] = 1; __syncthreads(); }", "while (true) s[t] += 1;",
                                     "for (unsigned i = 1; i != 0; i = i * 3 | 1) { s[t] = i; __syncthreads(); }");

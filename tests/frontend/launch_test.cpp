@@ -40,6 +40,15 @@ TEST_CASE("a launch's shape and arguments are followed through the host code") {
       {"void f() { switch (input()) { case 1: k<<<1, 32>>>(p, 0); break; default: k<<<1, 64>>>(p, 0); } }",
        "1 32 0; 1 64 0"},
       {"void f() { int b = 32; if (input()) { b = 64; exit(1); } k<<<1, b>>>(p, 0); k<<<1, 32>>>(p, 0); }", "1 32 0"},
+      {"void g(int n) { k<<<1, 32>>>(p, n); if (n < 32) g(2 * n); } void f() { g(1); }", "1 32 1; 1 32 ?"},
+      {"void g(int n) { k<<<1, 32>>>(p, n); } void (*table[])(int) = {g}; void f() { g(1); }", "1 32 1; 1 32 ?"},
+      {"struct S { virtual void g(int n) { k<<<1, 32>>>(p, n); } }; void f(S& s) { s.g(1); }", "1 32 ?"},
+      {"void f(void** a) { k<<<1, 32>>>(p, 1); cudaLaunchKernel((void*)k, 2, 64, a); }", "1 32 1; 2 64 ?"},
+      {"void f(void (*other)(int*, int)) { auto* g = input() ? k : other; g<<<3, 64>>>(p, 1); }", "3 64 1"},
+      {"auto make(int n) { return [n] { k<<<1, 32>>>(p, n); }; } void f() { auto a = make(1), b = make(2); a(); b(); }",
+       "1 32 ?"},
+      {"#ifdef __CUDA_ARCH__\nenum { B = 256 };\n#else\nenum { B = 32 };\n#endif\nvoid f() { k<<<1, B>>>(p, 0); }",
+       "1 32 0"},
       {"struct C { int b = 64, n = 3; }; void f() { C c; auto* kernel = k; kernel<<<1, c.b>>>(p, c.n); }", "1 64 3"},
   }));
   INFO(host);
@@ -47,16 +56,19 @@ TEST_CASE("a launch's shape and arguments are followed through the host code") {
 }
 
 TEST_CASE("a value that may have changed is not taken as known") {
-  const std::string change = GENERATE(
-      "n = input();", "set(n);", "if (input()) n = 2;", "while (input()) ++n;", "int* q = &n; n = 1; *q = 2;",
-      "int& r = n; r = 2;", "auto g = [&] { n = 2; }; g();", "again: n *= 2; if (input()) goto again;",
-      "switch (input()) { case 0: n = 2; }", "input() && (n = 2);", "try { input(); n = 2; } catch (...) {}", "n /= 0;",
-      "do { if (input()) break; n = 2; } while (0);", "(input() ? n : *p) = 2;", "(int&)n = 2, n += input();");
+  const std::string change =
+      GENERATE("n = input();", "set(n);", "if (input()) n = 2;", "while (input()) ++n;", "int* q = &n; n = 1; *q = 2;",
+               "int& r = n; r = 2;", "auto g = [&] { n = 2; }; g();", "again: n *= 2; if (input()) goto again;",
+               "switch (input()) { case 0: n = 2; }", "input() && (n = 2);", "try { input(); n = 2; } catch (...) {}",
+               "n /= 0;", "try { n = 2; input(); n = 1; } catch (...) {}", "switch (7) { case 5 ... 9: n = 2; }",
+               "(p + n++)[0] = input(); n += *p;", "do { if (input()) break; n = 2; } while (0);",
+               "(input() ? n : *p) = 2;", "(int&)n = 2, n += input();");
   INFO(change);
   CHECK(launches_in("void f() { int n = 1; " + change + " k<<<1, 32>>>(p, n); }") == "1 32 ?");
 }
 
 TEST_CASE("a global that any code may set is not taken as known") {
+  CHECK(launches_in("int n = 1; int* options[] = {&n}; int main() { k<<<1, 32>>>(p, n); }") == "1 32 ?");
   CHECK(launches_in("int n = 1; void f() { k<<<1, 32>>>(p, n); }") == "1 32 ?");
   CHECK(launches_in("int n = 1; void g() { n = 2; } int main() { k<<<1, 32>>>(p, n); }") == "1 32 ?");
 }
@@ -74,8 +86,10 @@ TEST_CASE("a pointer past the start of its allocation costs a sector more") {
   const std::string kernel = kernel_with("data[t] = 0;");
   CHECK(lint_source(kernel + "void f(int* p) { k<<<1, 32>>>(p, 0); }").kernels.at(0).totals.global_store_sectors ==
         Count::exactly(4));
-  CHECK(lint_source(kernel + "void f(int* p) { k<<<1, 32>>>(p + 1, 0); }").kernels.at(0).totals.global_store_sectors ==
-        Count::exactly(5));
+  const std::string pointer = GENERATE("p + 1", "1 + p", "p - 1", "&p[1]");
+  CHECK(lint_source(kernel + "void f(int* p) { k<<<1, 32>>>(" + pointer + ", 0); }")
+            .kernels.at(0)
+            .totals.global_store_sectors == Count::exactly(5));
 }
 
 TEST_CASE("flags override the source") {

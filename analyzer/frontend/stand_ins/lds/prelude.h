@@ -42,6 +42,7 @@ using __lds_if = typename __lds_enable<kCondition>::type;
 #include <lds/atomics.h>
 #include <lds/integer_math.h>
 #include <lds/math.h>
+#include <lds/textures.h>
 #include <lds/threads.h>
 #include <lds/warp.h>
 

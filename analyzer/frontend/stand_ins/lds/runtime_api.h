@@ -20,6 +20,7 @@ enum __LDS_API(Error) {
 typedef __LDS_API(Error) __LDS_API(Error_t);
 typedef struct __lds_stream* __LDS_API(Stream_t);
 typedef struct __lds_event* __LDS_API(Event_t);
+typedef unsigned long long __LDS_API(TextureObject_t), __LDS_API(SurfaceObject_t);
 
 enum __LDS_API(MemcpyKind) {
   __LDS_API(MemcpyHostToHost),
@@ -50,6 +51,11 @@ struct __LDS_API(DeviceProp) {
   int memoryBusWidth, maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
 };
 
+#define __LDS_LAUNCH(name) \
+  template <class Kernel>  \
+  __LDS_API(Error_t) __LDS_API(name)(Kernel*, dim3 grid, dim3 block, void** arguments, size_t = 0, __LDS_API(Stream_t) = 0);
+__LDS_LAUNCH(LaunchKernel) __LDS_LAUNCH(LaunchCooperativeKernel)
+
 const char* __LDS_API(GetErrorString)(__LDS_API(Error_t) error);
 const char* __LDS_API(GetErrorName)(__LDS_API(Error_t) error);
 
@@ -65,8 +71,8 @@ __LDS_CALL(GetLastError) __LDS_CALL(PeekAtLastError) __LDS_CALL(StreamCreate) __
 __LDS_CALL(StreamDestroy) __LDS_CALL(StreamSynchronize) __LDS_CALL(StreamWaitEvent) __LDS_CALL(EventCreate)
 __LDS_CALL(EventCreateWithFlags) __LDS_CALL(EventDestroy) __LDS_CALL(EventRecord) __LDS_CALL(EventQuery)
 __LDS_CALL(EventSynchronize) __LDS_CALL(EventElapsedTime) __LDS_CALL(ProfilerStart) __LDS_CALL(ProfilerStop)
-__LDS_CALL(DriverGetVersion) __LDS_CALL(RuntimeGetVersion) __LDS_CALL(LaunchKernel)
-__LDS_CALL(LaunchCooperativeKernel) __LDS_CALL(FuncSetAttribute) __LDS_CALL(FuncSetCacheConfig)
+__LDS_CALL(DriverGetVersion) __LDS_CALL(RuntimeGetVersion) 
+__LDS_CALL(FuncSetAttribute) __LDS_CALL(FuncSetCacheConfig)
 __LDS_CALL(OccupancyMaxActiveBlocksPerMultiprocessor) __LDS_CALL(OccupancyMaxPotentialBlockSize)
 __LDS_SYMBOL_CALL(MemcpyToSymbol) __LDS_SYMBOL_CALL(MemcpyToSymbolAsync) __LDS_SYMBOL_CALL(MemcpyFromSymbol)
 __LDS_SYMBOL_CALL(GetSymbolAddress)

@@ -1,0 +1,74 @@
+#include "analyzer/advise/deleted_accesses.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "analyzer/advise/shared_analysis.h"
+
+namespace lds {
+namespace {
+
+bool has_access(const LoweredKernel& kernel, const std::string& array, AccessKind kind) {
+  return llvm::any_of(kernel.instructions, [&](const MemoryInstruction& instruction) {
+    const bool fits = instruction.shape.kind() == kind || instruction.shape.kind() == AccessKind::atomic;
+    return instruction.space != Space::global && instruction.array == array && fits;
+  });
+}
+
+bool survives(const SharedAccess& written, const KernelPrediction& prediction) {
+  const auto is_same_line = [&](const Place& place) {
+    return place.file == written.place.file && place.line == written.place.line;
+  };
+  return llvm::any_of(prediction.accesses, [&](const SharedAccess& access) {
+    return !access.as_written && access.kind == written.kind &&
+           (access.array == written.array || access.array.empty()) &&
+           (is_same_line(access.place) || llvm::any_of(access.merged, is_same_line));
+  });
+}
+
+Observation describe(const AnalysedAccess& row, const LoweredKernel& as_written) {
+  const SharedAccess& access = row.access;
+  const bool reads = access.kind == AccessKind::load;
+  Finding finding{FindingCode::deleted_access, Severity::note, access.place,
+                  fmt::format("the optimiser deletes this {} '{}'", reads ? "read of" : "write to", access.array),
+                  row.source->excerpt};
+  if (!has_access(as_written, row.instruction->array, reads ? AccessKind::store : AccessKind::load)) {
+    finding.message += reads ? ", which nothing writes" : ", which nothing reads";
+  }
+  std::string cost = "free of conflicts";
+  if (access.ways.high > 1) cost = fmt::format("{}{}-way", access.ways.is_exact() ? "" : "up to ", access.ways.high);
+  if (access.certainty == Certainty::unknown) cost = "of unknown cost";
+  finding.message += "; as written it is " + cost;
+  if (access.cycles.is_exact() && access.conflict_cycles.is_exact()) {
+    finding.details.push_back(fmt::format("it would take {} cycles, {} of them conflicts; a profiler counts none",
+                                          access.cycles.low, access.conflict_cycles.low));
+  }
+  return {finding, access.array, static_cast<double>(access.ways.low)};
+}
+
+}  // namespace
+
+std::set<std::string> one_sided_arrays(const LoweredKernel& kernel) {
+  std::set<std::string> arrays = kernel.arrays_as_written;
+  std::erase_if(arrays, [&](const std::string& array) {
+    return has_access(kernel, array, AccessKind::load) && has_access(kernel, array, AccessKind::store);
+  });
+  return arrays;
+}
+
+void add_deleted_accesses(const KernelView& optimised, const KernelView& as_written, const EvaluationRequest& request,
+                          LaunchResult& result) {
+  const std::set<std::string> arrays = one_sided_arrays(optimised.lowered());
+  if (arrays.empty()) return;
+  for (const AnalysedAccess& row : analyse_shared(as_written, request).accesses) {
+    if (!row.tally.runs || !arrays.contains(row.instruction->array) || survives(row.access, result.prediction) ||
+        has_access(optimised.lowered(), row.instruction->array, row.access.kind)) {
+      continue;
+    }
+    SharedAccess& deleted = result.prediction.accesses.emplace_back(row.access);
+    deleted.as_written = {std::exchange(deleted.cycles, {}), std::exchange(deleted.conflict_cycles, {})};
+    result.observations.push_back(describe(row, as_written.lowered()));
+  }
+}
+
+}  // namespace lds

@@ -1,0 +1,75 @@
+#include "analyzer/advise/second_looks.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+namespace lds {
+namespace {
+
+constexpr std::int64_t kValuesTried = 64;
+
+void try_values_of(unsigned parameter, const std::vector<std::size_t>& rows, EvaluationRequest request,
+                   const Reevaluate& again, SharedAnalysis& analysis) {
+  request.steps /= kValuesTried;
+  std::vector<std::uint64_t> most_ways(rows.size());
+  std::vector<std::int64_t> worst_value(rows.size());
+  for (std::int64_t value = 1; value <= kValuesTried; ++value) {
+    request.launch.values[parameter] = value;
+    const std::optional<SharedTallies> tallies = again(request);
+    if (!tallies) return;
+    for (const auto& [row, most, worst] : llvm::zip(rows, most_ways, worst_value)) {
+      if (tallies->groups[row].ways.high <= most) continue;
+      most = tallies->groups[row].ways.high;
+      worst = value;
+    }
+  }
+  const std::string& name = request.parameters[parameter].name;
+  bool narrowed = false;
+  for (const auto& [row, most, worst] : llvm::zip(rows, most_ways, worst_value)) {
+    AnalysedAccess& analysed = analysis.accesses[row];
+    Count& ways = analysed.access.ways;
+    if (most < ways.low) continue;
+    narrowed |= most < ways.high;
+    ways.high = std::min(ways.high, most);
+    analysed.worst_case = fmt::format("when '{}' is {}", name, worst);
+  }
+  if (narrowed)
+    analysis.assumptions.push_back(fmt::format("'{}' behaves like some value from 1 to {}", name, kValuesTried));
+}
+
+}  // namespace
+
+void try_argument_values(const EvaluationRequest& request, const Reevaluate& again, SharedAnalysis& analysis) {
+  std::map<unsigned, std::vector<std::size_t>> rows_by_parameter;
+  for (const auto& [index, row] : llvm::enumerate(analysis.accesses)) {
+    const Cause& cause = row.tally.address_doubt;
+    if (row.access.certainty == Certainty::bounded && !row.access.ways.is_exact() &&
+        cause.kind == Cause::Kind::argument && std::has_single_bit(cause.parameters) && !cause.through_choice) {
+      rows_by_parameter[std::countr_zero(cause.parameters)].push_back(index);
+    }
+  }
+  for (const auto& [parameter, rows] : rows_by_parameter) {
+    if (request.parameters[parameter].is_integer()) try_values_of(parameter, rows, request, again, analysis);
+  }
+}
+
+void look_beyond_assumptions(EvaluationRequest request, const Reevaluate& again, SharedAnalysis& analysis) {
+  const auto is_unseen = [](const AnalysedAccess& row) {
+    return !row.tally.runs && row.instruction->space == Space::shared;
+  };
+  if (llvm::none_of(analysis.accesses, is_unseen)) return;
+  request.assumes = false;
+  const std::optional<SharedTallies> tallies = again(request);
+  for (const auto& [index, row] : llvm::enumerate(analysis.accesses)) {
+    const SharedTally* tally = tallies ? &tallies->groups[index] : nullptr;
+    if (!is_unseen(row) || (tally != nullptr && !tally->runs)) continue;
+    const bool is_known = tally != nullptr && tally->ways.high != 0 && !tally->unpredicted;
+    row.access.ways = is_known ? Count{1, tally->ways.high} : Count::unknown();
+    row.access.certainty = is_known ? Certainty::assumed : Certainty::unknown;
+    row.access.reason = "it runs only where a bounds check fails, or in a far block";
+  }
+}
+
+}  // namespace lds

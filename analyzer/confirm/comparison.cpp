@@ -1,0 +1,128 @@
+#include "analyzer/confirm/comparison.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+
+#include <set>
+
+namespace lds {
+namespace {
+
+/// A file's name without its folder, which the two sides spell differently, and a line of it.
+using Line = std::pair<std::string, unsigned>;
+
+Line line_of(const Place& place) { return {llvm::sys::path::filename(place.file).str(), place.line}; }
+
+/// The vendors' headers give their types other names than the stand-ins do, so the parameters are left out.
+std::string name_behind(const std::string& symbol) {
+  const std::string name = llvm::Regex("HIP_vector_type<([a-z]+), ([1-4])u>").sub("\\1\\2", llvm::demangle(symbol));
+  const std::string head = llvm::Regex("\\([^()]*\\)( \\(.*\\))?$").sub("", name);
+  return llvm::Regex("^void ").sub("", head);
+}
+
+const std::vector<ListedInstruction>* find_kernel(const Listing& listing, const std::string& symbol) {
+  auto found = listing.find(symbol);
+  if (found == listing.end()) {
+    found = llvm::find_if(listing,
+                          [name = name_behind(symbol)](const auto& entry) { return name_behind(entry.first) == name; });
+  }
+  return found != listing.end() ? &found->second : nullptr;
+}
+
+class Comparison {
+ public:
+  Comparison(const KernelView& view, const std::vector<ListedInstruction>& listed) : view_(view) {
+    files_.insert(line_of(view.kernel().place).first);
+    for (const MemoryInstruction& instruction : view.lowered().instructions) {
+      if (instruction.space == Space::global || instruction.name.starts_with("flat_")) continue;
+      Counted& counted = counted_.emplace_back(&instruction);
+      for (std::size_t i = 0; i < instruction.sources.size(); ++i)
+        counted.lines.insert(line_of(view.source_of(instruction, i).place));
+      for (const Line& line : counted.lines) files_.insert(line.first);
+    }
+    for (const ListedInstruction& instruction : listed) match(instruction);
+    for (const Counted& counted : counted_) {
+      if (!counted.is_matched && counted.instruction->space == Space::shared &&
+          counted.instruction->coverage == Coverage::modelled) {
+        differing_.insert(line_of(view.source_of(*counted.instruction).place));
+      }
+    }
+  }
+
+  std::vector<Observation> describe(const std::string& compiler) const {
+    std::vector<Observation> notes;
+    for (const Line& line : differing_) {
+      const SourceAccess* source = nullptr;
+      std::set<std::string> ours;
+      for (const Counted& counted : counted_) {
+        if (!counted.lines.contains(line)) continue;
+        ours.insert(counted.instruction->name);
+        for (std::size_t i = 0; i < counted.instruction->sources.size() && source == nullptr; ++i) {
+          if (line_of(view_.source_of(*counted.instruction, i).place) == line)
+            source = &view_.source_of(*counted.instruction, i);
+        }
+      }
+      const auto theirs = names_by_line_.find(line);
+      Finding finding{FindingCode::compiler_differs, Severity::note, view_.kernel().place};
+      if (line.second != 0 && line.first == line_of(finding.place).first)
+        finding.place = {finding.place.file, line.second, 1};
+      if (source != nullptr) std::tie(finding.place, finding.excerpt) = std::tie(source->place, source->excerpt);
+      finding.message = fmt::format("{} issues {} here, where lds-lint counted {}", compiler,
+                                    list_of(theirs != names_by_line_.end() ? theirs->second : std::set<std::string>()),
+                                    list_of(ours));
+      notes.push_back({finding});
+    }
+    return notes;
+  }
+
+ private:
+  struct Counted {
+    const MemoryInstruction* instruction;
+    std::set<Line> lines;
+    bool is_matched = false;
+  };
+
+  static std::string list_of(const std::set<std::string>& names) {
+    return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, " and "));
+  }
+
+  /// A merged instruction may bear the line of any of its parts, or none.
+  void match(const ListedInstruction& listed) {
+    const auto frame =
+        llvm::find_if(listed.frames, [&](const Place& place) { return files_.contains(line_of(place).first); });
+    const Line line = frame != listed.frames.end() ? line_of(*frame) : Line();
+    bool is_expected = listed.is_generic;
+    for (Counted& counted : counted_) {
+      if (line.second != 0 && !counted.lines.contains(line)) continue;
+      const bool is_same =
+          counted.instruction->shape == listed.shape && counted.instruction->coverage != Coverage::permute;
+      counted.is_matched |= is_same;
+      is_expected |=
+          is_same || !llvm::is_contained({Coverage::modelled, Coverage::permute}, counted.instruction->coverage);
+    }
+    if (!listed.is_generic) names_by_line_[line].insert(listed.name);
+    if (!is_expected) differing_.insert(line);
+  }
+
+  const KernelView& view_;
+  std::vector<Counted> counted_;
+  std::set<std::string> files_;
+  std::map<Line, std::set<std::string>> names_by_line_;
+  std::set<Line> differing_;
+};
+
+}  // namespace
+
+std::vector<Observation> compare_instructions(const KernelView& view, const Listing& listing,
+                                              const std::string& compiler) {
+  const Kernel& kernel = view.kernel();
+  if (const auto* listed = find_kernel(listing, kernel.symbol)) return Comparison(view, *listed).describe(compiler);
+  return {{{FindingCode::compiler_differs, Severity::note, kernel.place,
+            fmt::format("{} made no code that can be told to be '{}'", compiler, kernel.name)}}};
+}
+
+}  // namespace lds

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analyzer/confirm/listing.h"
+#include "analyzer/frontend/compile_flags.h"
+#include "model/architecture.h"
+
+namespace lds {
+
+struct CompilerRequest {
+  std::string compiler;  ///< A name on the PATH or a path. If empty, nvcc or hipcc.
+  std::string path;
+  std::optional<std::string> instance;  ///< A kernel template's instance that the file may lack.
+};
+
+/// Compiles the device code with the user's own compiler, and lists what it made. Throws InputError.
+Listing list_with_user_compiler(const CompilerRequest& request, const Architecture& target, const CompileFlags& flags);
+
+std::string compiler_name(const CompilerRequest& request, const Architecture& target);
+
+}  // namespace lds
