@@ -90,19 +90,23 @@ class Comparison {
     return names.empty() ? "nothing" : fmt::format("{}", fmt::join(names, " and "));
   }
 
-  /// A merged instruction may bear the line of any of its parts, or none.
+  /// A merged instruction may bear the line of any of its parts. One that the compiler moved may bear any line or none.
   void match(const ListedInstruction& listed) {
     const auto frame =
         llvm::find_if(listed.frames, [&](const Place& place) { return files_.contains(line_of(place).first); });
     const Line line = frame != listed.frames.end() ? line_of(*frame) : Line();
+    const bool has_own_line = llvm::any_of(counted_, [&](const Counted& counted) {
+      return counted.lines.contains(line) && counted.instruction->shape.kind() == listed.shape.kind();
+    });
     bool is_expected = listed.is_generic;
     for (Counted& counted : counted_) {
-      if (line.second != 0 && !counted.lines.contains(line)) continue;
+      if (has_own_line ? !counted.lines.contains(line) : listed.is_generic) continue;
       const bool is_same =
           counted.instruction->shape == listed.shape && counted.instruction->coverage != Coverage::permute;
       counted.is_matched |= is_same;
+      is_expected |= is_same;
       is_expected |=
-          is_same || !llvm::is_contained({Coverage::modelled, Coverage::permute}, counted.instruction->coverage);
+          has_own_line && !llvm::is_contained({Coverage::modelled, Coverage::permute}, counted.instruction->coverage);
     }
     if (!listed.is_generic) names_by_line_[line].insert(listed.name);
     if (!is_expected) differing_.insert(line);

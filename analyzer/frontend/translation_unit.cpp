@@ -79,6 +79,8 @@ TranslationUnit::TranslationUnit(const SourceFile& file, const Architecture& tar
                                  const std::optional<std::string>& only_kernel)
     : context_(std::make_unique<llvm::LLVMContext>()) {
   context_->setDiscardValueNames(true);
+  // What the optimiser has to say, such as that a loop was not unrolled, is the compiler's business.
+  context_->setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
   parse(file, target, flags, only_kernel);
   const ErrorCollector& collected = parser_->errors();
   if (!collected.fatal_errors().empty()) {

@@ -1,213 +1,241 @@
 #include "analyzer/lowering/access_merger.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
 
 #include <bit>
-
-#include "analyzer/lowering/primitives.h"
-#include "analyzer/lowering/shared_memory.h"
+#include <numeric>
 
 namespace lds {
 namespace {
 
-constexpr std::int64_t kWidest = 16;
-constexpr std::uint64_t kLongestUnrolledCopy = 512;
+constexpr unsigned kWord = 4;
 
-/// A transfer that needs no splitting, at `position` bytes past its run's base.
-struct Piece {
-  Transfer transfer;
-  std::int64_t position = 0;
+/// Pieces that may be merged with each other, by position.
+using Run = llvm::SmallVector<Piece*, 8>;
 
-  std::int64_t end() const { return position + transfer.bytes; }
-};
+std::int64_t covered_bytes(llvm::ArrayRef<Piece*> chunk, std::int64_t start) {
+  std::uint64_t covered = 0;
+  for (const Piece* piece : chunk)
+    covered |= llvm::maskTrailingOnes<std::uint64_t>(piece->transfer.bytes) << (piece->position - start);
+  return std::popcount(covered);
+}
 
-/// Pieces at known distances from each other, with nothing between them that fixes their order.
-struct Run {
-  const llvm::SCEV* base = nullptr;
-  const llvm::Value* object = nullptr;
-  std::int64_t alignment = 1;  ///< A multiple of this lies at `aligned_at`.
-  std::int64_t aligned_at = 0;
-  std::vector<Piece> pieces;  ///< By position.
-
-  const Transfer& first() const { return pieces.front().transfer; }
-};
-
+/// One pass of merging over a block. The derived class gives the rules.
 class Merger {
  public:
-  Merger(FunctionAnalyses& analyses, const LoweredKernel& kernel, Merging merging)
-      : evolution_(analyses.evolution), kernel_(kernel), merging_(merging) {}
+  Merger() = default;
+  Merger(const Merger&) = delete;
+  Merger& operator=(const Merger&) = delete;
+  virtual ~Merger() = default;
 
-  std::vector<Transfer> merge(llvm::BasicBlock& block) {
-    for (llvm::Instruction& instruction : block) {
-      if (is_plain_transfer(instruction)) {
-        if (instruction.isVolatile()) close_all();
-        add_transfers_of(instruction);
-        if (instruction.isVolatile()) close_all();
-      } else if (instruction.mayWriteToMemory() &&
-                 !llvm::isa<llvm::LifetimeIntrinsic, llvm::AssumeInst, llvm::NoAliasScopeDeclInst>(instruction)) {
-        close_all();
-      }
+  void merge(std::vector<Piece>& pieces) {
+    for (Piece& piece : pieces) {
+      close_if([&](const Run& run) { return separates(piece, run); });
+      if (piece.is_point() || piece.is_volatile || !takes_part(piece)) continue;
+      auto* run = llvm::find_if(
+          runs_, [&](const Run& r) { return r.front()->base == piece.base && goes_with(*r.front(), piece); });
+      if (run == runs_.end()) run = &runs_.emplace_back();
+      run->insert(std::ranges::upper_bound(*run, piece.position, {}, &Piece::position), &piece);
     }
-    close_all();
-    return std::move(issued_);
+    close_if([](const Run&) { return true; });
+    std::erase_if(pieces, [](const Piece& piece) { return !piece.is_point() && piece.transfer.bytes == 0; });
+  }
+
+ protected:
+  virtual bool takes_part(const Piece& piece) const = 0;
+  virtual bool goes_with(const Piece& a, const Piece& b) const { return a.transfer.writes == b.transfer.writes; }
+  /// Whether nothing after `piece` can join `run`.
+  virtual bool separates(const Piece& piece, const Run& run) const = 0;
+  virtual Alignment alignment_of(const Run& run) const = 0;
+  /// Whether pieces that leave part of an aligned chunk unused are still loaded as one.
+  virtual bool reads_unused(llvm::ArrayRef<Piece*> chunk, std::int64_t start, std::int64_t width) const = 0;
+
+  static Alignment declared_alignment(const Run& run) {
+    return (*std::ranges::max_element(run, {}, [](const Piece* piece) { return piece->declared.bytes; }))->declared;
   }
 
  private:
-  void add_transfers_of(llvm::Instruction& instruction) {
-    if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
-      const std::int64_t bytes = llvm::cast<llvm::ConstantInt>(fill->getLength())->getSExtValue();
-      if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(fill)) {
-        add(instruction, copy->getRawSource(), bytes, copy->getSourceAlign().valueOrOne(), false);
-      }
-      add(instruction, fill->getRawDest(), bytes, fill->getDestAlign().valueOrOne(), true);
-    } else {
-      const auto bytes = instruction.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&instruction));
-      add(instruction, llvm::getLoadStorePointerOperand(&instruction), static_cast<std::int64_t>(bytes),
-          llvm::getLoadStoreAlignment(&instruction), llvm::isa<llvm::StoreInst>(instruction));
-    }
-  }
-
-  void add(llvm::Instruction& instruction, llvm::Value* pointer, std::int64_t bytes, llvm::Align declared,
-           bool writes) {
-    const std::optional<Space> space = space_of(*pointer);
-    if (!space || bytes == 0) return;
-    const Transfer whole{&instruction, pointer, 0, 0, writes, *space, {source_of(instruction)}};
-    const auto [base, position] = split_address(*pointer);
-    const llvm::Value* object = *space == Space::shared ? array_of(*pointer) : nullptr;
-    close_if([&](const Run& run) { return must_precede(run, whole, base, object, position, bytes); });
-
-    auto run = llvm::find_if(runs_, [&](const Run& r) { return r.base == base && r.first().writes == writes; });
-    if (run == runs_.end()) run = runs_.insert(run, start_run(base, object, *space));
-    const auto alignment = std::min(static_cast<std::int64_t>(declared.value()), kWidest);
-    if (alignment > run->alignment) {
-      run->alignment = alignment;
-      run->aligned_at = position;
-    }
-    for (std::int64_t offset = 0; offset < bytes;) {
-      Piece piece{whole, position + offset};
-      piece.transfer.offset = offset;
-      piece.transfer.bytes = std::bit_floor(static_cast<unsigned>(std::min(alignment, bytes - offset)));
-      offset += piece.transfer.bytes;
-      const auto after = std::ranges::upper_bound(run->pieces, piece.position, {}, &Piece::position);
-      run->pieces.insert(after, std::move(piece));
-    }
-  }
-
-  /// An address as a base and a constant.
-  std::pair<const llvm::SCEV*, std::int64_t> split_address(llvm::Value& pointer) {
-    const llvm::SCEV* address = evolution_.getSCEV(pointer.stripPointerCasts());
-    for (const Run& run : runs_) {
-      if (run.base->getType() != address->getType()) continue;
-      if (const auto distance = evolution_.computeConstantDifference(address, run.base)) {
-        return {run.base, distance->getSExtValue()};
-      }
-    }
-    const llvm::SCEV* start = address;
-    while (const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(start)) start = recurrence->getStart();
-    const auto* constant =
-        llvm::isa<llvm::SCEVAddExpr>(start) ? llvm::dyn_cast<llvm::SCEVConstant>(start->operands().front()) : nullptr;
-    if (constant == nullptr) return {address, 0};
-    return {evolution_.getMinusSCEV(address, constant), constant->getAPInt().getSExtValue()};
-  }
-
-  Run start_run(const llvm::SCEV* base, const llvm::Value* object, Space space) {
-    Run run{base, object};
-    const auto placed = kernel_.shared_offsets.find(llvm::dyn_cast_if_present<llvm::GlobalVariable>(object));
-    if (merging_ == Merging::ptxas && space == Space::shared && placed != kernel_.shared_offsets.end()) {
-      const auto* origin = llvm::dyn_cast<llvm::SCEVUnknown>(evolution_.getPointerBase(base));
-      if (origin != nullptr && origin->getValue()->stripPointerCasts() == object) {
-        run.alignment =
-            std::int64_t{1} << std::min(evolution_.getMinTrailingZeros(evolution_.removePointerBase(base)), 4U);
-        run.aligned_at = -placed->second;
-      }
-    }
-    return run;
-  }
-
-  bool must_precede(const Run& run, const Transfer& next, const llvm::SCEV* base, const llvm::Value* object,
-                    std::int64_t position, std::int64_t bytes) const {
-    const Transfer& earlier = run.first();
-    if (merging_ == Merging::as_written) return earlier.sources != next.sources;
-    if (!earlier.writes && !next.writes) return false;
-    if (run.base == base) {
-      return llvm::any_of(run.pieces,
-                          [&](const Piece& p) { return p.position < position + bytes && position < p.end(); });
-    }
-    if (earlier.space != next.space) return earlier.space == Space::either || next.space == Space::either;
-    // The parts of one struct copy stay together, whatever they may overlap.
-    if (earlier.sources == next.sources && earlier.writes != next.writes) return false;
-    return object == nullptr || run.object == nullptr || object == run.object;
-  }
-
-  void close_all() {
-    close_if([](const Run&) { return true; });
-  }
-
   void close_if(llvm::function_ref<bool(const Run&)> ends) {
-    llvm::erase_if(runs_, [&](Run& run) {
+    llvm::erase_if(runs_, [&](const Run& run) {
       if (!ends(run)) return false;
-      issue(run, run.pieces, run.alignment);
+      if (run.size() > 1) merge_chunks(run, alignment_of(run));
       return true;
     });
   }
 
-  /// Issues `pieces` in aligned chunks of `width` bytes where they fill one, and in narrower ones where they do not.
-  void issue(const Run& run, llvm::ArrayRef<Piece> pieces, std::int64_t width) {
-    while (!pieces.empty()) {
-      const std::int64_t start = pieces.front().position - ((pieces.front().position - run.aligned_at) & (width - 1));
-      const auto chunk = pieces.take_while([&](const Piece& piece) { return piece.position < start + width; });
+  /// Merges the pieces of each aligned chunk that they fill, and tries narrower chunks for the others.
+  void merge_chunks(llvm::ArrayRef<Piece*> pieces, Alignment alignment) const {
+    const std::int64_t width = alignment.bytes;
+    while (width > 1 && !pieces.empty()) {
+      const std::int64_t start = pieces.front()->position - ((pieces.front()->position - alignment.at) & (width - 1));
+      const auto chunk = pieces.take_while([&](const Piece* piece) { return piece->position < start + width; });
       pieces = pieces.drop_front(chunk.size());
-      if (chunk.size() == 1 || width == 1) {
-        for (const Piece& piece : chunk) issued_.push_back(piece.transfer);
-      } else if (fills(chunk, start, width)) {
-        issued_.push_back(combine(chunk, start, width));
+      if (chunk.size() == 1 || llvm::any_of(chunk, [&](const Piece* piece) { return piece->end() > start + width; }))
+        continue;
+      if (covered_bytes(chunk, start) == width ||
+          (!chunk.front()->transfer.writes && reads_unused(chunk, start, width))) {
+        combine(chunk, start, width);
       } else {
-        issue(run, chunk, width / 2);
+        merge_chunks(chunk, {width / 2, alignment.at});
       }
     }
   }
 
-  bool fills(llvm::ArrayRef<Piece> chunk, std::int64_t start, std::int64_t width) const {
-    std::uint64_t covered = 0;
-    for (const Piece& piece : chunk)
-      covered |= llvm::maskTrailingOnes<std::uint64_t>(piece.transfer.bytes) << (piece.position - start);
-    const Transfer& first = chunk.front().transfer;
-    const bool may_read_unused = merging_ == Merging::ptxas && first.space == Space::shared && !first.writes;
-    const int unused = static_cast<int>(width) - std::popcount(covered);
-    return covered >> width == 0 && (unused == 0 || (may_read_unused && width == kWidest && unused == 4));
+  /// A load happens where its first part did, and a store where its last did. The other parts are left empty.
+  static void combine(llvm::ArrayRef<Piece*> chunk, std::int64_t start, std::int64_t width) {
+    Piece merged = *chunk.front();
+    merged.transfer.offset += start - merged.position;
+    merged.transfer.bytes = width;
+    merged.position = start;
+    for (Piece* piece : chunk) {
+      for (const llvm::DILocation* source : piece->transfer.sources) {
+        if (!llvm::is_contained(merged.transfer.sources, source)) merged.transfer.sources.push_back(source);
+      }
+      piece->transfer.bytes = 0;
+    }
+    *(merged.transfer.writes ? std::ranges::max(chunk) : std::ranges::min(chunk)) = merged;
   }
 
-  static Transfer combine(llvm::ArrayRef<Piece> chunk, std::int64_t start, std::int64_t width) {
-    Transfer merged = chunk.front().transfer;
-    merged.offset += start - chunk.front().position;
-    merged.bytes = width;
-    for (const Piece& piece : chunk) {
-      const llvm::DILocation* source = piece.transfer.sources.front();
-      if (!llvm::is_contained(merged.sources, source)) merged.sources.push_back(source);
+  llvm::SmallVector<Run, 4> runs_;
+};
+
+/// nvcc's front end knows which arrays are apart, but only the alignment that was declared.
+class DeclaredMerger : public Merger {
+ public:
+  explicit DeclaredMerger(bool within_one_access) : within_one_access_(within_one_access) {}
+
+ protected:
+  bool takes_part(const Piece& piece) const override {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(piece.transfer.instruction);
+    return load == nullptr || !load->getType()->is16bitFPTy() || piece.declared.bytes == kWord;
+  }
+
+  bool separates(const Piece& piece, const Run& run) const override {
+    const Piece& earlier = *run.front();
+    if (piece.is_point()) return true;
+    if (within_one_access_) return earlier.transfer.sources != piece.transfer.sources;
+    if (!earlier.transfer.writes && !piece.transfer.writes) return false;
+    if (earlier.base == piece.base) {
+      return llvm::any_of(run, [&](const Piece* p) { return p->position < piece.end() && piece.position < p->end(); });
     }
-    return merged;
+    const Space a = earlier.transfer.space;
+    const Space b = piece.transfer.space;
+    if (a != b) return a == Space::either || b == Space::either;
+    // The parts of one struct copy stay together, whatever they may overlap.
+    if (earlier.transfer.sources == piece.transfer.sources && earlier.transfer.writes != piece.transfer.writes)
+      return false;
+    return earlier.array == nullptr || piece.array == nullptr || earlier.array == piece.array;
+  }
+
+  Alignment alignment_of(const Run& run) const override { return declared_alignment(run); }
+
+  bool reads_unused(llvm::ArrayRef<Piece*> chunk, std::int64_t start, std::int64_t width) const override {
+    const Piece& first = *chunk.front();
+    if (width != std::int64_t{4} * first.transfer.bytes) return false;
+    if (first.position == start && chunk.size() == 3 && chunk.back()->end() < start + width) return true;
+    // The fields of a uchar4 or short4 are loaded together, and only a whole word is dropped for being unused.
+    const bool is_one_struct =
+        llvm::all_of(chunk, [&](const Piece* piece) { return piece->transfer.sources == first.transfer.sources; });
+    const bool uses_every_word = first.position < start + kWord && chunk.back()->end() > start + width - kWord;
+    return first.transfer.bytes < kWord && is_one_struct && uses_every_word && !is_array_element(first);
+  }
+
+ private:
+  /// The elements that an unrolled loop reads share their source too, but are no fields.
+  static bool is_array_element(const Piece& piece) {
+    if (piece.array == nullptr) return false;
+    llvm::Type* type = piece.array->getValueType();
+    while (type->isArrayTy()) type = type->getArrayElementType();
+    return type->getPrimitiveSizeInBits() == std::uint64_t{8} * piece.transfer.bytes;
+  }
+
+  bool within_one_access_;
+};
+
+/// ptxas knows where each array lies, but takes any two accesses to shared memory as possibly overlapping.
+class PtxasMerger : public Merger {
+ public:
+  PtxasMerger(llvm::ScalarEvolution& evolution, const LoweredKernel& kernel) : evolution_(evolution), kernel_(kernel) {}
+
+ protected:
+  bool takes_part(const Piece& piece) const override {
+    return piece.transfer.space == Space::shared && piece.transfer.bytes > 1;
+  }
+
+  bool goes_with(const Piece& a, const Piece& b) const override {
+    return Merger::goes_with(a, b) && element_of(a) == element_of(b);
+  }
+
+  bool separates(const Piece& piece, const Run& run) const override {
+    if (piece.is_point()) return piece.stops_ptxas;
+    if (piece.transfer.space == Space::global) return false;
+    const Piece& earlier = *run.front();
+    if (piece.is_volatile || earlier.transfer.writes != piece.transfer.writes) return true;
+    return piece.transfer.writes && earlier.base != piece.base;
+  }
+
+  Alignment alignment_of(const Run& run) const override {
+    Alignment alignment = std::ranges::max(declared_alignment(run), placed_alignment(run), {}, &Alignment::bytes);
+    alignment.bytes = std::min<std::int64_t>(alignment.bytes, std::int64_t{4} * element_of(*run.front()));
+    return alignment;
+  }
+
+  bool reads_unused(llvm::ArrayRef<Piece*> chunk, std::int64_t start, std::int64_t width) const override {
+    const std::int64_t element = element_of(*chunk.front());
+    return width == 4 * element && covered_bytes(chunk, start) == 3 * element;
+  }
+
+ private:
+  /// An instruction has at most four elements, of 2 or 4 bytes.
+  static unsigned element_of(const Piece& piece) { return std::min(piece.transfer.bytes, kWord); }
+
+  /// ptxas follows low zero bits through arithmetic, but not through a choice.
+  static bool has_choice(const llvm::SCEV* expression) {
+    return llvm::SCEVExprContains(expression, [](const llvm::SCEV* part) {
+      const auto* leaf = llvm::dyn_cast<llvm::SCEVUnknown>(part);
+      return llvm::isa<llvm::SCEVMinMaxExpr>(part) ||
+             (leaf != nullptr && llvm::isa<llvm::SelectInst>(leaf->getValue()));
+    });
+  }
+
+  Alignment placed_alignment(const Run& run) const {
+    const Piece& first = *run.front();
+    const auto placed = kernel_.shared_offsets.find(first.array);
+    const auto* origin = llvm::dyn_cast<llvm::SCEVUnknown>(evolution_.getPointerBase(first.base));
+    if (placed == kernel_.shared_offsets.end() || origin == nullptr ||
+        origin->getValue()->stripPointerCasts() != first.array)
+      return {};
+    const llvm::SCEV* offset = evolution_.removePointerBase(first.base);
+    if (has_choice(offset)) return {};
+    Alignment alignment{
+        std::gcd(std::int64_t{1} << std::min(evolution_.getMinTrailingZeros(offset), 4U), placed->second)};
+
+    // A pointer that a loop steps is kept at the middle one of its accesses, and ptxas knows only its alignment.
+    const auto* stepped = llvm::dyn_cast<llvm::SCEVAddRecExpr>(offset);
+    if (stepped != nullptr && !llvm::isa<llvm::SCEVConstant>(stepped->getStart()) && !getenv("NOMID")) {
+      alignment.bytes = std::gcd(alignment.bytes, run[run.size() / 2]->position);
+    }
+    return alignment;
   }
 
   llvm::ScalarEvolution& evolution_;
   const LoweredKernel& kernel_;
-  Merging merging_;
-  std::vector<Run> runs_;
-  std::vector<Transfer> issued_;
 };
 
 }  // namespace
 
-bool is_plain_transfer(const llvm::Instruction& instruction) {
-  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return true;
-  const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
-  const auto* bytes = bulk != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(bulk->getLength()) : nullptr;
-  return bytes != nullptr && bytes->getZExtValue() <= kLongestUnrolledCopy;
-}
-
-std::vector<Transfer> merge_transfers(llvm::BasicBlock& block, FunctionAnalyses& analyses, const LoweredKernel& kernel,
-                                      Merging merging) {
-  return Merger(analyses, kernel, merging).merge(block);
+std::vector<Transfer> merge_transfers(llvm::BasicBlock& block, llvm::ScalarEvolution& evolution,
+                                      const LoweredKernel& kernel, Merging merging) {
+  std::vector<Piece> pieces = pieces_of(block, evolution);
+  DeclaredMerger(merging == Merging::as_written).merge(pieces);
+  if (merging == Merging::ptxas) PtxasMerger(evolution, kernel).merge(pieces);
+  std::vector<Transfer> transfers;
+  for (Piece& piece : pieces) {
+    if (!piece.is_point()) transfers.push_back(std::move(piece.transfer));
+  }
+  return transfers;
 }
 
 }  // namespace lds

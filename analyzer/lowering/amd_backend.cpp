@@ -16,6 +16,7 @@
 #include <llvm/PassRegistry.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "analyzer/lowering/line_keeper.h"
 #include "analyzer/lowering/lowered_kernel.h"
 #include "analyzer/lowering/scoped_option.h"
 
@@ -25,6 +26,7 @@ namespace {
 /// What the two passes below share.
 struct Selection {
   SelectedInstructions result;
+  LineKeeper lines;
   llvm::ValueToValueMapTy copies;
   llvm::DenseMap<const llvm::Metadata*, llvm::Instruction*> tagged;  ///< To the copy of the access.
 };
@@ -43,6 +45,7 @@ class SnapshotPass : public llvm::ModulePass {
   explicit SnapshotPass(Selection& selection) : ModulePass(id), selection_(selection) {}
 
   bool runOnModule(llvm::Module& module) override {
+    for (const llvm::Function& function : module) selection_.lines.visit(function);
     selection_.result.module = llvm::CloneModule(module, selection_.copies);
     llvm::MDBuilder builder(module.getContext());
     llvm::MDNode* domain = builder.createAnonymousAliasScopeDomain();
@@ -186,6 +189,7 @@ SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetM
   // Expanded, a division is an estimate in floating point and a correction, which no symbol gets through.
   const ScopedOption keep_divisions("amdgpu-codegenprepare-disable-idiv-expansion", "true");
   Selection selection;
+  for (const llvm::Function& function : module) selection.lines.visit(function);
   ShortenedPipeline pipeline(selection);
   pipeline.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
   llvm::TargetPassConfig* config = machine.createPassConfig(pipeline);

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "analyzer/lowering/function_analyses.h"
 #include "analyzer/lowering/primitives.h"
 #include "analyzer/lowering/shared_memory.h"
 
@@ -133,7 +134,7 @@ void list_ir_accesses(LoweredKernel& kernel, Merging merging, bool shared_is_lis
   FunctionAnalyses analyses(*kernel.function);
   AccessLister lister(kernel, merging, shared_is_listed);
   for (llvm::BasicBlock& block : *kernel.function) {
-    for (const Transfer& transfer : merge_transfers(block, analyses, kernel, merging)) lister.list(transfer);
+    for (const Transfer& transfer : merge_transfers(block, analyses.evolution, kernel, merging)) lister.list(transfer);
     for (llvm::Instruction& instruction : block) lister.list(instruction);
   }
 }

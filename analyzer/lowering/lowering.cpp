@@ -76,7 +76,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
   keep_only(*module_, symbols);
   optimise(*module_, *machine, optimisation.level);
   if (target.vendor == Vendor::nvidia || optimisation.level == 0) {
-    run_passes(*module_, machine.get(), "function(infer-address-spaces)");
+    run_passes(*module_, machine.get(), "function(infer-address-spaces,infer-alignment)");
   }
   for (const std::string& symbol : symbols) {
     kernels_.push_back({.arrays_as_written = arrays_mentioned_by(*source.getFunction(symbol)),
@@ -103,6 +103,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     } else {
       list_amd_assembly(kernel);
     }
+    restore_sums(*kernel.function);
     list_ir_accesses(kernel, optimisation.level == 0 ? Merging::as_written : optimised, uses_backend);
     if (names) {
       list_ds_instructions(kernel, selected.by_kernel[symbol], target.compile_as);

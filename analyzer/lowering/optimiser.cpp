@@ -5,45 +5,33 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/ValueMap.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/IPO/Internalize.h>
 
+#include <list>
 #include <stdexcept>
 
+#include "analyzer/lowering/line_keeper.h"
 #include "analyzer/lowering/lowered_kernel.h"
 #include "analyzer/lowering/scoped_option.h"
 
 namespace lds {
 namespace {
 
-/// LLVM drops the source line of an access that it hoists. Run between passes, this gives the line back.
-class KeepLinesPass : public llvm::PassInfoMixin<KeepLinesPass> {
- public:
-  struct IgnoreReplacement : llvm::ValueMapConfig<const llvm::Value*> {
-    enum : std::uint8_t { FollowRAUW = 0 };
-  };
-  using Lines = llvm::ValueMap<const llvm::Value*, llvm::DebugLoc, IgnoreReplacement>;
+constexpr auto kOptionsLikeNvcc = std::to_array<std::pair<llvm::StringLiteral, llvm::StringLiteral>>({
+    // nvcc leaves the stores of `if (c) a[i] = v; else b[i] = v;` apart, where LLVM would make them one.
+    {"sink-common-insts", "false"},
+});
 
-  explicit KeepLinesPass(Lines& lines) : lines_(&lines) {}
-
-  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& /*analyses*/) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
-      if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) {
-        (*lines_)[&instruction] = instruction.getDebugLoc();
-      } else if (const llvm::DebugLoc earlier = lines_->lookup(&instruction)) {
-        instruction.setDebugLoc(earlier);
-      }
-    }
-    return llvm::PreservedAnalyses::all();
+/// nvcc takes `extern __shared__` memory to start at a multiple of 16 bytes, whatever its type.
+void align_dynamic_arrays(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() == kSharedAddressSpace && variable.isDeclaration())
+      variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
   }
-
- private:
-  Lines* lines_;
-};
+}
 
 bool is_kernel(const llvm::Function& function) { return function.hasKernelCallingConv(); }
 
@@ -124,6 +112,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
   for (llvm::Function& function : module) {
     if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
   }
+  if (module.getTargetTriple().isNVPTX()) align_dynamic_arrays(module);
   if (level == 0) {
     for (llvm::Function& function : module) keep_vector_copies(function);
     force_inlining(module);
@@ -131,9 +120,12 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
     return;
   }
   const ScopedOption keep_merged_lines("pick-merged-source-locations", "true");
-  // nvcc leaves the stores of `if (c) a[i] = v; else b[i] = v;` apart, where LLVM would make them one.
-  std::optional<ScopedOption> keep_branches_apart;
-  if (module.getTargetTriple().isNVPTX()) keep_branches_apart.emplace("sink-common-insts", "false");
+  std::list<ScopedOption> like_nvcc;
+  if (module.getTargetTriple().isNVPTX()) {
+    for (const auto& [name, value] : kOptionsLikeNvcc) like_nvcc.emplace_back(name, value);
+    if (getenv("OPTS"))
+      for (auto o : llvm::split(getenv("OPTS"), ',')) like_nvcc.emplace_back(o.split('=').first, o.split('=').second);
+  }
 
   const std::string pipeline = fmt::format("default<O{}>", level);
   run_passes(module, &machine, pipeline);
@@ -141,18 +133,16 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
 }
 
 void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::StringRef pipeline) {
-  KeepLinesPass::Lines lines;
+  LineKeeper lines;
+  llvm::PassInstrumentationCallbacks callbacks;
+  lines.watch(callbacks);
   llvm::LoopAnalysisManager loop_analyses;
   llvm::FunctionAnalysisManager function_analyses;
   llvm::CGSCCAnalysisManager call_graph_analyses;
   llvm::ModuleAnalysisManager module_analyses;
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = tuning.LoopVectorization = module.getTargetTriple().isAMDGCN();
-  llvm::PassBuilder builder(machine, tuning);
-  builder.registerPeepholeEPCallback(
-      [&](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(KeepLinesPass(lines)); });
-  builder.registerVectorizerEndEPCallback(
-      [&](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(KeepLinesPass(lines)); });
+  llvm::PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(module_analyses);
   builder.registerCGSCCAnalyses(call_graph_analyses);
   builder.registerFunctionAnalyses(function_analyses);

@@ -134,7 +134,7 @@ void lay_out_shared_memory(LoweredKernel& lowered) {
   const llvm::DataLayout& layout = kernel.getDataLayout();
   auto& offsets = lowered.shared_offsets;
   std::vector<const llvm::GlobalVariable*> dynamic;
-  llvm::Align dynamic_alignment(kernel.getParent()->getTargetTriple().isNVPTX() ? 16 : 1);
+  llvm::Align dynamic_alignment;
   std::uint64_t end = 0;
   for (const llvm::GlobalVariable& variable : kernel.getParent()->globals()) {
     if (variable.getAddressSpace() != kSharedAddressSpace || !is_used_in(variable, kernel)) continue;

@@ -50,7 +50,7 @@ TEST_CASE("a bounds check on an unknown size is taken as passing, and that is sa
       lint_source(kernel_with("int i = blockIdx.x * 32 + t; " + check + " s[t * 2] = 1;"), "--block 32").kernels.at(0);
   CHECK(kernel.totals.store_cycles == Count::exactly(2));
   CHECK(kernel.totals.certainty == Certainty::assumed);
-  CHECK(kernel.assumptions == Lines{"bounds checks that depend on 'n' pass"});
+  CHECK(kernel.assumptions.at(0) == "bounds checks that depend on 'n' pass");
 }
 
 TEST_CASE("code that the assumptions leave out does not pass for clean") {

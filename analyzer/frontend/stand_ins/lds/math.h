@@ -70,7 +70,14 @@ __LDS_DEVICE void sincos(double a, double* sine, double* cosine) { *sine = sin(a
 __LDS_DEVICE void sincospif(float a, float* sine, float* cosine) { sincosf(a * 3.14159265f, sine, cosine); }
 __LDS_IN_STD(abs) __LDS_IN_STD(fma)
 
-__LDS_DERIVED(rsqrt, 1 / sqrt(a))
+// A division that may be approximate, as the fast functions' are.
+template <class T>
+__LDS_DEVICE T __lds_divide(T a, T b) {
+#pragma clang fp reciprocal(on)
+  return a / b;
+}
+
+__LDS_DERIVED(rsqrt, __lds_divide(decltype(a)(1), sqrt(a)))
 __LDS_DERIVED(exp10, pow(decltype(a)(10), a))
 __LDS_DERIVED(sinpi, sin(a * decltype(a)(3.141592653589793)))
 __LDS_DERIVED(cospi, cos(a * decltype(a)(3.141592653589793)))
@@ -78,8 +85,8 @@ __LDS_DERIVED(normcdf, erfc(a * decltype(a)(-0.7071067811865476)) / 2)
 __LDS_FAST(cos) __LDS_FAST(exp) __LDS_FAST(exp10) __LDS_FAST(log) __LDS_FAST(log10) __LDS_FAST(log2) __LDS_FAST(sin)
 __LDS_FAST(tan) __LDS_FAST(tanh)
 __LDS_DEVICE float __powf(float a, float b) { return powf(a, b); }
-__LDS_DEVICE float __fdividef(float a, float b) { return a / b; }
-__LDS_DEVICE float fdividef(float a, float b) { return a / b; }
+__LDS_DEVICE float __fdividef(float a, float b) { return __lds_divide(a, b); }
+__LDS_DEVICE float fdividef(float a, float b) { return __lds_divide(a, b); }
 __LDS_DEVICE float __saturatef(float a) { return fminf(fmaxf(a, 0), 1); }
 __LDS_DEVICE float __frsqrt_rn(float a) { return rsqrtf(a); }
 __LDS_DEVICE void __sincosf(float a, float* sine, float* cosine) { sincosf(a, sine, cosine); }
