@@ -18,8 +18,8 @@ AccessKind InstructionShape::kind() const {
     case Operation::matrix_load: return AccessKind::load;
     case Operation::store:
     case Operation::store_pair:
-    case Operation::matrix_store:
-    case Operation::async_copy: return AccessKind::store;
+    case Operation::matrix_store: return AccessKind::store;
+    case Operation::async_copy: return AccessKind::async_copy;
     case Operation::atomic:
     case Operation::atomic_increment:
     case Operation::compare_swap: break;
@@ -30,7 +30,7 @@ AccessKind InstructionShape::kind() const {
 std::string_view name_of(Operation operation) { return kOperationNames.at(static_cast<std::size_t>(operation)); }
 
 std::string_view name_of(AccessKind kind) {
-  constexpr std::array<std::string_view, 3> kNames = {"load", "store", "atomic"};
+  constexpr std::array<std::string_view, 4> kNames = {"load", "store", "atomic", "async_copy"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

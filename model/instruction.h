@@ -27,7 +27,7 @@ inline constexpr std::array<std::string_view, 10> kOperationNames = {
     "compare_swap", "matrix_load", "matrix_store", "async_copy"};
 
 /// The counter that an instruction's cycles go to.
-enum class AccessKind : std::uint8_t { load, store, atomic };
+enum class AccessKind : std::uint8_t { load, store, atomic, async_copy };
 
 /// What the bank model needs to know of an instruction.
 struct InstructionShape {

@@ -78,6 +78,7 @@ struct Totals {
   Count load_cycles;
   Count store_cycles;
   Count atomic_cycles;
+  Count async_copy_cycles;
   Count conflict_cycles;
   Count global_load_sectors;
   Count global_store_sectors;

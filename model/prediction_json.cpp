@@ -104,6 +104,7 @@ Json json_of(const KernelPrediction& kernel) {
   put(totals, "load_cycles", kernel.totals.load_cycles);
   put(totals, "store_cycles", kernel.totals.store_cycles);
   put(totals, "atomic_cycles", kernel.totals.atomic_cycles);
+  put(totals, "async_copy_cycles", kernel.totals.async_copy_cycles);
   put(totals, "conflict_cycles", kernel.totals.conflict_cycles);
   put(totals, "global_load_sectors", kernel.totals.global_load_sectors);
   put(totals, "global_store_sectors", kernel.totals.global_store_sectors);

@@ -10,7 +10,9 @@ namespace {
 
 bool has_access(const LoweredKernel& kernel, const std::string& array, AccessKind kind) {
   return llvm::any_of(kernel.instructions, [&](const MemoryInstruction& instruction) {
-    const bool fits = instruction.shape.kind() == kind || instruction.shape.kind() == AccessKind::atomic;
+    const AccessKind own =
+        instruction.shape.kind() == AccessKind::async_copy ? AccessKind::store : instruction.shape.kind();
+    const bool fits = own == kind || own == AccessKind::atomic;
     return instruction.space != Space::global && instruction.array == array && fits;
   });
 }

@@ -24,7 +24,8 @@ class SharedAnalyser {
       fill_in(row);
     }
     Totals& totals = result_.totals;
-    std::tie(totals.load_cycles, totals.store_cycles, totals.atomic_cycles) = std::tuple_cat(tallies.cycles_by_kind);
+    std::tie(totals.load_cycles, totals.store_cycles, totals.atomic_cycles, totals.async_copy_cycles) =
+        std::tuple_cat(tallies.cycles_by_kind);
     totals.conflict_cycles = tallies.conflict_cycles;
     note_assumptions(trace);
 
@@ -128,7 +129,8 @@ class SharedAnalyser {
     result_.stopped_at = trace.stopped_at;
     Totals& totals = result_.totals;
     totals.certainty = Certainty::unknown;
-    totals.load_cycles = totals.store_cycles = totals.atomic_cycles = totals.conflict_cycles = Count::unknown();
+    totals.load_cycles = totals.store_cycles = totals.atomic_cycles = totals.async_copy_cycles =
+        totals.conflict_cycles = Count::unknown();
     for (AnalysedAccess& row : result_.accesses) {
       row.access.ways.high = kUnbounded;
       row.access.cycles = row.access.conflict_cycles = Count::unknown();

@@ -82,7 +82,7 @@ SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std:
   Tallier tallier(trace, kernel, target);
   for (const auto& [index, executions] : llvm::enumerate(trace.alternatives)) {
     std::vector<Cycles> by_group(groups);
-    std::array<Count, 3> by_kind;
+    decltype(result.cycles_by_kind) by_kind;
     Count conflicts;
     for (const Execution& execution : executions) {
       const MemoryInstruction& instruction = kernel.instructions[execution.instruction];

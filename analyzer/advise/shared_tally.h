@@ -36,7 +36,7 @@ struct SharedTally {
 
 struct SharedTallies {
   std::vector<SharedTally> groups;
-  std::array<Count, 3> cycles_by_kind;
+  std::array<Count, 4> cycles_by_kind;
   Count conflict_cycles;
 };
 

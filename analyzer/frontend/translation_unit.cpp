@@ -102,7 +102,7 @@ TranslationUnit::TranslationUnit(const SourceFile& file, const Architecture& tar
 
 TranslationUnit::~TranslationUnit() = default;
 
-void TranslationUnit::parse(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
+void TranslationUnit::parse(const SourceFile& file, const Architecture& target, CompileFlags flags,
                             const std::optional<std::string>& only_kernel) {
   const Dialect dialect = dialect_of(file.path, file.text);
   const auto compiles_with = [&](const std::optional<std::string>& toolkit) {
@@ -111,10 +111,12 @@ void TranslationUnit::parse(const SourceFile& file, const Architecture& target, 
     if (parser_->errors().fatal_errors().empty()) generator_ = &parser_->generate_code(*context_);
     return parser_->errors().fatal_errors().empty();
   };
-  // The stand-ins are ten times quicker to read, so the toolkit is asked only for what they lack.
-  if (compiles_with(std::nullopt) || target.vendor != Vendor::nvidia || dialect != Dialect::cuda) return;
-  const std::optional<std::string> toolkit = find_cuda_toolkit();
-  if (toolkit && compiles_with(toolkit)) link_device_library(*generator_->GetModule(), *toolkit);
+  // The bare stand-ins are ten times quicker to read, so more is read only for what they lack.
+  if (compiles_with(std::nullopt)) return;
+  const bool is_native_cuda = target.vendor == Vendor::nvidia && dialect == Dialect::cuda;
+  const std::optional<std::string> toolkit = is_native_cuda ? find_cuda_toolkit() : std::nullopt;
+  if (!toolkit) flags.preprocessor.insert(flags.preprocessor.begin(), {"-include", "lds/library.h"});
+  if (compiles_with(toolkit) && toolkit) link_device_library(*generator_->GetModule(), *toolkit);
 }
 
 /// The host may see other constants and other launches than the device does.

@@ -55,7 +55,7 @@ class TranslationUnit {
                          const std::string& array) const;
 
  private:
-  void parse(const SourceFile& file, const Architecture& target, const CompileFlags& flags,
+  void parse(const SourceFile& file, const Architecture& target, CompileFlags flags,
              const std::optional<std::string>& only_kernel);
   void take_launches_from_host_side(const SourceFile& file, const Architecture& target, CompileFlags flags);
   void list_kernels(const std::optional<std::string>& only_kernel);

@@ -161,7 +161,7 @@ class PtxasMerger : public Merger {
 
  protected:
   bool takes_part(const Piece& piece) const override {
-    return piece.transfer.space == Space::shared && piece.transfer.bytes > 1;
+    return piece.transfer.space == Space::shared && piece.transfer.bytes > 1 && !is_widened(piece);
   }
 
   bool goes_with(const Piece& a, const Piece& b) const override {
@@ -191,6 +191,16 @@ class PtxasMerger : public Merger {
   /// An instruction has at most four elements, of 2 or 4 bytes.
   static unsigned element_of(const Piece& piece) { return std::min(piece.transfer.bytes, kWord); }
 
+  /// A 16-bit integer that is computed with, and a bfloat16 that becomes a float, is loaded into a whole register.
+  static bool is_widened(const Piece& piece) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(piece.transfer.instruction);
+    return piece.transfer.bytes == 2 && load != nullptr && llvm::any_of(load->users(), [&](const llvm::User* user) {
+             if (load->getType()->isIntegerTy(16))
+               return llvm::isa<llvm::ZExtInst, llvm::SExtInst, llvm::BinaryOperator>(user);
+             return load->getType()->isBFloatTy() && llvm::isa<llvm::FPExtInst>(user);
+           });
+  }
+
   /// ptxas follows low zero bits through arithmetic, but not through a choice.
   static bool has_choice(const llvm::SCEV* expression) {
     return llvm::SCEVExprContains(expression, [](const llvm::SCEV* part) {
@@ -214,7 +224,7 @@ class PtxasMerger : public Merger {
 
     // A pointer that a loop steps is kept at the middle one of its accesses, and ptxas knows only its alignment.
     const auto* stepped = llvm::dyn_cast<llvm::SCEVAddRecExpr>(offset);
-    if (stepped != nullptr && !llvm::isa<llvm::SCEVConstant>(stepped->getStart()) && !getenv("NOMID")) {
+    if (stepped != nullptr && !llvm::isa<llvm::SCEVConstant>(stepped->getStart())) {
       alignment.bytes = std::gcd(alignment.bytes, run[run.size() / 2]->position);
     }
     return alignment;

@@ -23,13 +23,18 @@ namespace {
 constexpr auto kOptionsLikeNvcc = std::to_array<std::pair<llvm::StringLiteral, llvm::StringLiteral>>({
     // nvcc leaves the stores of `if (c) a[i] = v; else b[i] = v;` apart, where LLVM would make them one.
     {"sink-common-insts", "false"},
+    // It unrolls more readily, and only unrolled accesses can be merged.
+    {"unroll-threshold", "1000"},
+    {"unroll-partial-threshold", "300"},
 });
 
-/// nvcc takes `extern __shared__` memory to start at a multiple of 16 bytes, whatever its type.
-void align_dynamic_arrays(llvm::Module& module) {
+/// nvcc takes `extern __shared__` memory to start at a multiple of 16 bytes, whatever its type. And it keeps the reads
+/// of an array that nothing writes.
+void declare_arrays_as_nvcc(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() == kSharedAddressSpace && variable.isDeclaration())
-      variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
+    if (variable.getAddressSpace() != kSharedAddressSpace) continue;
+    if (variable.isDeclaration()) variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
+    variable.setExternallyInitialized(true);
   }
 }
 
@@ -112,7 +117,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
   for (llvm::Function& function : module) {
     if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
   }
-  if (module.getTargetTriple().isNVPTX()) align_dynamic_arrays(module);
+  if (module.getTargetTriple().isNVPTX()) declare_arrays_as_nvcc(module);
   if (level == 0) {
     for (llvm::Function& function : module) keep_vector_copies(function);
     force_inlining(module);
@@ -123,8 +128,6 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
   std::list<ScopedOption> like_nvcc;
   if (module.getTargetTriple().isNVPTX()) {
     for (const auto& [name, value] : kOptionsLikeNvcc) like_nvcc.emplace_back(name, value);
-    if (getenv("OPTS"))
-      for (auto o : llvm::split(getenv("OPTS"), ',')) like_nvcc.emplace_back(o.split('=').first, o.split('=').second);
   }
 
   const std::string pipeline = fmt::format("default<O{}>", level);

@@ -33,12 +33,29 @@ TEST_CASE("either language compiles for either vendor, beside the standard libra
       if (__syncthreads_or(v.x > 0)) printf("%f\n", v.x);
       atomicAdd(&data->x, __shfl_xor_sync(~0u, tile[63 - threadIdx.x], 1));
       atomicExch(&data->y, 1.0f);
+      atomicDec((unsigned*)wide, atomicInc((unsigned*)wide, tex2D<uchar4>(0, 1.f, 2.f).x));
       data[1] = make_float4(v.x, min(v.y, 1.0f), abs(v.z), 0);
     }
     int main() { std::vector<float> host(4, sqrt(2.0f)); printf("%f", fabs(host[0])); })";
   const Report report = lint_source(source, "--arch " + arch);
   CHECK(findings_of(report).empty());
   CHECK(report.kernels.at(0).totals.conflict_cycles == Count::exactly(0));
+}
+
+TEST_CASE("the standard headers that a runtime brings along need no include") {
+  CHECK(predict("s[t * std::min(2, 4)] = std::is_same<int, int>::value;", "--arch gfx1100").totals.store_cycles ==
+        Count::exactly(2));
+}
+
+TEST_CASE("cooperative groups need no toolkit") {
+  const std::string body =
+      "namespace cg = cooperative_groups; auto block = cg::this_thread_block(); auto tile = "
+      "cg::tiled_partition<8>(block);"
+      "s[tile.meta_group_rank() * 32 + cg::reduce(tile, tile.thread_rank(), cg::plus<unsigned>())] = 1; "
+      "cg::sync(block);";
+  const std::string header = GENERATE("cooperative_groups.h", "hip/hip_cooperative_groups.h");
+  const Report report = lint_source("#include <" + header + ">\n" + kernel_with(body), "--arch gfx1100 --block 16,2");
+  CHECK(report.kernels.at(0).totals.store_cycles == Count::exactly(4));
 }
 
 TEST_CASE("the language chooses the default architecture, and compiler flags override it") {

@@ -31,6 +31,8 @@ TEST_CASE("neighbours are merged as nvcc and ptxas merge them") {
       {"float b[1], a[999]; b[n] = 1", "a[4*t] * a[4*t+1] * b[t]", "LDS"},
       {"volatile float a[999]", "a[2*t] * a[2*t+1]", "LDS"},
       {"double a[999]", "a[2*t] * a[2*t+1]", "LDS.128"},
+      {"short a[999]", "float(a[2*t]) * a[2*t+1]", "LDS"},
+      {"short a[999]", "a[2*t] * a[2*t+1]", "LDS.U16"},
       {"char a[999]", "a[4*t] * a[4*t+1]", "LDS.U8"},
       {"__align__(4) char a[999]", "a[4*t] * a[4*t+1]", "LDS.U16"},
       {"float a[999]", "((float4*)&a[n])[t].x * ((float4*)&a[n])[t].y", "LDS.64"},
@@ -131,10 +133,15 @@ TEST_CASE("an access that the optimiser deletes is reported with its cost as wri
         Lines{"3: note: the optimiser deletes this write to 'a', which nothing reads; as written it is 32-way"});
   CHECK(unread.kernels.at(0).totals.store_cycles == Count::exactly(0));
   CHECK(unread.kernels.at(0).accesses.at(0).as_written.value().conflicts == Count::exactly(31));
-  CHECK(findings_of(lint_body("__shared__ int a[1024];\ndata[t] = a[t * 2];", arch)) ==
-        Lines{"3: note: the optimiser deletes this read of 'a', which nothing writes; as written it is 2-way"});
   CHECK(findings_of(lint_body(reading("int a[99]", "a[t]"), arch)).empty());
   CHECK(findings_of(lint_body("data[t] = s[t];", arch)).empty());
+}
+
+TEST_CASE("the read of an array that nothing writes is deleted for AMD, and kept by nvcc") {
+  const std::string body = "__shared__ int a[1024];\ndata[t] = a[t * 2];";
+  CHECK(findings_of(lint_body(body, "--arch gfx942")) ==
+        Lines{"3: note: the optimiser deletes this read of 'a', which nothing writes; as written it is 2-way"});
+  CHECK(findings_of(lint_body(body)) == Lines{"3: warning: 2-way bank conflict reading 'a'"});
 }
 
 TEST_CASE("an atomic that is a compare-and-swap loop has no upper bound") {

@@ -25,8 +25,8 @@ __LDS_ATOMIC(atomicAnd, __scoped_atomic_fetch_and)
 __LDS_ATOMIC(atomicOr, __scoped_atomic_fetch_or)
 __LDS_ATOMIC(atomicXor, __scoped_atomic_fetch_xor)
 __LDS_ATOMIC(atomicExch, __lds_exchange)
-__LDS_ATOMIC(atomicInc, __scoped_atomic_uinc_wrap)
-__LDS_ATOMIC(atomicDec, __scoped_atomic_udec_wrap)
+__LDS_ATOMIC(atomicInc, __scoped_atomic_fetch_uinc)
+__LDS_ATOMIC(atomicDec, __scoped_atomic_fetch_udec)
 __LDS_ATOMIC_AT_SCOPE(unsafeAtomicAdd, __scoped_atomic_fetch_add, __MEMORY_SCOPE_DEVICE)
 
 #define __LDS_COMPARE_SWAP(name)                                                                                 \

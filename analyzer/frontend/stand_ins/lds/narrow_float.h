@@ -43,12 +43,15 @@ __LDS_BOTH __LDS_ONE __hneg(__LDS_ONE a) { return -float(a); }
 __LDS_BOTH __LDS_ONE __habs(__LDS_ONE a) { return __builtin_fabsf(a); }
 __LDS_BOTH __LDS_ONE __hmax(__LDS_ONE a, __LDS_ONE b) { return __builtin_fmaxf(a, b); }
 __LDS_BOTH __LDS_ONE __hmin(__LDS_ONE a, __LDS_ONE b) { return __builtin_fminf(a, b); }
-__LDS_BOTH __LDS_ONE __hfma(__LDS_ONE a, __LDS_ONE b, __LDS_ONE c) { return a * b + c; }
+__LDS_BOTH __LDS_ONE __hfma(__LDS_ONE a, __LDS_ONE b, __LDS_ONE c) {
+  a.__value = __builtin_elementwise_fma(a.__value, b.__value, c.__value);
+  return a;
+}
 __LDS_BOTH __LDS_TWO __hneg2(__LDS_TWO a) { return {__hneg(a.x), __hneg(a.y)}; }
 __LDS_BOTH __LDS_TWO __habs2(__LDS_TWO a) { return {__habs(a.x), __habs(a.y)}; }
 __LDS_BOTH __LDS_TWO __hmax2(__LDS_TWO a, __LDS_TWO b) { return {__hmax(a.x, b.x), __hmax(a.y, b.y)}; }
 __LDS_BOTH __LDS_TWO __hmin2(__LDS_TWO a, __LDS_TWO b) { return {__hmin(a.x, b.x), __hmin(a.y, b.y)}; }
-__LDS_BOTH __LDS_TWO __hfma2(__LDS_TWO a, __LDS_TWO b, __LDS_TWO c) { return a * b + c; }
+__LDS_BOTH __LDS_TWO __hfma2(__LDS_TWO a, __LDS_TWO b, __LDS_TWO c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 
 #define __LDS_NARROW_CONVERSIONS(mode, to_whole)                                                  \
   __LDS_BOTH __LDS_ONE __LDS_NAME(__float2, mode)(float a) { return a; }                          \

@@ -1,0 +1,11 @@
+// The C++ headers that the vendors' runtimes bring along. They are slow to read, so only a second attempt has them.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+#include <utility>
