@@ -13,7 +13,8 @@ bool has_access(const LoweredKernel& kernel, const std::string& array, AccessKin
     const AccessKind own =
         instruction.shape.kind() == AccessKind::async_copy ? AccessKind::store : instruction.shape.kind();
     const bool fits = own == kind || own == AccessKind::atomic;
-    return instruction.space != Space::global && instruction.array == array && fits;
+    return instruction.space != Space::global && instruction.coverage != Coverage::permute &&
+           instruction.array == array && fits;
   });
 }
 
@@ -23,7 +24,6 @@ bool survives(const SharedAccess& written, const KernelPrediction& prediction) {
   };
   return llvm::any_of(prediction.accesses, [&](const SharedAccess& access) {
     return !access.as_written && access.kind == written.kind &&
-           (access.array == written.array || access.array.empty()) &&
            (is_same_line(access.place) || llvm::any_of(access.merged, is_same_line));
   });
 }
@@ -64,7 +64,8 @@ void add_deleted_accesses(const KernelView& optimised, const KernelView& as_writ
   if (arrays.empty()) return;
   for (const AnalysedAccess& row : analyse_shared(as_written, request).accesses) {
     if (!row.tally.runs || !arrays.contains(row.instruction->array) || survives(row.access, result.prediction) ||
-        has_access(optimised.lowered(), row.instruction->array, row.access.kind)) {
+        has_access(optimised.lowered(), row.instruction->array, row.access.kind) ||
+        has_access(optimised.lowered(), "", row.access.kind)) {
       continue;
     }
     SharedAccess& deleted = result.prediction.accesses.emplace_back(row.access);

@@ -96,7 +96,7 @@ class SharedAnalyser {
     if (instruction.coverage == Coverage::unfollowed) return "lds-lint cannot follow " + instruction.name;
     if (row.tally.in_unknown_memory)
       return "whether this is in shared memory depends on " + view_.describe(row.tally.address_doubt);
-    if (is_left_out(instruction, view_.target()) || view_.target().rule_for(instruction.shape) == nullptr) {
+    if (is_left_out(instruction, view_.target())) {
       return fmt::format("there is no bank rule for {} on {}", instruction.name, view_.target().name);
     }
     return fmt::format("the address is not a multiple of {}, as {} needs", instruction.shape.alignment(),

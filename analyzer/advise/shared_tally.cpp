@@ -72,7 +72,8 @@ class Tallier {
 }  // namespace
 
 bool is_left_out(const MemoryInstruction& instruction, const Architecture& target) {
-  if (instruction.coverage == Coverage::modelled) return target.rule_for(instruction.shape) == nullptr;
+  if (instruction.coverage == Coverage::modelled || instruction.coverage == Coverage::retried)
+    return target.rule_for(instruction.shape) == nullptr;
   return instruction.coverage == Coverage::no_rule || instruction.coverage == Coverage::permute;
 }
 

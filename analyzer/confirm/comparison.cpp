@@ -44,7 +44,10 @@ class Comparison {
         counted.lines.insert(line_of(view.source_of(instruction, i).place));
       for (const Line& line : counted.lines) files_.insert(line.first);
     }
-    for (const ListedInstruction& instruction : listed) match(instruction);
+    for (const bool on_own_line : {true, false}) {
+      for (const ListedInstruction& instruction : listed) match(instruction, on_own_line);
+      for (Counted& counted : counted_) counted.is_taken = counted.is_matched;
+    }
     for (const Counted& counted : counted_) {
       if (!counted.is_matched && counted.instruction->space == Space::shared &&
           counted.instruction->coverage == Coverage::modelled) {
@@ -84,6 +87,7 @@ class Comparison {
     const MemoryInstruction* instruction;
     std::set<Line> lines;
     bool is_matched = false;
+    bool is_taken = false;  ///< By an instruction on its own line.
   };
 
   static std::string list_of(const std::set<std::string>& names) {
@@ -91,16 +95,18 @@ class Comparison {
   }
 
   /// A merged instruction may bear the line of any of its parts. One that the compiler moved may bear any line or none.
-  void match(const ListedInstruction& listed) {
+  void match(const ListedInstruction& listed, bool on_own_line) {
     const auto frame =
         llvm::find_if(listed.frames, [&](const Place& place) { return files_.contains(line_of(place).first); });
     const Line line = frame != listed.frames.end() ? line_of(*frame) : Line();
     const bool has_own_line = llvm::any_of(counted_, [&](const Counted& counted) {
       return counted.lines.contains(line) && counted.instruction->shape.kind() == listed.shape.kind();
     });
+    if (has_own_line != on_own_line) return;
     bool is_expected = listed.is_generic;
     for (Counted& counted : counted_) {
-      if (has_own_line ? !counted.lines.contains(line) : listed.is_generic) continue;
+      if (has_own_line ? !counted.lines.contains(line) : listed.is_generic || (counted.is_taken && line.second != 0))
+        continue;
       const bool is_same =
           counted.instruction->shape == listed.shape && counted.instruction->coverage != Coverage::permute;
       counted.is_matched |= is_same;

@@ -1,6 +1,7 @@
 #include "analyzer/frontend/parser.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTDiagnostic.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -96,6 +97,7 @@ clang::CodeGenerator& Parser::generate_code(llvm::LLVMContext& context) {
   generator_diagnostics_ = clang::CompilerInstance::createDiagnostics(
       compiler_->getVirtualFileSystem(), compiler_->getDiagnosticOpts(), errors_.get(), false);
   generator_diagnostics_->setSourceManager(&compiler_->getSourceManager());
+  generator_diagnostics_->SetArgToStringFn(clang::FormatASTNodeDiagnosticArgument, &ast());
   generator_ = clang::CreateLLVMCodeGen(*generator_diagnostics_, "device", compiler_->getVirtualFileSystemPtr(),
                                         compiler_->getHeaderSearchOpts(), compiler_->getPreprocessorOpts(),
                                         compiler_->getCodeGenOpts(), context);

@@ -1,5 +1,6 @@
 #include "analyzer/lowering/access_merger.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
@@ -210,17 +211,30 @@ class PtxasMerger : public Merger {
     });
   }
 
+  /// What divides the start of every array that `origin` may be, as the two of a double buffer that are swapped.
+  std::int64_t start_alignment(const llvm::Value& origin) const {
+    std::int64_t alignment = kWidestAccess;
+    llvm::SmallSetVector<const llvm::Value*, 4> origins;
+    origins.insert(origin.stripPointerCasts());
+    for (std::size_t i = 0; i < origins.size(); ++i) {
+      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(origins[i])) {
+        for (const llvm::Value* incoming : phi->incoming_values()) origins.insert(incoming->stripPointerCasts());
+      } else {
+        const auto placed = kernel_.shared_offsets.find(llvm::dyn_cast<llvm::GlobalVariable>(origins[i]));
+        alignment = std::gcd(alignment, placed != kernel_.shared_offsets.end() ? placed->second : 1);
+      }
+    }
+    return alignment;
+  }
+
   Alignment placed_alignment(const Run& run) const {
     const Piece& first = *run.front();
-    const auto placed = kernel_.shared_offsets.find(first.array);
     const auto* origin = llvm::dyn_cast<llvm::SCEVUnknown>(evolution_.getPointerBase(first.base));
-    if (placed == kernel_.shared_offsets.end() || origin == nullptr ||
-        origin->getValue()->stripPointerCasts() != first.array)
-      return {};
+    if (origin == nullptr) return {};
     const llvm::SCEV* offset = evolution_.removePointerBase(first.base);
     if (has_choice(offset)) return {};
-    Alignment alignment{
-        std::gcd(std::int64_t{1} << std::min(evolution_.getMinTrailingZeros(offset), 4U), placed->second)};
+    Alignment alignment{std::gcd(std::int64_t{1} << std::min(evolution_.getMinTrailingZeros(offset), 4U),
+                                 start_alignment(*origin->getValue()))};
 
     // A pointer that a loop steps is kept at the middle one of its accesses, and ptxas knows only its alignment.
     const auto* stepped = llvm::dyn_cast<llvm::SCEVAddRecExpr>(offset);

@@ -19,15 +19,19 @@
 #include "analyzer/lowering/line_keeper.h"
 #include "analyzer/lowering/lowered_kernel.h"
 #include "analyzer/lowering/scoped_option.h"
+#include "analyzer/lowering/shared_memory.h"
 
 namespace lds {
 namespace {
 
-/// What the two passes below share.
+/// What the passes below share.
 struct Selection {
   SelectedInstructions result;
   LineKeeper lines;
   llvm::ValueToValueMapTy copies;
+  llvm::DenseMap<const llvm::Metadata*, const llvm::DILocation*> sources;
+  llvm::DenseMap<const llvm::Instruction*, std::vector<const llvm::DILocation*>>
+      merged;                                                        ///< By the copy of the access.
   llvm::DenseMap<const llvm::Metadata*, llvm::Instruction*> tagged;  ///< To the copy of the access.
 };
 
@@ -39,7 +43,38 @@ bool uses_shared_pointer(const llvm::Instruction& instruction) {
          });
 }
 
-/// Copies the module, and gives each access an alias scope of its own. Machine instructions keep those.
+/// Gives each access to shared memory an alias scope of its own. Merged accesses and machine instructions keep those.
+void tag_accesses(llvm::Module& module, llvm::function_ref<void(llvm::Instruction&, const llvm::MDNode*)> on_tag) {
+  llvm::MDBuilder builder(module.getContext());
+  llvm::MDNode* domain = builder.createAnonymousAliasScopeDomain();
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& access : llvm::make_filter_range(llvm::instructions(function), uses_shared_pointer)) {
+      llvm::MDNode* tag = builder.createAnonymousAliasScope(domain);
+      access.setMetadata(llvm::LLVMContext::MD_alias_scope,
+                         llvm::MDNode::concatenate(access.getMetadata(llvm::LLVMContext::MD_alias_scope),
+                                                   llvm::MDNode::get(module.getContext(), tag)));
+      on_tag(access, tag);
+    }
+  }
+}
+
+class NoteSourcesPass : public llvm::ModulePass {
+ public:
+  explicit NoteSourcesPass(Selection& selection) : ModulePass(id), selection_(selection) {}
+
+  bool runOnModule(llvm::Module& module) override {
+    for (const llvm::Function& function : module) selection_.lines.visit(function);
+    tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
+      selection_.sources[tag] = source_of(access);
+    });
+    return true;
+  }
+
+ private:
+  static inline char id = 0;
+  Selection& selection_;
+};
+
 class SnapshotPass : public llvm::ModulePass {
  public:
   explicit SnapshotPass(Selection& selection) : ModulePass(id), selection_(selection) {}
@@ -47,17 +82,14 @@ class SnapshotPass : public llvm::ModulePass {
   bool runOnModule(llvm::Module& module) override {
     for (const llvm::Function& function : module) selection_.lines.visit(function);
     selection_.result.module = llvm::CloneModule(module, selection_.copies);
-    llvm::MDBuilder builder(module.getContext());
-    llvm::MDNode* domain = builder.createAnonymousAliasScopeDomain();
-    for (llvm::Function& function : module) {
-      for (llvm::Instruction& access : llvm::make_filter_range(llvm::instructions(function), uses_shared_pointer)) {
-        llvm::MDNode* tag = builder.createAnonymousAliasScope(domain);
-        selection_.tagged[tag] = llvm::cast<llvm::Instruction>(selection_.copies[&access]);
-        access.setMetadata(llvm::LLVMContext::MD_alias_scope,
-                           llvm::MDNode::concatenate(access.getMetadata(llvm::LLVMContext::MD_alias_scope),
-                                                     llvm::MDNode::get(module.getContext(), tag)));
+    tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
+      auto* copy = llvm::cast<llvm::Instruction>(selection_.copies[&access]);
+      selection_.tagged[tag] = copy;
+      for (const llvm::MDOperand& scope : access.getMetadata(llvm::LLVMContext::MD_alias_scope)->operands()) {
+        if (const llvm::DILocation* source = selection_.sources.lookup(scope.get()))
+          selection_.merged[copy].push_back(source);
       }
-    }
+    });
     return true;
   }
 
@@ -81,7 +113,7 @@ class CollectPass : public llvm::MachineFunctionPass {
         DsInstruction ds{opcode.str(), {}, instruction.getDebugLoc().get()};
         for (const llvm::MachineMemOperand* memory : instruction.memoperands()) {
           if (llvm::Instruction* access = origin_of(*memory, instruction))
-            ds.served.push_back({access, memory->getOffset()});
+            ds.served.push_back({access, memory->getOffset(), selection_.merged.lookup(access)});
         }
         // A block that was duplicated into its predecessors still runs once.
         const bool is_duplicate =
@@ -134,6 +166,7 @@ class ShortenedPipeline : public llvm::legacy::PassManagerBase {
       left_out_.emplace_back(pass);
       return;
     }
+    if (name == "load-store-vectorizer") passes_.add(new NoteSourcesPass(selection_));
     if (name == "amdgpu-unify-divergent-exit-nodes") passes_.add(new SnapshotPass(selection_));
     passes_.add(pass);
     complete_ = name == "si-load-store-opt";
@@ -141,8 +174,8 @@ class ShortenedPipeline : public llvm::legacy::PassManagerBase {
   }
 
   void run(llvm::Module& module) {
-    if (!complete_) throw std::logic_error("the AMDGPU back end lacks the pass that merges LDS accesses");
-    passes_.run(module);
+    if (complete_) passes_.run(module);
+    if (!selection_.result.module) throw std::logic_error("the AMDGPU back end lacks a pass that lds-lint relies on");
   }
 
  private:

@@ -15,6 +15,7 @@ namespace lds {
 struct ServedAccess {
   llvm::Instruction* access = nullptr;
   std::int64_t offset = 0;
+  std::vector<const llvm::DILocation*> merged;  ///< The accesses that the back end had made into this one.
 
   bool operator==(const ServedAccess&) const = default;
 };

@@ -49,16 +49,19 @@ std::optional<std::int64_t> sum_of_products(llvm::StringRef text) {
   return sum;
 }
 
-/// `written` holds the operands that earlier lines of the assembly may have changed.
+bool returns_value(llvm::StringRef mnemonic) { return llvm::Regex("read|load|_rtn|permute|swizzle").match(mnemonic); }
+
+/// `written` holds the operands that earlier lines of the assembly may have changed. With `steers`, the assembly itself
+/// decides which lanes run a line, or how often.
 void list_assembly_line(LoweredKernel& kernel, llvm::CallBase& assembly, llvm::ArrayRef<llvm::StringRef> words,
-                        llvm::ArrayRef<llvm::StringRef> written) {
+                        llvm::ArrayRef<llvm::StringRef> written, bool steers) {
   const llvm::StringRef mnemonic = words.front();
   const bool loads_into_lds = mnemonic.contains("_load_lds") || words.back() == "lds";
   if (!mnemonic.starts_with("ds_") && !loads_into_lds) return;
   MemoryInstruction instruction = describe_ds_mnemonic(mnemonic);
   instruction.sources = {source_of(assembly)};
 
-  const std::size_t position = instruction.shape.kind() == AccessKind::load || mnemonic.contains("_rtn") ? 2 : 1;
+  const std::size_t position = returns_value(mnemonic) ? 2 : 1;
   const std::vector<llvm::Value*> inputs = assembly_inputs(assembly);
   llvm::StringRef name = position < words.size() ? words[position] : "";
   std::size_t index = 0;
@@ -71,12 +74,12 @@ void list_assembly_line(LoweredKernel& kernel, llvm::CallBase& assembly, llvm::A
 
   llvm::IRBuilder<> builder(&assembly);
   llvm::Value* pointer = nullptr;
-  if (address != nullptr && address->getType()->isIntOrPtrTy() && offset) {
+  if (address != nullptr && address->getType()->isIntOrPtrTy() && offset && !steers) {
     llvm::PointerType* shared = builder.getPtrTy(kSharedAddressSpace);
     pointer = address->getType()->isPointerTy() ? builder.CreateAddrSpaceCast(address, shared)
                                                 : builder.CreateIntToPtr(address, shared);
   } else if (instruction.coverage == Coverage::modelled) {
-    instruction.name = "the address of this " + instruction.name;
+    instruction.name = "the assembly around this " + instruction.name;
     instruction.coverage = Coverage::unfollowed;
   }
   mark_access(builder, kernel, std::move(instruction), pointer, offset.value_or(0));
@@ -87,13 +90,15 @@ void list_assembly_line(LoweredKernel& kernel, llvm::CallBase& assembly, llvm::A
 void list_amd_assembly(LoweredKernel& kernel) {
   for (llvm::CallBase* assembly : inline_assembly_in(*kernel.function)) {
     const std::string text = assembly_text(*assembly);
+    const bool steers = llvm::Regex("s_c?branch|exec|v_cmpx|\\.rept|\\.if").match(text);
     llvm::SmallVector<llvm::StringRef> written;
     for (const llvm::StringRef line : llvm::split(text, '\n')) {
       llvm::SmallVector<llvm::StringRef> words;
-      llvm::SplitString(line.split(';').first.split("//").first, words, " \t,");
+      llvm::SplitString(line.split(';').first, words, " \t,");
+      while (!words.empty() && words.front().ends_with(':')) words.erase(words.begin());
       if (words.size() < 2) continue;
-      list_assembly_line(kernel, *assembly, words, written);
-      if (!words.front().contains("write") && !words.front().contains("store")) written.push_back(words[1]);
+      list_assembly_line(kernel, *assembly, words, written, steers);
+      if (!words.front().starts_with("ds_") || returns_value(words.front())) written.push_back(words[1]);
     }
     // An empty statement only hides a value from the optimiser.
     llvm::Value* hidden = written.empty() && !assembly->use_empty() ? assembly_inputs(*assembly).front() : nullptr;
@@ -106,7 +111,8 @@ MemoryInstruction describe_ds_mnemonic(llvm::StringRef mnemonic) {
   llvm::SmallVector<llvm::StringRef, 5> parts;
   if (mnemonic.contains("permute") || mnemonic.contains("swizzle")) {
     instruction.coverage = Coverage::permute;
-  } else if (llvm::Regex("^ds_(read|load|write|store)(2|_2addr)?(st64|_stride64)?_[biu]([0-9]+)(_d16|_d16_hi)?$")
+  } else if (llvm::Regex(
+                 "^ds_(read|load|write|store)(2|_2addr)?(st64|_stride64)?_[biu](8|16|32|64|96|128)(_d16|_d16_hi)?$")
                  .match(mnemonic, &parts)) {
     const bool reads = parts[1] == "read" || parts[1] == "load";
     const Operation single = reads ? Operation::load : Operation::store;
@@ -137,8 +143,10 @@ void list_ds_instructions(LoweredKernel& kernel, std::span<const DsInstruction> 
       continue;
     }
     for (const ServedAccess& served : ds.served) {
-      const llvm::DILocation* source = source_of(*served.access);
-      if (!llvm::is_contained(instruction.sources, source)) instruction.sources.push_back(source);
+      for (const llvm::DILocation* source :
+           served.merged.empty() ? std::vector{source_of(*served.access)} : served.merged) {
+        if (!llvm::is_contained(instruction.sources, source)) instruction.sources.push_back(source);
+      }
     }
     const ServedAccess& first = ds.served.front();
     llvm::Value* pointer = shared_pointer_of(*first.access, instruction.shape.kind() == AccessKind::store);

@@ -5,6 +5,25 @@
 #include <llvm/IR/InstIterator.h>
 
 namespace lds {
+namespace {
+
+std::string without_comments(llvm::StringRef text) {
+  std::string code;
+  while (!text.empty()) {
+    if (text.consume_front("//")) {
+      text = text.substr(text.find('\n'));
+    } else if (text.consume_front("/*")) {
+      text = text.split("*/").second;
+      code += ' ';
+    } else {
+      code += text.front();
+      text = text.drop_front();
+    }
+  }
+  return code;
+}
+
+}  // namespace
 
 std::vector<llvm::CallBase*> inline_assembly_in(llvm::Function& function) {
   std::vector<llvm::CallBase*> found;
@@ -48,7 +67,7 @@ std::string assembly_text(const llvm::CallBase& assembly) {
     }
     if (is_braced) rest = rest.split('}').second;
   }
-  return text;
+  return without_comments(text);
 }
 
 }  // namespace lds

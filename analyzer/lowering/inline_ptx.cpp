@@ -35,9 +35,8 @@ class Translator {
   void translate() {
     const std::string text = assembly_text(assembly_);
     const std::vector<PtxStatement> statements = parse_ptx(text);
-    jumps_ = llvm::any_of(statements, [](const PtxStatement& s) {
-      return s.opcode == "bra" || s.opcode == "call" || s.opcode == "exit";
-    });
+    jumps_ = llvm::any_of(
+        statements, [](const PtxStatement& s) { return s.opcode == "bra" || s.opcode == "brx" || s.opcode == "call"; });
     for (const PtxStatement& statement : statements) translate(statement);
     if (Value* result = registers_.result()) assembly_.replaceAllUsesWith(result);
     assembly_.eraseFromParent();
@@ -48,8 +47,13 @@ class Translator {
     Value* guard = statement.guard.empty() ? nullptr : registers_.read(statement.guard, 1);
     const bool uses_memory = llvm::any_of(statement.operands, is_address) || statement.name.starts_with("wgmma.mma");
     Values values;
-    if (uses_memory) {
+    if (statement.opcode == "exit" || statement.opcode == "ret") {
+      exit_if(guard != nullptr ? guard : b_.getTrue());
+    } else if (uses_memory) {
       values = guard != nullptr ? access_if(guard, statement) : access(statement);
+    } else if (statement.has("shared") &&
+               !llvm::is_contained({"cvta", "isspacep", "mapa", "fence", "getctarank"}, statement.opcode)) {
+      mark({.name = "this inline PTX", .coverage = Coverage::unfollowed}, nullptr);
     } else if (!jumps_) {
       values = compute_ptx(b_, registers_, statement);
     }
@@ -63,6 +67,13 @@ class Translator {
       }
       registers_.write(name, value);
     }
+  }
+
+  void exit_if(Value* guard) {
+    if (jumps_) guard = registers_.opaque(1);
+    llvm::Instruction* end = llvm::SplitBlockAndInsertIfThen(guard, assembly_.getIterator(), /*Unreachable=*/true);
+    llvm::ReplaceInstWithInst(end, llvm::ReturnInst::Create(b_.getContext()));
+    b_.SetInsertPoint(&assembly_);
   }
 
   Values access_if(Value* guard, const PtxStatement& statement) {

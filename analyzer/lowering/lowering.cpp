@@ -54,6 +54,22 @@ class ArrayNames {
   std::map<Key, std::string> names_;
 };
 
+/// `asm goto` is taken to fall through, and is reported as not followed.
+void remove_assembly_jumps(LoweredKernel& kernel) {
+  for (llvm::BasicBlock& block : *kernel.function) {
+    auto* jump = llvm::dyn_cast<llvm::CallBrInst>(block.getTerminator());
+    if (jump == nullptr) continue;
+    llvm::IRBuilder<> builder(jump);
+    mark_access(builder, kernel, {.name = "asm goto", .coverage = Coverage::unfollowed, .sources = {source_of(*jump)}},
+                nullptr);
+    for (llvm::BasicBlock* label : jump->getIndirectDests())
+      label->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
+    builder.CreateBr(jump->getDefaultDest());
+    jump->replaceAllUsesWith(llvm::PoisonValue::get(jump->getType()));
+    jump->eraseFromParent();
+  }
+}
+
 /// A failed assertion ends the launch, so the counts are those of a run in which none fails.
 void remove_traps(llvm::Function& kernel) {
   for (llvm::BasicBlock& block : kernel) {
@@ -98,6 +114,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     if (optimisation.level > 0)
       kernel.instruction_source = uses_backend ? InstructionSource::llvm_back_end : InstructionSource::ptxas_model;
     lay_out_shared_memory(kernel);
+    remove_assembly_jumps(kernel);
     if (target.vendor == Vendor::nvidia) {
       translate_inline_ptx(kernel);
     } else {

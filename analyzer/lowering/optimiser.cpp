@@ -15,6 +15,7 @@
 
 #include "analyzer/lowering/line_keeper.h"
 #include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/nvcc_unrolling.h"
 #include "analyzer/lowering/scoped_option.h"
 
 namespace lds {
@@ -146,6 +147,10 @@ void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::String
   llvm::PipelineTuningOptions tuning;
   tuning.SLPVectorization = tuning.LoopVectorization = module.getTargetTriple().isAMDGCN();
   llvm::PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
+  if (module.getTargetTriple().isNVPTX()) {
+    builder.registerVectorizerStartEPCallback(
+        [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(NvccUnrollingPass()); });
+  }
   builder.registerModuleAnalyses(module_analyses);
   builder.registerCGSCCAnalyses(call_graph_analyses);
   builder.registerFunctionAnalyses(function_analyses);

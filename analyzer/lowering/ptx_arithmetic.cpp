@@ -110,7 +110,7 @@ class Arithmetic {
     if (opcode == "popc") return b_.CreateUnaryIntrinsic(id::ctpop, operand(1));
     if (opcode == "brev") return b_.CreateUnaryIntrinsic(id::bitreverse, operand(1));
     if (opcode == "clz") return b_.CreateBinaryIntrinsic(id::ctlz, operand(1), b_.getFalse());
-    if (opcode == "cvt" && s_.bits(1) != 0) return b_.CreateIntCast(operand(1), b_.getIntNTy(s_.bits(1)), is_signed_);
+    if (opcode == "cvt" && s_.bits(1) != 0) return convert();
     if (opcode == "cvta") return convert_address();
     if (opcode == "bfe" && !is_signed_)
       return b_.CreateAnd(b_.CreateLShr(operand(1), operand(2)), low_bits(operand(3)));
@@ -124,6 +124,12 @@ class Arithmetic {
     if (!s_.has("wide") && !s_.has("hi")) return b_.CreateMul(operand(1), operand(2));
     Value* wide = b_.CreateMul(widened(operand(1)), widened(operand(2)));
     return s_.has("wide") ? wide : b_.CreateTrunc(b_.CreateLShr(wide, bits_), b_.getIntNTy(bits_));
+  }
+
+  /// A result that is narrower than its register is extended by its own sign.
+  Value* convert() {
+    Value* converted = b_.CreateIntCast(operand(1), b_.getIntNTy(s_.bits(1)), is_signed_);
+    return s_.bits(1) < 32 ? b_.CreateIntCast(converted, b_.getInt32Ty(), s_.type_class(1) == 's') : converted;
   }
 
   Value* convert_address() {

@@ -5,6 +5,7 @@
 
 #include "analyzer/lowering/assembly_operands.h"
 #include "analyzer/lowering/primitives.h"
+#include "analyzer/lowering/shared_memory.h"
 
 namespace lds {
 namespace {
@@ -66,8 +67,7 @@ llvm::Value* PtxRegisters::address(llvm::StringRef operand, unsigned address_spa
   if (pointer != nullptr && pointer->getType()->isPointerTy()) {
     pointer = builder_.CreateAddrSpaceCast(pointer, type);
   } else if (address_space == kSharedAddressSpace) {
-    // As an offset from null, scalar evolution can tell neighbours.
-    pointer = builder_.CreatePtrAdd(llvm::ConstantPointerNull::get(type), read(base, 32));
+    pointer = shared_pointer(read(base, 32));
   } else {
     pointer = builder_.CreateIntToPtr(read(base, 64), type);
   }
@@ -75,6 +75,15 @@ llvm::Value* PtxRegisters::address(llvm::StringRef operand, unsigned address_spa
   operand.drop_front(base.size()).trim().split(offsets, '+', -1, /*KeepEmpty=*/false);
   for (const llvm::StringRef offset : offsets) pointer = builder_.CreatePtrAdd(pointer, read(offset, 32));
   return pointer;
+}
+
+/// As an offset from its array, or else from null, scalar evolution can tell its neighbours and its alignment.
+llvm::Value* PtxRegisters::shared_pointer(llvm::Value* address) {
+  llvm::PointerType* type = builder_.getPtrTy(kSharedAddressSpace);
+  const llvm::GlobalVariable* array = array_of(*builder_.CreateIntToPtr(address, type));
+  if (array == nullptr) return builder_.CreatePtrAdd(llvm::ConstantPointerNull::get(type), address);
+  llvm::Value* start = const_cast<llvm::GlobalVariable*>(array);  // It is only being used as an operand.
+  return builder_.CreatePtrAdd(start, builder_.CreateSub(address, builder_.CreatePtrToInt(start, address->getType())));
 }
 
 llvm::Value* PtxRegisters::opaque(unsigned bits) {

@@ -26,6 +26,7 @@ class PtxRegisters {
   llvm::Value* result();
 
  private:
+  llvm::Value* shared_pointer(llvm::Value* address);
   llvm::Value* special(llvm::StringRef name);
   llvm::Value* from_integer(llvm::Value* value, llvm::Type* type);
 

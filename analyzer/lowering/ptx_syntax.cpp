@@ -42,23 +42,21 @@ StringRef skip_trivia(StringRef text) {
     const StringRef label =
         text.take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == '%'; });
     const StringRef rest = text.drop_front(label.size());
-    if (text.starts_with("//")) {
-      text = text.split('\n').second;
-    } else if (text.starts_with("/*")) {
-      text = text.split("*/").second;
-    } else if (!label.empty() && rest.starts_with(':')) {
-      text = rest.drop_front();
-    } else {
-      return text;
-    }
+    if (label.empty() || !rest.starts_with(':')) return text;
+    text = rest.drop_front();
   }
 }
 
 PtxStatement parse_statement(StringRef text) {
   PtxStatement statement;
   if (text.consume_front("@")) statement.guard = take_word(text);
-  statement.name = take_word(text);
-  statement.name.split(statement.modifiers, '.');
+  const StringRef start = text;
+  do {
+    take_word(text);
+  } while (text.starts_with('.'));
+  statement.name = start.drop_back(text.size()).rtrim();
+  llvm::SplitString(statement.name, statement.modifiers, ". \t\r\n");
+  if (statement.modifiers.empty()) return statement;
   statement.opcode = statement.modifiers.front();
   statement.modifiers.erase(statement.modifiers.begin());
   while (!text.empty()) {

@@ -27,7 +27,7 @@ struct PtxStatement {
   unsigned count(char letter) const;
 };
 
-/// Leaves out comments, declarations, labels and the braces of scopes.
+/// Takes text without comments. Leaves out declarations, labels and the braces of scopes.
 std::vector<PtxStatement> parse_ptx(llvm::StringRef text);
 
 /// The registers of "{a, b}", "a|p" or "a".

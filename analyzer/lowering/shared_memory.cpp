@@ -20,6 +20,25 @@ llvm::SmallVector<const llvm::Value*, 2> objects_behind(const llvm::Value& point
   return objects;
 }
 
+/// Whether the address of some shared array is written to memory that is not a thread's own.
+bool publishes_shared_address(const llvm::Module& module) {
+  llvm::SetVector<const llvm::Value*> addresses;
+  for (const llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() == kSharedAddressSpace) addresses.insert(&variable);
+  }
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    for (const llvm::User* user : addresses[i]->users()) {
+      const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+      if (store != nullptr && store->getValueOperand() == addresses[i] &&
+          !llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getPointerOperand()))) {
+        return true;
+      }
+      if (user->getType()->isPointerTy() && !llvm::isa<llvm::LoadInst>(user)) addresses.insert(user);
+    }
+  }
+  return false;
+}
+
 std::optional<Space> space_of_object(const llvm::Value& object, int depth) {
   const unsigned address_space = object.getType()->getPointerAddressSpace();
   if (address_space == kSharedAddressSpace) return Space::shared;
@@ -43,7 +62,7 @@ std::optional<Space> space_of_object(const llvm::Value& object, int depth) {
     return llvm::isa<llvm::Argument>(holder) || holder->getType()->getPointerAddressSpace() == kConstantAddressSpace ||
            space_of_object(*holder, depth - 1) == Space::global;
   });
-  return from_host ? Space::global : Space::either;
+  return from_host && !publishes_shared_address(*load->getModule()) ? Space::global : Space::either;
 }
 
 /// The shared arrays whose addresses an integer or a pointer is computed from.

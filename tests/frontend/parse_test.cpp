@@ -1,4 +1,6 @@
 #include <catch2/catch.hpp>
+#include <filesystem>
+#include <iostream>
 
 #include "model/input_error.h"
 #include "tests/support/snippet.h"
@@ -45,6 +47,20 @@ TEST_CASE("either language compiles for either vendor, beside the standard libra
 TEST_CASE("the standard headers that a runtime brings along need no include") {
   CHECK(predict("s[t * std::min(2, 4)] = std::is_same<int, int>::value;", "--arch gfx1100").totals.store_cycles ==
         Count::exactly(2));
+}
+
+TEST_CASE("rocPRIM is read from where it is installed") {
+  if (!std::filesystem::exists("/usr/include/rocprim")) {
+    std::cout << "SKIPPED: this needs Debian's librocprim-dev\n";
+    return;
+  }
+  const std::string body =
+      "using Scan = rocprim::block_scan<int, 256>; __shared__ Scan::storage_type storage;\n"
+      "Scan().inclusive_scan(data[t], data[t], storage);";
+  const std::string includes = "#include <hip/hip_runtime.h>\n#include <rocprim/block/block_scan.hpp>\n";
+  const KernelPrediction kernel = lint_source(includes + kernel_with(body), "--block 256").kernels.at(0);
+  CHECK(kernel.totals.certainty == Certainty::exact);
+  CHECK(kernel.accesses.at(0).place.line == 5);
 }
 
 TEST_CASE("cooperative groups need no toolkit") {

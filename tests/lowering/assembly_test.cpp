@@ -16,7 +16,8 @@ TEST_CASE("integer arithmetic in inline PTX is followed into an index") {
       {"mov.u32 %0, %%tid.y;", 1},
       {"{ .reg .b32 m; mov.u32 m, %%lanemask_lt; and.b32 m, m, 0xf; popc.b32 %0, m; }", 5},
       {"shr.u32 %0, %1, 2; // four lanes a row", 8},
-      {"rem.u32 %0, %1, 5;", 5},
+      {"rem .u32 %0, /* five */ %1, 5;", 5},
+      {"shl.b32 %0, %1, 7; cvt.s8.s32 %0, %0; min.s32 %0, %0, 0;", 2},
       {"bfe.u32 %0, %1, 1, 2;", 4},
       {"bfi.b32 %0, 0, %1, 1, 3;", 4},
       {"lop3.b32 %0, %1, 6, 1, 0xEA;", 4},
@@ -67,6 +68,7 @@ TEST_CASE("an instruction with no rule is listed, and hides nothing else") {
        "amdgcn.global.load.lds"},
       {"gfx950", R"(long w; asm volatile("ds_read_b64_tr_b16 %0, %1" : "=v"(w) : "v"(base));)", "ds_read_b64_tr_b16"},
       {"gfx942", "atomicAdd((unsigned long long*)s + t, 1);", "ds_add_u64"},
+      {"sm_90", "atomicAdd((double*)s + t, 1);", "ATOMS.CAST.SPIN"},
   }));
   INFO(statement);
   const Report report = lint_body(kAddress + statement + "\n__syncthreads(); data[t] = s[t * 2];", "--arch " + arch);
@@ -86,6 +88,19 @@ TEST_CASE("PTX that only computes leaves the analysis exact, and PTX that jumps 
   CHECK(predict(kAddress + loop).totals.certainty == Certainty::unknown);
 }
 
+TEST_CASE("lanes that exit in inline PTX are gone, and a jump out of it is not followed") {
+  const std::string exit =
+      R"(asm volatile("{ .reg .pred p; setp.ge.u32 p, %0, 3; @p exit; }" :: "r"(t)); s[t * 32] = 1;)";
+  CHECK(predict(exit).totals.store_cycles == Count::exactly(3));
+  CHECK(predict(R"(asm goto("bra %l0;" :::: out); s[t] = 1; out: data[t] = 0;)").totals.certainty ==
+        Certainty::unknown);
+}
+
+TEST_CASE("neighbours in inline PTX are merged as ptxas merges them") {
+  const std::string stores = R"(asm volatile("st.shared.u32 [%0], 0; st.shared.u32 [%0+4], 0;" :: "r"(base + t * 8));)";
+  CHECK(instructions_of(predict(kAddress + stores)) == "STS.64");
+}
+
 TEST_CASE("LDS instructions in AMD assembly are counted") {
   const auto with = [](const std::string& assembly) {
     return predict(
@@ -95,6 +110,8 @@ TEST_CASE("LDS instructions in AMD assembly are counted") {
   };
   CHECK(with("ds_read_b32 %0, %1 offset:%2\\n s_waitcnt lgkmcnt(0)").load_cycles == Count::exactly(3));
   CHECK(with("ds_write2_b32 %1, %0, %0 offset0:1 offset1:4").conflict_cycles == Count::exactly(2));
+  CHECK(with("L: ds_add_u32 %1, %0\\n ds_add_u32 %1, %0").conflict_cycles == Count::exactly(2));
+  CHECK(with("s_mov_b64 exec, 1\\n ds_read_b32 %0, %1").certainty == Certainty::unknown);
   CHECK(with("ds_read_b32 %0, %1 offset:2*3").certainty == Certainty::unknown);
   CHECK(with("v_lshlrev_b32 %0, 2, %1\\n ds_read_b32 %0, %0").certainty == Certainty::unknown);
   CHECK(predict(R"(int i = t; asm volatile("" : "+v"(i)); s[i * 2] = 1;)", "--arch gfx942").totals.conflict_cycles ==

@@ -51,6 +51,15 @@ TEST_CASE("a store to shared memory or a barrier keeps neighbours apart, and a g
   CHECK(around("__syncwarp()") == "LDS");
 }
 
+TEST_CASE("alignment is followed through a loop as far as ptxas follows it") {
+  CHECK(loads_of(predict("__shared__ int a[1200]; a[n] = n; __syncthreads(); int v = 0; for (int i = 0; i < n; ++i) v "
+                         "= v * v + a[t * 36 + i]; data[t] = v;"))
+            .find("LDS.64") != std::string::npos);
+  CHECK(loads_of(predict("__shared__ int a[128], b[128]; int *p = a, *q = b;\n#pragma unroll 1\n"
+                         "for (int i = 0; i < n; ++i) { q[t] = p[2 * t] * p[2 * t + 1]; __syncthreads(); int* r = p; p "
+                         "= q; q = r; }")) == "LDS.64");
+}
+
 TEST_CASE("a merged instruction names every access that it serves") {
   const auto [arch, instruction] = GENERATE(
       table<std::string, std::string>({{"sm_90", "LDS.64"}, {"gfx942", "ds_read_b64"}, {"gfx1100", "ds_load_b64"}}));
@@ -142,6 +151,23 @@ TEST_CASE("the read of an array that nothing writes is deleted for AMD, and kept
   CHECK(findings_of(lint_body(body, "--arch gfx942")) ==
         Lines{"3: note: the optimiser deletes this read of 'a', which nothing writes; as written it is 2-way"});
   CHECK(findings_of(lint_body(body)) == Lines{"3: warning: 2-way bank conflict reading 'a'"});
+}
+
+TEST_CASE("accesses that a helper makes to two arrays are not taken for deleted") {
+  const std::string body =
+      "__shared__ int a[64], b[64]; auto get = [&](int* p) { return p[t ^ 1]; };\n"
+      "a[t] = data[0];\nb[t] = data[1];\n__syncthreads(); data[t] = get(a) * get(b);";
+  CHECK(findings_of(lint_body(body, "--arch gfx942")).empty());
+  CHECK(findings_of(lint_body("__shared__ int a[256], b[256]; a[t] = data[0]; b[t] = n; __syncthreads(); data[t] = a[t "
+                              "^ 1] + b[t ^ 1];",
+                              "--arch gfx942"))
+            .empty());
+}
+
+TEST_CASE("a pointer to shared memory that went through global memory is not taken for a global one") {
+  const std::string use = "__syncthreads(); data[t] = (*(int**)data)[t];";
+  CHECK(predict("*(int**)data = s;" + use).totals.certainty == Certainty::unknown);
+  CHECK(predict("s[t] = 1;" + use).totals.certainty == Certainty::exact);
 }
 
 TEST_CASE("an atomic that is a compare-and-swap loop has no upper bound") {

@@ -79,14 +79,16 @@ __device__ __forceinline__ void __across_lines(const T* matrix, unsigned pitch) 
 }
 
 // Eight lines of 16 bytes are one matrix of an ldmatrix.
-template <int kLines, int kLength, class T>
+template <int kLines, int kLength, bool kTransposes, class T>
 __device__ __forceinline__ void __by_ldmatrix(const T* matrix, unsigned pitch) {
   constexpr int kAll = kLines / 8 * (kLength * sizeof(T) / 16), kMost = sizeof(T) == 1 ? 2 : 4;
   constexpr int kAtOnce = kAll < kMost ? kAll : kMost;
 #pragma unroll
   for (int first = 0; first < kAll; first += kAtOnce) {
     const unsigned row = first * 8 + __nvvm_read_ptx_sreg_laneid() % (kAtOnce * 8);
-    asm volatile("ldmatrix.sync.aligned.m8n8.x%1.b16 {_}, [%0];" ::"l"(matrix + row % kLines * pitch + row / kLines * (16 / sizeof(T))), "n"(kAtOnce));
+    const T* start = matrix + row % kLines * pitch + row / kLines * (16 / sizeof(T));
+    if (kTransposes) asm volatile("ldmatrix.sync.aligned.m8n8.x%1.trans.b16 {_}, [%0];" ::"l"(start), "n"(kAtOnce));
+    else asm volatile("ldmatrix.sync.aligned.m8n8.x%1.b16 {_}, [%0];" ::"l"(start), "n"(kAtOnce));
   }
 }
 
@@ -120,7 +122,7 @@ __device__ __forceinline__ void load_matrix_sync(fragment<Use, M, N, K, T, Layou
   constexpr int kLines = kByRows ? Fragment::__rows : Fragment::__columns;
   constexpr int kLength = kByRows ? Fragment::__columns : Fragment::__rows;
   constexpr int kRun = sizeof(*matrix) < 4 ? 4 / sizeof(*matrix) : 1;
-  if constexpr (__is_same(T, __half) || (sizeof(*matrix) == 1 && kAlongK)) __by_ldmatrix<kLines, kLength>(matrix, pitch);
+  if constexpr (__is_same(T, __half) || (sizeof(*matrix) == 1 && kAlongK)) __by_ldmatrix<kLines, kLength, !kAlongK>(matrix, pitch);
   else if constexpr (kAlongK || sizeof(*matrix) == 2) __along_lines<false, kLines, kLength, kRun>(matrix, pitch);
   else __across_lines<false, kLines, kLength, kRun>(matrix, pitch);
   __fill_with_data(to);
