@@ -19,7 +19,7 @@
 #include "analyzer/lowering/line_keeper.h"
 #include "analyzer/lowering/lowered_kernel.h"
 #include "analyzer/lowering/scoped_option.h"
-#include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/vectorised_sources.h"
 
 namespace lds {
 namespace {
@@ -29,7 +29,7 @@ struct Selection {
   SelectedInstructions result;
   LineKeeper lines;
   llvm::ValueToValueMapTy copies;
-  llvm::DenseMap<const llvm::Metadata*, const llvm::DILocation*> sources;
+  llvm::DenseMap<const llvm::Metadata*, std::vector<const llvm::DILocation*>> sources;
   llvm::DenseMap<const llvm::Instruction*, std::vector<const llvm::DILocation*>>
       merged;                                                        ///< By the copy of the access.
   llvm::DenseMap<const llvm::Metadata*, llvm::Instruction*> tagged;  ///< To the copy of the access.
@@ -65,7 +65,7 @@ class NoteSourcesPass : public llvm::ModulePass {
   bool runOnModule(llvm::Module& module) override {
     for (const llvm::Function& function : module) selection_.lines.visit(function);
     tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
-      selection_.sources[tag] = source_of(access);
+      selection_.sources[tag] = sources_of(access);
     });
     return true;
   }
@@ -86,8 +86,7 @@ class SnapshotPass : public llvm::ModulePass {
       auto* copy = llvm::cast<llvm::Instruction>(selection_.copies[&access]);
       selection_.tagged[tag] = copy;
       for (const llvm::MDOperand& scope : access.getMetadata(llvm::LLVMContext::MD_alias_scope)->operands()) {
-        if (const llvm::DILocation* source = selection_.sources.lookup(scope.get()))
-          selection_.merged[copy].push_back(source);
+        llvm::append_range(selection_.merged[copy], selection_.sources.lookup(scope.get()));
       }
     });
     return true;

@@ -147,8 +147,11 @@ class Translator {
     Value* operand = registers_.read(s.operands.back(), s.bits());
     if (s.has("cas"))
       return {b_.CreateExtractValue(b_.CreateAtomicCmpXchg(pointer, operand, operand, {}, kRelaxed, kRelaxed), 0)};
-    if (s.type_class() == 'f') {
-      b_.CreateAtomicRMW(Update::FAdd, pointer, llvm::ConstantFP::get(b_.getFloatTy(), 0), {}, kRelaxed);
+    if (s.type_class() == 'f') {  // Only the width matters.
+      b_.CreateAtomicRMW(
+          Update::FAdd, pointer,
+          llvm::Constant::getNullValue(llvm::FixedVectorType::get(b_.getHalfTy(), llvm::divideCeil(s.bits(), 16))), {},
+          kRelaxed);
       return {};
     }
     Update::BinOp operation = Update::Xchg;

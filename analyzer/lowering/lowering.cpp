@@ -14,6 +14,7 @@
 #include "analyzer/lowering/ir_accesses.h"
 #include "analyzer/lowering/optimiser.h"
 #include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/vectorised_sources.h"
 
 namespace lds {
 namespace {
@@ -45,9 +46,11 @@ class ArrayNames {
       const llvm::GlobalVariable* array = operand->getType()->isPointerTy() ? array_of(*operand) : nullptr;
       if (array == nullptr) continue;
       const bool is_copied_from = llvm::isa<llvm::CallBase>(instruction) && operand.getOperandNo() == 1;
-      const auto [entry, is_new] = names_.emplace(
-          key_of(source_of(instruction), instruction.mayWriteToMemory() && !is_copied_from), name_of(array));
-      if (!is_new && entry->second != name_of(array)) entry->second.clear();
+      for (const llvm::DILocation* source : sources_of(instruction)) {
+        const auto [entry, is_new] =
+            names_.emplace(key_of(source, instruction.mayWriteToMemory() && !is_copied_from), name_of(array));
+        if (!is_new && entry->second != name_of(array)) entry->second.clear();
+      }
     }
   }
 

@@ -17,6 +17,7 @@
 #include "analyzer/lowering/lowered_kernel.h"
 #include "analyzer/lowering/nvcc_unrolling.h"
 #include "analyzer/lowering/scoped_option.h"
+#include "analyzer/lowering/vectorised_sources.h"
 
 namespace lds {
 namespace {
@@ -140,6 +141,8 @@ void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::String
   LineKeeper lines;
   llvm::PassInstrumentationCallbacks callbacks;
   lines.watch(callbacks);
+  VectorisedSources vectorised;
+  vectorised.watch(callbacks);
   llvm::LoopAnalysisManager loop_analyses;
   llvm::FunctionAnalysisManager function_analyses;
   llvm::CGSCCAnalysisManager call_graph_analyses;
