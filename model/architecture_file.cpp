@@ -23,12 +23,13 @@ constexpr unsigned kFormatVersion = 1;
 }
 
 void expect_keys(const YAML::Node& map, std::initializer_list<std::string_view> allowed) {
-  if (!map.IsMap()) reject(map, fmt::format("expected a mapping with the keys {}", fmt::join(allowed, ", ")));
+  const auto listed = [&] { return fmt::format("{}", fmt::join(allowed.begin(), allowed.end(), ", ")); };
+  if (!map.IsMap()) reject(map, "expected a mapping with the keys " + listed());
   std::set<std::string> seen;
   for (const auto& entry : map) {
     const std::string& key = entry.first.Scalar();
     if (std::ranges::find(allowed, key) == allowed.end()) {
-      reject(entry.first, fmt::format("unknown key '{}'; the keys here are {}", key, fmt::join(allowed, ", ")));
+      reject(entry.first, fmt::format("unknown key '{}'; the keys here are {}", key, listed()));
     }
     if (!seen.insert(key).second) reject(entry.first, fmt::format("'{}' is given twice", key));
     if (entry.second.IsNull()) reject(entry.first, fmt::format("'{}' has no value", key));

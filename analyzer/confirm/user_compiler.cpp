@@ -86,6 +86,8 @@ std::vector<std::string> hipcc_arguments(const Architecture& target, const Compi
                                     "-std=c++17",
                                     "--offload-arch=" + target.compile_as,
                                     fmt::format("-O{}", flags.optimisation_level)};
+  // Otherwise an instruction without a line would pass for part of the line before it.
+  llvm::append_values(words, "-mllvm", "-use-unknown-locations=Enable");
   if (flags.wave64) words.emplace_back("-mwavefrontsize64");
   llvm::append_range(words, flags.preprocessor);
   llvm::append_values(words, "-x", "hip");
