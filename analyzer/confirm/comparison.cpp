@@ -20,7 +20,7 @@ Line line_of(const Place& place) { return {llvm::sys::path::filename(place.file)
 /// The vendors' headers give their types other names than the stand-ins do, so the parameters are left out.
 std::string name_behind(const std::string& symbol) {
   const std::string name = llvm::Regex("HIP_vector_type<([a-z]+), ([1-4])u>").sub("\\1\\2", llvm::demangle(symbol));
-  const std::string head = llvm::Regex("\\([^()]*\\)( \\(.*\\))?$").sub("", name);
+  const std::string head = llvm::Regex(R"(\([^()]*\)( \(.*\))?$)").sub("", name);
   return llvm::Regex("^void ").sub("", head);
 }
 

@@ -102,7 +102,7 @@ void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Ex
   const clang::QualType type = kernel->getType()->getPointeeType();
   const auto may_be_launched = [&](const clang::FunctionDecl* candidate) {
     return program_.kernels.contains(candidate) &&
-           (type.isNull() || !type->isFunctionType() || context_.hasSameType(type, candidate->getType()));
+           (type.isNull() || !type->isFunctionType() || clang::ASTContext::hasSameType(type, candidate->getType()));
   };
   const clang::FunctionDecl* const named = known ? (*known)->getDefinition() : nullptr;
   for (const clang::FunctionDecl* candidate : known ? llvm::ArrayRef(named) : program_.address_taken.getArrayRef()) {

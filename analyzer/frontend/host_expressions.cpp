@@ -126,8 +126,10 @@ HostValue HostInterpreter::evaluate_binary(const clang::BinaryOperator& binary) 
   if (!binary.isAssignmentOp()) {
     const HostValue left = evaluate(binary.getLHS());
     const HostValue right = evaluate(binary.getRHS());
-    if (binary.isAdditiveOp() && !type->isPointerType() && binary.getType()->isPointerType())
-      return apply(context_, clang::BO_Add, right, left, binary.getType());
+    if (binary.isAdditiveOp() && !type->isPointerType() && binary.getType()->isPointerType()) {
+      const auto& [count, pointer] = std::tie(left, right);
+      return apply(context_, clang::BO_Add, pointer, count, binary.getType());
+    }
     return binary.isCommaOp() ? right : apply(context_, binary.getOpcode(), left, right, type);
   }
   HostValue value = evaluate(binary.getRHS());

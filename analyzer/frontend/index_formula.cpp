@@ -84,6 +84,7 @@ std::string index_formula(const clang::ASTContext& context, const clang::Expr& a
                            llvm::all_of(subscripts, [](const Subscript& s) { return s.stride % kBankBytes == 0; });
   const std::int64_t unit = whole_words ? kBankBytes : 1;
   std::vector<std::string> terms;
+  terms.reserve(subscripts.size() + 1);
   const bool alone = subscripts.size() == 1 && field_offset == 0;
   for (const Subscript& subscript : subscripts) terms.push_back(term_of(context, subscript, unit, alone));
   if (field_offset != 0) terms.push_back(fmt::to_string(field_offset / unit));

@@ -7,6 +7,7 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace lds {
 namespace {
@@ -110,7 +111,7 @@ class DeclaredMerger : public Merger {
  protected:
   bool takes_part(const Piece& piece) const override {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(piece.transfer.instruction);
-    return load == nullptr || !load->getType()->is16bitFPTy() || piece.declared.bytes == kWord;
+    return load == nullptr || !load->getType()->is16bitFPTy() || std::cmp_equal(piece.declared.bytes, kWord);
   }
 
   bool separates(const Piece& piece, const Run& run) const override {

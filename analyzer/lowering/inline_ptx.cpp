@@ -130,7 +130,7 @@ class Translator {
 
   Values transfer(const PtxStatement& s, Value* pointer) {
     auto* type = llvm::FixedVectorType::get(b_.getIntNTy(s.bits()), s.count('v'));
-    const llvm::Align alignment(s.bits() / 8 * s.count('v'));
+    const llvm::Align alignment(std::uint64_t{s.bits()} / 8 * s.count('v'));
     if (s.opcode == "st") {
       b_.CreateAlignedStore(llvm::PoisonValue::get(type), pointer, alignment, s.has("volatile"));
       return {};

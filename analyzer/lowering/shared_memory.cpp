@@ -136,7 +136,7 @@ std::set<std::string> arrays_mentioned_by(const llvm::Function& function) {
         reached.insert(llvm::cast<llvm::Constant>(operand));
     }
   };
-  for (std::size_t i = 0; i < reached.size(); ++i) {
+  for (std::size_t i = 0; i < reached.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(reached[i]);
     if (variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace) names.insert(name_of(variable));
     if (const auto* callee = llvm::dyn_cast<llvm::Function>(reached[i])) {
