@@ -70,7 +70,7 @@ TEST_CASE("generated kernels have the instructions that nvcc emits") {
 TEST_CASE("survey of nvcc", "[.survey]") { CHECK(count_confirmed("sm_90", Catch::rngSeed(), 300) >= 285); }
 TEST_CASE("survey of the AMD back end", "[.survey]") { CHECK(count_confirmed("gfx942", Catch::rngSeed(), 300) == 300); }
 
-TEST_CASE("--confirm says where a compiler chose other instructions") {
+TEST_CASE("a confirmation says where a compiler chose other instructions") {
   const ScratchFolder folder;
   const std::string source = folder.write("it's $(a).cu",
                                           "extern __shared__ int s[];\ntemplate <int N> __global__ void k(int* d) {\n"

@@ -100,7 +100,7 @@ TEST_CASE("flags override the source") {
   CHECK(report.kernels[0].totals.store_cycles == Count::exactly(8));
 }
 
-TEST_CASE("--kernel picks a kernel, and instantiates it if need be") {
+TEST_CASE("a kernel can be picked by name, and is instantiated if need be") {
   const std::string source =
       "extern __shared__ int s[]; __global__ void other() {}\n"
       "namespace ns { template <int N, bool B> __global__ void k() { s[threadIdx.x * N] = B; } }";
