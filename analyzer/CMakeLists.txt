@@ -40,7 +40,7 @@ set_property(SOURCE frontend/clang_command.cpp PROPERTY COMPILE_DEFINITIONS
 lds_add_stage(lowering lds_llvm)
 lds_add_stage(evaluate lds_lowering)
 lds_add_stage(advise lds_frontend lds_evaluate)
-lds_add_stage(confirm lds_advise)
+lds_add_stage(confirm lds_advise lds_validate_support)
 lds_add_stage(fix lds_project)
 lds_add_stage(policy lds_project nlohmann_json::nlohmann_json)
 lds_add_stage(report nlohmann_json::nlohmann_json)

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
-#include <llvm/Support/Program.h>
 
 #include <catch2/catch.hpp>
-#include <filesystem>
 #include <iostream>
 
 #include "analyzer/tool/run.h"
+#include "tests/confirm/support.h"
 #include "tests/support/files.h"
 #include "tests/support/snippet.h"
 #include "tests/support/style_generator.h"
@@ -14,27 +13,6 @@ namespace lds::test {
 namespace {
 
 using Catch::Contains;
-
-/// CTest shows a test that prints this as skipped.
-bool lacks_nvcc() {
-  const bool lacks = !llvm::sys::findProgramByName("nvcc") || !llvm::sys::findProgramByName("nvdisasm");
-  if (lacks) std::cout << "SKIPPED: this needs nvcc and nvdisasm on the PATH\n";
-  return lacks;
-}
-
-std::string write_script(const ScratchFolder& folder, const std::string& name, const std::string& body) {
-  const std::string path = folder.write(name, "#!/bin/sh\n" + body + "\n");
-  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-  return path;
-}
-
-/// Clang's own driver and back end, with the stand-in headers in place of ROCm's.
-std::string write_clang_as_hipcc(const ScratchFolder& folder, unsigned wave_size) {
-  return write_script(
-      folder, "hipcc",
-      fmt::format("exec '{}' -nogpuinc -nogpulib -D__LDS_WAVE_SIZE={} -isystem '{}' -include lds/prelude.h \"$@\"",
-                  LDS_CLANG, wave_size, project_path("analyzer/frontend/stand_ins").string()));
-}
 
 /// How many generated kernels have the compiler's instructions on every line. The others are printed.
 unsigned count_confirmed(const std::string& arch, unsigned seed, unsigned count) {

@@ -42,8 +42,9 @@ BuiltProgram build_kernel_program(const Path& folder, const std::string& name, c
                      compiler.empty() ? usual : compiler, name, usual);
 
   // The compilers hand their arguments to a shell, so they get no path but these plain ones.
-  const Words for_vendor = is_amd ? Words{"--offload-arch=" + target.compile_as}
-                                  : Words{"-x", "cu", "-arch=" + target.compile_as, "-Invidia"};
+  const std::string processor = plain_word("the processor", target.compile_as);
+  const Words for_vendor =
+      is_amd ? Words{"--offload-arch=" + processor} : Words{"-x", "cu", "-arch=" + processor, "-Invidia"};
   const Finished run = execute(
       {Words{found->string(), "-O3", "-std=c++17"} + for_vendor + flags + Words{name + ".hip", "-o", name}, folder});
   if (!run.succeeded()) {

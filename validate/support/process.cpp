@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -108,6 +110,13 @@ Words split_words(std::string_view text) {
   }
   if (quote != 0) throw InputError("a quote is not closed in: {}", text);
   return words;
+}
+
+std::string plain_word(std::string_view what, const std::string& word) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || contains("_-+=:.", std::string(1, c)); };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  throw InputError("{} '{}' cannot be passed to the compiler, whose shell would read some of its characters", what,
+                   word);
 }
 
 Words operator+(Words first, const Words& second) {

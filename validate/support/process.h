@@ -41,6 +41,10 @@ std::optional<Path> find_program(const std::string& name);
 /// Splits at blanks, and keeps what is in quotes together. Nothing is expanded.
 Words split_words(std::string_view text);
 
+/// For an argument of a program that hands its arguments to a shell, as nvcc and hipcc do. It returns `word` if that
+/// means nothing to a shell, and otherwise throws an InputError that calls it `what`.
+std::string plain_word(std::string_view what, const std::string& word);
+
 Words operator+(Words first, const Words& second);
 
 }  // namespace lds
