@@ -8,6 +8,7 @@
 
 #include "analyzer/cache/cache.h"
 #include "analyzer/project/source_file.h"
+#include "analyzer/tool/crash_handler.h"
 #include "analyzer/tool/progress_line.h"
 #include "analyzer/tool/run.h"
 #include "model/input_error.h"
@@ -46,6 +47,7 @@ lds::Outcome run_here(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  lds::install_crash_handler();
   std::signal(SIGXFSZ, SIG_IGN);  // A write beyond the limit on a file's size then fails like any other.
   const lds::Outcome outcome = run_here({argv + 1, argv + argc});
   const bool printed = print(outcome.output, stdout);

@@ -71,6 +71,7 @@ void send(std::string_view bytes) {
   alarm(limits.seconds);
   std::set_new_handler([] { _exit(kOutOfMemory); });
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { _exit(kOutOfMemory); });
+  llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
   llvm::thread(std::optional(kStackBytes), [&] {
     try {

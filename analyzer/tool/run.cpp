@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <llvm/Support/FileSystem.h>
+#include <system_error>
+
 #include "analyzer/cache/cache.h"
 #include "analyzer/policy/baseline.h"
 #include "analyzer/report/architecture_table.h"
@@ -62,6 +64,14 @@ std::string in_format(const Report& report, CommandLine::Format format, const Te
     case CommandLine::Format::text: break;
   }
   return to_text(report, style);
+}
+
+/// What is neither the input's fault nor the system's is a fault of ours.
+std::string message_of(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+  const bool is_expected =
+      dynamic_cast<const InputError*>(&error) != nullptr || dynamic_cast<const std::system_error*>(&error) != nullptr;
+  return std::string(is_expected ? "" : "internal failure: ") + error.what();
 }
 
 class LintRun {
@@ -170,9 +180,9 @@ Outcome run(std::span<const std::string> arguments, const Surroundings& surround
     const std::string piped = line.piped_name.empty() ? "" : surroundings.read_input();
     if (line.editing == CommandLine::Editing::fix) unedited = piped;
     return LintRun(line, piped, surroundings).run();
-  } catch (const InputError& error) {
+  } catch (const std::exception& error) {
     return {ExitStatus::failure, unedited,
-            failures_to_text({.failures = {{{}, error.what()}}}, surroundings.colours_errors)};
+            failures_to_text({.failures = {{{}, message_of(error)}}}, surroundings.colours_errors)};
   }
 }
 

@@ -32,6 +32,16 @@ TEST_CASE("the example's column read is reported on both vendors, and its padded
   CHECK_THAT(outcome.output, Contains("transpose_tiled on " + arch) && !Contains("transpose_padded"));
 }
 
+TEST_CASE("any exception ends the run with a message and status 2") {
+  const auto errors_after = [](auto error) {
+    const Outcome outcome = run(Words{"--stdin-filename=a.cu"}, {.read_input = [&]() -> std::string { throw error; }});
+    CHECK(outcome.status == ExitStatus::failure);
+    return outcome.errors;
+  };
+  CHECK_THAT(errors_after(std::logic_error("two edits overlap")), Contains("internal failure: two edits overlap"));
+  CHECK_THAT(errors_after(std::bad_alloc()), Contains("out of memory") && !Contains("internal"));
+}
+
 TEST_CASE("the JSON has the fields of the contract") {
   const auto json = nlohmann::json::parse(
       run_with({"--format=json", "--sort=source", project_path("tests/data/cases/ladder.cu")}).output);
