@@ -47,9 +47,9 @@ if(LDS_BUILD_ANALYZER)
     PROPERTIES COMPILE_DEFINITIONS LDS_CLANG="${LDS_CLANG}")
   target_link_libraries(analyzer_tests PRIVATE lds_tool lds_fuzz_targets nlohmann_json::nlohmann_json)
 
-  lds_add_tests(manual_tests manual/*.cpp)
-  add_dependencies(manual_tests lds-lint)
-  set_source_files_properties(manual/manual_test.cpp report/formats_test.cpp
+  lds_add_tests(program_tests manual/*.cpp released/*.cpp)
+  add_dependencies(program_tests lds-lint lds-validate)
+  set_source_files_properties(manual/manual_test.cpp released/released_test.cpp report/formats_test.cpp
     PROPERTIES COMPILE_DEFINITIONS LDS_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
   file(GLOB scripts CONFIGURE_DEPENDS system/*_test.sh)
