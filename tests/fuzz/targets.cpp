@@ -67,7 +67,7 @@ void parse_flags(const std::string& text) {
 constexpr auto kTargets = std::to_array<FuzzTarget>({
     {"ptx", lower_assembly<translate_inline_ptx>},
     {"amd-assembly", lower_assembly<list_amd_assembly>},
-    {"profiles", [](const std::string& text) { parse_profile(decode_text(text), "counters.csv"); }},
+    {"profiles", [](const std::string& text) { validate::parse_profile(decode_text(text), "counters.csv"); }},
     {"comments", parse_comments},
     {"flags", parse_flags},
 });

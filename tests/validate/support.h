@@ -10,6 +10,8 @@
 
 namespace lds::test {
 
+using namespace lds::validate;
+
 struct Result {
   int status = 0;
   std::string output;

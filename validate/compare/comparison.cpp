@@ -12,7 +12,7 @@
 #include "validate/compare/kernel_name.h"
 #include "validate/read/counters.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 struct Candidate {
@@ -196,4 +196,4 @@ Comparison compare(std::span<const KernelPrediction> predictions, Profile profil
   return comparison;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

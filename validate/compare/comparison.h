@@ -7,7 +7,7 @@
 
 #include "validate/compare/judgement.h"
 
-namespace lds {
+namespace lds::validate {
 
 struct ComparedLaunch {
   MeasuredLaunch launch;
@@ -36,4 +36,4 @@ inline constexpr std::string_view kNoiseExplanation =
     "On a busy chip the hardware's conflict counter also counts cycles that shared memory loses to other traffic. They "
     "come with large grids, change from run to run, and are not the kernel's: no layout removes them.";
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -8,7 +8,7 @@
 #include "validate/compare/kernel_name.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 std::string shape_of(const MeasuredLaunch& launch) {
@@ -101,4 +101,4 @@ std::string to_text(const Comparison& comparison) {
   return printable(text + summary_of(comparison));
 }
 
-}  // namespace lds
+}  // namespace lds::validate

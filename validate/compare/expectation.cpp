@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// A file that rounds a count by more than this says too little of it.
@@ -165,4 +165,4 @@ std::string Expectation::advice_on_bounds() const {
       *assumption);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 
 #include "validate/compare/judgement.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// What a prediction says of one measured launch: scaled to its grid, and with the room that its assumptions leave.
 class Expectation {
@@ -38,4 +38,4 @@ class Expectation {
   bool differs_by_block_;
 };
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "validate/read/counters.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// Cycles less conflicts moved by up to 1.6% between passes on an H100.
@@ -165,4 +165,4 @@ void weigh_hardware_counters(const Expectation& expected, const MeasuredLaunch& 
   }
 }
 
-}  // namespace lds
+}  // namespace lds::validate

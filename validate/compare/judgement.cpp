@@ -9,7 +9,7 @@
 #include "validate/read/counters.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 class Judge {
@@ -232,4 +232,4 @@ Judgement judge(const KernelPrediction& prediction, const MeasuredLaunch& launch
   return Judge(prediction, launch).judge();
 }
 
-}  // namespace lds
+}  // namespace lds::validate

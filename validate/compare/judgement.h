@@ -8,7 +8,7 @@
 #include "model/prediction.h"
 #include "validate/read/profile.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// From best to worst.
 enum class Verdict : std::uint8_t {
@@ -68,4 +68,4 @@ std::string_view name_of(Basis basis);
 
 std::string format_reading(const Reading& reading);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -3,7 +3,7 @@
 #include "validate/compare/judgement.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 4> kNames = {"agrees", "consistent", "not compared", "DIFFERS"};
@@ -27,4 +27,4 @@ std::string format_reading(const Reading& reading) {
   return (reading.slack != 0 ? "about " : "") + grouped(reading.value);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -9,7 +9,7 @@
 
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 std::string demangled(std::string_view name) {
@@ -67,4 +67,4 @@ KernelName::KernelName(std::string_view spelling) : shown(demangled(spelling)) {
   function = unqualified.substr(0, unqualified.find('<'));
 }
 
-}  // namespace lds
+}  // namespace lds::validate

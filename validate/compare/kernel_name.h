@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace lds {
+namespace lds::validate {
 
 /// A kernel's name in forms that are the same whichever profiler, demangler or compiler spelt it.
 struct KernelName {
@@ -16,4 +16,4 @@ struct KernelName {
   std::string parameters;
 };
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "model/input_error.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 
 GpuHost::GpuHost(const HostOptions& options, std::optional<Vendor> likely)
     : options_(options), profiler_(options.profiler) {
@@ -72,4 +72,4 @@ std::optional<Path> find_vendor_tool(const std::string& name) {
   return std::nullopt;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

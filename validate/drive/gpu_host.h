@@ -6,7 +6,7 @@
 #include "model/architecture.h"
 #include "validate/support/process.h"
 
-namespace lds {
+namespace lds::validate {
 
 struct HostOptions {
   Words launcher;        ///< Goes before each command that needs the GPU.
@@ -41,4 +41,4 @@ class GpuHost {
 /// Finds a vendor's tool on the PATH, or where its toolkit is usually installed.
 std::optional<Path> find_vendor_tool(const std::string& name);
 
-}  // namespace lds
+}  // namespace lds::validate

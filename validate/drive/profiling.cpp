@@ -9,7 +9,7 @@
 #include "validate/read/profile_reader.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// ncu's own messages are among its counters.
@@ -125,4 +125,4 @@ Path profile_program(const GpuHost& host, const std::string& chip, CounterSet se
   return counters_in(folder, host.vendor());
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 
 #include "validate/drive/gpu_host.h"
 
-namespace lds {
+namespace lds::validate {
 
 enum class CounterSet : std::uint8_t {
   single_wave,  ///< Only the hardware's bank counters, which take one pass.
@@ -18,4 +18,4 @@ enum class CounterSet : std::uint8_t {
 Path profile_program(const GpuHost& host, const std::string& chip, CounterSet set, const Command& program,
                      const Path& folder);
 
-}  // namespace lds
+}  // namespace lds::validate

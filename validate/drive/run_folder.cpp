@@ -7,7 +7,7 @@
 #include "model/input_error.h"
 #include "validate/support/sha256.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr int kFormat = 1;
@@ -81,4 +81,4 @@ std::string RunFolder::sealed_predictions() const {
   return predictions;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

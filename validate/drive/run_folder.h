@@ -6,7 +6,7 @@
 #include "model/architecture.h"
 #include "validate/support/files.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// The file or folder that has a run's counters.
 Path counters_in(const Path& folder, Vendor vendor);
@@ -46,4 +46,4 @@ class RunFolder {
   RunRecord record_;
 };
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -6,9 +6,10 @@
 #include "validate/support/text.h"
 
 namespace lds {
-
 std::span<const EmbeddedFile> kernel_sources();
+}
 
+namespace lds::validate {
 namespace {
 
 std::string version_of(const Path& compiler) {
@@ -66,4 +67,4 @@ std::string predict(const Words& arguments, const Path& directory) {
   return run.output;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 #include "model/architecture.h"
 #include "validate/support/process.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// Writes the sources of kernels/, which are built into this program, to a folder.
 void write_kernel_sources(const Path& folder);
@@ -22,4 +22,4 @@ BuiltProgram build_kernel_program(const Path& folder, const std::string& name, c
 /// Runs the lds-lint that is beside this program or on the PATH, and returns its JSON. Throws InputError.
 std::string predict(const Words& arguments, const Path& directory = {});
 
-}  // namespace lds
+}  // namespace lds::validate

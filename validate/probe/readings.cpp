@@ -10,7 +10,7 @@
 #include "validate/read/numbers.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr std::string_view kFormat = "1";
@@ -94,4 +94,4 @@ Readings parse_readings_file(std::string_view text, const std::string& file) {
   return readings;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "validate/probe/trials.h"
 #include "validate/read/profile.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// How often the probe issues each instruction in its launch.
 inline constexpr int kProbeRepeats = 16;
@@ -26,4 +26,4 @@ struct Readings {
 /// Throws InputError, naming `file` and the line.
 Readings parse_readings_file(std::string_view text, const std::string& file);
 
-}  // namespace lds
+}  // namespace lds::validate

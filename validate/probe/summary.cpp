@@ -7,7 +7,7 @@
 
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 using Trials = std::vector<const Trial*>;
@@ -94,4 +94,4 @@ ProbeSummary summarise(const std::vector<Trial>& trials, const Architecture& tar
   return summary;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 
 #include "validate/probe/trials.h"
 
-namespace lds {
+namespace lds::validate {
 
 struct ProbeSummary {
   std::size_t compared = 0;
@@ -15,4 +15,4 @@ struct ProbeSummary {
 
 ProbeSummary summarise(const std::vector<Trial>& trials, const Architecture& target);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 
 #include <random>
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// A whole number of rows for any number of banks.
@@ -97,4 +97,4 @@ std::string to_probe_input(const std::vector<Trial>& trials) {
   return text;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

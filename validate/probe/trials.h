@@ -6,7 +6,7 @@
 
 #include "model/bank_cost.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// What one execution of an instruction takes. A counter that is not a whole multiple of the repeats gives fractions.
 struct TrialCost {
@@ -33,4 +33,4 @@ void predict_trials(const Architecture& target, std::vector<Trial>& trials);
 /// As kernels/probe.hip reads them.
 std::string to_probe_input(const std::vector<Trial>& trials);
 
-}  // namespace lds
+}  // namespace lds::validate

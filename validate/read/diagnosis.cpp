@@ -4,7 +4,7 @@
 
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 
 std::optional<std::string> diagnose(std::string_view log) {
   struct Fault {
@@ -40,4 +40,4 @@ std::optional<std::string> diagnose(std::string_view log) {
   return std::nullopt;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

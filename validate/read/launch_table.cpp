@@ -6,7 +6,7 @@
 #include "validate/read/numbers.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 using Column = std::optional<std::size_t>;
@@ -167,4 +167,4 @@ bool starts_launch_table(const TableRow& header) {
 
 Profile read_launch_table(const Table& table, const Agents& agents) { return LaunchTableReader(table, agents).read(); }
 
-}  // namespace lds
+}  // namespace lds::validate

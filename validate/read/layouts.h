@@ -6,7 +6,7 @@
 #include "validate/read/profile.h"
 #include "validate/read/table.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// The chips of rocprofv3's agents, by the agent's number.
 using Agents = std::map<std::string, std::string>;
@@ -19,4 +19,4 @@ Profile read_launch_table(const Table& table, const Agents& agents);
 bool starts_source_page(const TableRow& header);
 Profile read_source_page(const Table& table);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -8,7 +8,7 @@
 #include "model/input_error.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr std::size_t kLongestNumber = 64;
@@ -124,4 +124,4 @@ std::optional<std::int64_t> NumberReader::size(const TableRow& row, std::optiona
   return static_cast<std::int64_t>(found->value);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

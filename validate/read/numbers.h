@@ -7,7 +7,7 @@
 #include "validate/read/profile.h"
 #include "validate/read/table.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// Reads a table's numbers, as its locale writes them.
 class NumberReader {
@@ -26,4 +26,4 @@ class NumberReader {
   char decimal_mark_ = 0;  ///< 0 if no cell shows it.
 };
 
-}  // namespace lds
+}  // namespace lds::validate

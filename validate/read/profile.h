@@ -10,7 +10,7 @@
 #include "model/architecture.h"
 #include "model/launch_shape.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// A counter's value. If the file has rounded it, the true one lies within `slack` of it.
 struct Reading {
@@ -42,4 +42,4 @@ struct MeasuredLaunch {
 
 using Profile = std::vector<MeasuredLaunch>;
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "validate/read/diagnosis.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr std::string_view kCounterSuffix = "counter_collection.csv";
@@ -105,4 +105,4 @@ Profile read_profile(std::span<const Path> paths) {
   return launches;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

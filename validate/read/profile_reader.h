@@ -7,7 +7,7 @@
 #include "validate/read/layouts.h"
 #include "validate/support/files.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// Reads one file of any layout. Throws InputError, naming `file`.
 Profile parse_profile(std::string_view text, const std::string& file, const Agents& agents = {});
@@ -15,4 +15,4 @@ Profile parse_profile(std::string_view text, const std::string& file, const Agen
 /// Reads files, and the counter files in folders. The passes over one launch become one entry.
 Profile read_profile(std::span<const Path> paths);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -6,7 +6,7 @@
 #include "validate/read/numbers.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// The counter that sums each instruction's cycles. The source page does not tell cp.async.ca from .cg, which has none.
@@ -71,4 +71,4 @@ Profile read_source_page(const Table& table) {
   return launches;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

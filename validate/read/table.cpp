@@ -5,7 +5,7 @@
 #include "model/input_error.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 std::string tidied(std::string cell) {
@@ -119,4 +119,4 @@ std::optional<Table> find_table(std::string_view text, const std::string& file,
   return std::nullopt;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace lds {
+namespace lds::validate {
 
 struct TableRow {
   unsigned line = 0;
@@ -38,4 +38,4 @@ struct Table {
 std::optional<Table> find_table(std::string_view text, const std::string& file,
                                 const std::function<bool(const TableRow&)>& is_header);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -8,7 +8,7 @@
 
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr std::string_view kBlue = "#2f6fb3";
@@ -124,4 +124,4 @@ std::optional<Figure> bank_picture(const KernelPrediction& kernel, const std::st
   return drawing.finish(name, "The bank of each lane in " + kernel.name, left, kTop + height + 24);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -6,7 +6,7 @@
 #include "model/prediction.h"
 #include "validate/report/document.h"
 
-namespace lds {
+namespace lds::validate {
 
 struct Bar {
   std::string group;  ///< Bars of one group follow each other.
@@ -21,4 +21,4 @@ Figure bandwidth_chart(std::span<const Bar> bars, double ceiling, const std::str
 /// Which bank each lane asks for, for the first write and the first read that have an example. None if neither has.
 std::optional<Figure> bank_picture(const KernelPrediction& kernel, const std::string& name);
 
-}  // namespace lds
+}  // namespace lds::validate

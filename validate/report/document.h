@@ -8,7 +8,7 @@
 
 #include "model/words.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// The parts of a report. All their strings are plain text, which each format escapes, except a figure's SVG.
 struct Heading {
@@ -52,4 +52,4 @@ std::string to_html(const Document& document);
 /// report.md, and the figures that it shows, by their paths.
 std::map<std::string, std::string> to_markdown(const Document& document);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -3,7 +3,7 @@
 #include "validate/report/sections.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 /// What separates the padded rung from the copy at one tile size.
@@ -97,4 +97,4 @@ void add_experiments(const LadderRun& run, Document& document) {
                             copy.tile, speed_against(copy, run.ceiling()))});
 }
 
-}  // namespace lds
+}  // namespace lds::validate

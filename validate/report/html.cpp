@@ -3,7 +3,7 @@
 #include "validate/report/document.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr std::string_view kStyle = R"(
@@ -76,4 +76,4 @@ std::string to_html(const Document& document) {
                      escape_markup(std::get<Heading>(document.at(0)).text), kStyle, body);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "validate/report/sections.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 constexpr double kMebibyte = 1 << 20;
@@ -194,4 +194,4 @@ Document ladder_report(const LadderRun& run) {
   return document;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -8,7 +8,7 @@
 #include "validate/compare/kernel_name.h"
 #include "validate/read/profile_reader.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 std::string kernel_of(const std::string& step, int tile) {
@@ -110,4 +110,4 @@ LadderRun read_ladder_run(const RunFolder& folder) {
   return run;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -8,7 +8,7 @@
 #include "validate/compare/comparison.h"
 #include "validate/drive/run_folder.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// Of the repeated launches, in microseconds.
 struct Timing {
@@ -62,4 +62,4 @@ inline constexpr std::array<int, 2> kTiles = {32, 16};
 /// Throws InputError.
 LadderRun read_ladder_run(const RunFolder& folder);
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -5,7 +5,7 @@
 #include "validate/report/document.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 std::string on_one_line(const std::string& text) {
@@ -69,4 +69,4 @@ std::map<std::string, std::string> to_markdown(const Document& document) {
   return files;
 }
 
-}  // namespace lds
+}  // namespace lds::validate

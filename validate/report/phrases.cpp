@@ -5,7 +5,7 @@
 #include "validate/report/sections.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 
 bool differ_in_time(const Rung& a, const Rung& b) {
   const auto& [fast, slow] = a.time.median < b.time.median ? std::tie(a.time, b.time) : std::tie(b.time, a.time);
@@ -28,4 +28,4 @@ Cell verdict_cell(Verdict verdict) {
   return {std::string(name_of(verdict)), verdict >= Verdict::undecided ? Cell::Style::alarm : Cell::Style::text};
 }
 
-}  // namespace lds
+}  // namespace lds::validate

@@ -7,7 +7,7 @@
 #include "validate/report/sections.h"
 #include "validate/support/text.h"
 
-namespace lds {
+namespace lds::validate {
 namespace {
 
 struct Step {
@@ -153,4 +153,4 @@ void add_rungs(const LadderRun& run, Document& document) {
   add_metrics(run, document);
 }
 
-}  // namespace lds
+}  // namespace lds::validate

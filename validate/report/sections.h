@@ -5,7 +5,7 @@
 #include "validate/report/document.h"
 #include "validate/report/ladder_run.h"
 
-namespace lds {
+namespace lds::validate {
 
 /// The whole report. Each sentence of verdict in it is computed from the run.
 Document ladder_report(const LadderRun& run);
@@ -26,4 +26,4 @@ std::string bandwidth_of(const Rung& rung);
 Cell number_cell(std::string text);
 Cell verdict_cell(Verdict verdict);
 
-}  // namespace lds
+}  // namespace lds::validate
