@@ -11,7 +11,7 @@
 #include "analyzer/tool/crash_handler.h"
 #include "analyzer/tool/progress_line.h"
 #include "analyzer/tool/run.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace {
 

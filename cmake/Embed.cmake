@@ -20,7 +20,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     file(READ ${ROOT}/${name} text)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  file(WRITE ${OUTPUT} "#include \"model/embedded_file.h\"
+  file(WRITE ${OUTPUT} "#include \"support/embedded_file.h\"
 namespace lds {
 std::span<const EmbeddedFile> ${FUNCTION}() {
 static const EmbeddedFile files[] = {\n${entries}};

@@ -1,11 +1,10 @@
 find_package(yaml-cpp REQUIRED)
 
 function(lds_add_model target fmt yaml)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp layout/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS hardware/*.cpp prediction/*.cpp layout/*.cpp ../support/yaml_fields.cpp)
   add_library(${target} STATIC ${sources})
-  lds_embed(${target} architecture_files architectures)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${target} PUBLIC ${fmt} PRIVATE nlohmann_json::nlohmann_json ${yaml})
+  lds_embed(${target} architecture_files hardware/architectures)
+  target_link_libraries(${target} PUBLIC lds_support ${fmt} nlohmann_json::nlohmann_json PRIVATE ${yaml})
 endfunction()
 
 # yaml-cpp's target gained its namespace in 0.8.
@@ -26,3 +25,5 @@ if(LDS_PORTABLE_VALIDATE)
 else()
   add_library(lds_portable_model ALIAS lds_model)
 endif()
+
+add_subdirectory(library)

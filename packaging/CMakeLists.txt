@@ -24,7 +24,7 @@ install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${LDS_PRIVATE_DIR}
   PRE_EXCLUDE_REGEXES ^ld-linux "^lib(c|m|dl|rt|pthread)\\.so"
   POST_EXCLUDE_REGEXES "^(/usr)?/lib[^ ]*/lib(stdc\\+\\+|gcc_s|z|zstd)\\.so")
 
-install(DIRECTORY ../library/include/ DESTINATION include)
+install(DIRECTORY ../model/library/include/ DESTINATION include)
 write_basic_package_version_file(lds-lint-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT lds-lint NAMESPACE lds-lint:: FILE lds-lint-targets.cmake DESTINATION lib/cmake/lds-lint)
 install(FILES lds-lint-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/lds-lint-config-version.cmake

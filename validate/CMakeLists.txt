@@ -1,14 +1,7 @@
-# The tests of lds-lint use these too.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_library(lds_validate_support STATIC ${support})
-target_include_directories(lds_validate_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(lds_validate_support PRIVATE fmt::fmt-header-only)
-
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(REMOVE_ITEM sources ${support})
 add_library(lds_validate STATIC ${sources})
 lds_embed(lds_validate kernel_sources ../kernels)
-target_link_libraries(lds_validate PUBLIC lds_portable_model lds_validate_support PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(lds_validate PUBLIC lds_portable_model)
 target_compile_options(lds_validate PRIVATE $<$<CONFIG:Release>:-O1>)  # It waits for the profiler, and builds faster so.
 set_source_files_properties(drive/run_folder.cpp tool/commands.cpp PROPERTIES
   COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")

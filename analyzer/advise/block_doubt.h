@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/advise/kernel_view.h"
-#include "analyzer/advise/observation.h"
+#include "analyzer/core/observation.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

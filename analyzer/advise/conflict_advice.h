@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analyzer/advise/observation.h"
 #include "analyzer/advise/shared_analysis.h"
+#include "analyzer/core/observation.h"
 
 namespace lds {
 

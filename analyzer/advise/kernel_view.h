@@ -4,10 +4,10 @@
 #include <string>
 #include <tuple>
 
+#include "analyzer/core/thresholds.h"
 #include "analyzer/evaluate/trace.h"
 #include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/lowered_kernel.h"
-#include "analyzer/thresholds.h"
 
 namespace lds {
 

@@ -2,7 +2,7 @@
 
 #include "analyzer/advise/kernel_view.h"
 #include "analyzer/advise/launch_plan.h"
-#include "analyzer/advise/observation.h"
+#include "analyzer/core/observation.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

@@ -7,7 +7,7 @@
 
 #include <bit>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/kernel.h"
+#include "analyzer/core/kernel.h"
 #include "analyzer/lowering/lowered_kernel.h"
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace lds {
 

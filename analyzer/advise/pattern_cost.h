@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "analyzer/evaluate/trace.h"
-#include "model/bank_cost.h"
-#include "model/count.h"
-#include "model/sectors.h"
+#include "model/hardware/bank_cost.h"
+#include "model/hardware/sectors.h"
+#include "model/prediction/count.h"
 
 namespace lds {
 

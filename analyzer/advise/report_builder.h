@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "analyzer/advise/observation.h"
+#include "analyzer/core/observation.h"
 
 namespace lds {
 

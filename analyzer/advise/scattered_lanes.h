@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "analyzer/evaluate/trace.h"
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 namespace lds {
 

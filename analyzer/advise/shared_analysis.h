@@ -6,7 +6,7 @@
 #include "analyzer/advise/kernel_view.h"
 #include "analyzer/advise/shared_tally.h"
 #include "analyzer/evaluate/evaluation.h"
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 
 namespace lds {
 

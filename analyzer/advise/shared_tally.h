@@ -6,8 +6,8 @@
 
 #include "analyzer/evaluate/trace.h"
 #include "analyzer/lowering/lowered_kernel.h"
-#include "model/bank_cost.h"
-#include "model/prediction.h"
+#include "model/hardware/bank_cost.h"
+#include "model/prediction/prediction.h"
 
 namespace lds {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analyzer/advise/kernel_view.h"
-#include "analyzer/advise/observation.h"
 #include "analyzer/confirm/listing.h"
+#include "analyzer/core/observation.h"
 
 namespace lds {
 

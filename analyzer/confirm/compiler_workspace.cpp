@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

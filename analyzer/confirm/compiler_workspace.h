@@ -13,7 +13,7 @@
 #include <string>
 
 #include "analyzer/project/compile_flags.h"
-#include "validate/support/process.h"
+#include "support/process.h"
 
 namespace lds {
 

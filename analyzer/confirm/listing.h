@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/instruction.h"
-#include "model/prediction.h"
+#include "model/hardware/instruction.h"
+#include "model/prediction/prediction.h"
 
 namespace lds {
 

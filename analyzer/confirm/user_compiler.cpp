@@ -10,7 +10,7 @@
 
 #include "analyzer/confirm/compiler_workspace.h"
 #include "analyzer/frontend/cuda_toolkit.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

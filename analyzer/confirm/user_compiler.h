@@ -5,7 +5,7 @@
 
 #include "analyzer/confirm/listing.h"
 #include "analyzer/project/compile_flags.h"
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace lds {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "model/lane_mask.h"
+#include "model/hardware/lane_mask.h"
 
 namespace lds {
 

@@ -3,7 +3,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "analyzer/evaluate/wave.h"
-#include "model/count.h"
+#include "model/prediction/count.h"
 
 namespace lds {
 namespace {

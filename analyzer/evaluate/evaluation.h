@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "analyzer/core/kernel.h"
 #include "analyzer/evaluate/trace.h"
-#include "analyzer/kernel.h"
 #include "analyzer/lowering/lowered_kernel.h"
 
 namespace lds {

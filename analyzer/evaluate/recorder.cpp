@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "analyzer/evaluate/address_map.h"
-#include "model/count.h"
+#include "model/prediction/count.h"
 
 namespace lds {
 namespace {

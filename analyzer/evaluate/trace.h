@@ -7,8 +7,8 @@
 #include <set>
 #include <vector>
 
-#include "model/gpu.h"
-#include "model/lane_mask.h"
+#include "model/hardware/gpu.h"
+#include "model/hardware/lane_mask.h"
 
 namespace llvm {
 class BasicBlock;

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/array_source.h"
+#include "analyzer/core/array_source.h"
+#include "analyzer/core/report.h"
 #include "model/layout/layout.h"
-#include "model/report.h"
 
 namespace lds {
 

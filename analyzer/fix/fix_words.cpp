@@ -7,7 +7,7 @@
 
 #include "analyzer/fix/edit_check.h"
 #include "model/layout/known_patterns.h"
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

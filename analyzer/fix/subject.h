@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/advise/observation.h"
+#include "analyzer/core/observation.h"
 #include "model/layout/layout_search.h"
 
 namespace lds {

@@ -13,7 +13,7 @@
 #include "analyzer/frontend/reading.h"
 #include "analyzer/frontend/source_text.h"
 #include "analyzer/frontend/uncompiled_uses.h"
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/array_source.h"
+#include "analyzer/core/array_source.h"
 #include "model/layout/layout.h"
 
 namespace clang {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "analyzer/array_source.h"
+#include "analyzer/core/array_source.h"
 #include "analyzer/frontend/source_text.h"
 
 // Where an array's declaration and subscripts stand in its file. What a macro's body spells has no such place.

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
 
 namespace lds {
 

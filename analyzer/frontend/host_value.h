@@ -6,7 +6,7 @@
 #include <set>
 #include <variant>
 
-#include "analyzer/kernel.h"
+#include "analyzer/core/kernel.h"
 
 namespace clang {
 class FunctionDecl;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "analyzer/frontend/host_program.h"
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace lds {
 namespace {

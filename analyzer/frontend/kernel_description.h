@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/core/kernel.h"
 #include "analyzer/frontend/host_interpreter.h"
-#include "analyzer/kernel.h"
 
 namespace lds {
 

@@ -4,7 +4,7 @@
 
 #include "analyzer/frontend/source_text.h"
 #include "analyzer/project/launch_hint.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

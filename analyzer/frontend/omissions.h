@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
+#include "analyzer/core/file_diagnostics.h"
 #include "analyzer/frontend/reading.h"
-#include "analyzer/frontend/translation_unit.h"
 
 namespace lds {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/kernel.h"
+#include "analyzer/core/kernel.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/project/project.h"
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace lds {
 

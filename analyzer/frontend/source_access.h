@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/place.h"
+#include "model/prediction/place.h"
 
 namespace clang {
 class FunctionDecl;

@@ -4,7 +4,7 @@
 #include <clang/Basic/SourceLocation.h>
 #include <clang/Basic/SourceManager.h>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
 
 namespace clang {
 class ASTContext;

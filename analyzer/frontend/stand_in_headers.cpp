@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "model/embedded_file.h"
+#include "support/embedded_file.h"
 
 namespace lds {
 

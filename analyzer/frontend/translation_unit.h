@@ -5,11 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/core/file_diagnostics.h"
+#include "analyzer/core/file_links.h"
+#include "analyzer/core/kernel.h"
+#include "analyzer/core/report.h"
 #include "analyzer/frontend/array_survey.h"
 #include "analyzer/frontend/parse_request.h"
 #include "analyzer/frontend/source_access.h"
-#include "analyzer/kernel.h"
-#include "model/report.h"
 
 namespace llvm {
 class DILocation;
@@ -19,21 +21,6 @@ class Module;
 namespace lds {
 
 class Reading;
-
-/// What of a file is not analysed, and why.
-struct FileGaps {
-  std::vector<Failure> errors;
-  std::vector<Finding> notes;
-  std::set<SkippedKernel> skipped;
-};
-
-/// What ties a file to the others of its project.
-struct FileLinks {
-  std::set<std::string> headers;  ///< The user's that it includes, by identity_of.
-  std::set<std::string>
-      entry_points;  ///< The plain names of its functions that other files can call to launch its kernels.
-  std::vector<OutsideCall> outside_calls;
-};
 
 /// A parsed file: its kernels, their IR, and the way back from the IR to the source.
 class TranslationUnit {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/array_source.h"
+#include "analyzer/core/array_source.h"
 
 // An edit must also suit the code that `#if` or `if constexpr` hides from this compile, so these go by the text.
 namespace lds {

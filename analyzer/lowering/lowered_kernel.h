@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "model/instruction.h"
-#include "model/prediction.h"
+#include "model/hardware/instruction.h"
+#include "model/prediction/prediction.h"
 
 namespace llvm {
 class DILocation;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzer/lowering/lowered_kernel.h"
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace llvm {
 class Module;

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 namespace lds {
 

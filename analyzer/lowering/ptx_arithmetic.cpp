@@ -4,7 +4,7 @@
 
 #include "analyzer/lowering/lane_exchange.h"
 #include "analyzer/lowering/primitives.h"
-#include "model/lane_mask.h"
+#include "model/hardware/lane_mask.h"
 
 namespace lds {
 namespace {

@@ -13,7 +13,7 @@
 #include "analyzer/project/related_files.h"
 #include "analyzer/project/source_file.h"
 #include "analyzer/project/stored_file.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

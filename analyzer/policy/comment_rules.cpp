@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
 
 namespace lds {
 

@@ -6,7 +6,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analyzer/project/source_file.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

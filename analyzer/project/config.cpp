@@ -9,9 +9,9 @@
 #include <set>
 
 #include "analyzer/project/launch_hint.h"
-#include "model/catalog.h"
-#include "model/input_error.h"
-#include "model/yaml_fields.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
+#include "support/yaml_fields.h"
 
 namespace lds {
 namespace {

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/kernel.h"
+#include "analyzer/core/kernel.h"
+#include "analyzer/core/report.h"
+#include "analyzer/core/thresholds.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/project/source_file.h"
-#include "analyzer/thresholds.h"
-#include "model/report.h"
 
 namespace lds {
 

@@ -4,7 +4,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

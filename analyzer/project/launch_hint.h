@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analyzer/kernel.h"
+#include "analyzer/core/kernel.h"
 
 namespace lds {
 

@@ -7,7 +7,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "analyzer/project/source_file.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 

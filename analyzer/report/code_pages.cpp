@@ -3,7 +3,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "model/embedded_file.h"
+#include "support/embedded_file.h"
 
 namespace lds {
 

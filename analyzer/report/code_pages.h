@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
 
 namespace lds {
 

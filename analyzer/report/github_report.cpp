@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/report/phrases.h"
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/report/phrases.h"
-#include "model/embedded_file.h"
-#include "model/words.h"
+#include "support/embedded_file.h"
+#include "support/text.h"
 
 namespace lds {
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <span>
 
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzer/report/printer.h"
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 
 namespace lds {
 

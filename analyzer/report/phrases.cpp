@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

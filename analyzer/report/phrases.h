@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
 
 // What the formats say alike.
 namespace lds {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

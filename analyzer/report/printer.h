@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/place.h"
+#include "model/prediction/place.h"
 
 namespace lds {
 

@@ -7,7 +7,7 @@
 
 #include "analyzer/report/code_pages.h"
 #include "analyzer/report/phrases.h"
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "analyzer/report/lane_drawing.h"
 #include "analyzer/report/phrases.h"
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

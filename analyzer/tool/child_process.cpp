@@ -19,7 +19,7 @@
 
 #include "analyzer/cache/bytes.h"
 #include "analyzer/project/write_all.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -5,9 +5,9 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "analyzer/project/launch_hint.h"
-#include "model/catalog.h"
-#include "model/input_error.h"
-#include "model/words.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -13,8 +13,8 @@
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
 #include "analyzer/lowering/lowering.h"
-#include "model/input_error.h"
-#include "model/words.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -1,6 +1,6 @@
 #include "analyzer/tool/file_setting.h"
 
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 
 namespace lds {
 namespace {

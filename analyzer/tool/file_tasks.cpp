@@ -7,7 +7,7 @@
 #include "analyzer/frontend/cuda_toolkit.h"
 #include "analyzer/tool/fields.h"
 #include "analyzer/tool/isolation.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -6,7 +6,7 @@
 #include "analyzer/fix/patch.h"
 #include "analyzer/project/held_signals.h"
 #include "analyzer/project/stored_file.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

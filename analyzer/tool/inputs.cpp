@@ -7,7 +7,7 @@
 
 #include "analyzer/project/compile_commands.h"
 #include "analyzer/project/related_files.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "analyzer/advise/launch_analysis.h"
 #include "analyzer/advise/launch_plan.h"
+#include "analyzer/core/report.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/tool/inputs.h"
 #include "analyzer/tool/process_limits.h"
-#include "model/report.h"
 
 namespace lds {
 

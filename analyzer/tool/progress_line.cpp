@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include <utility>
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

@@ -11,14 +11,14 @@
 #include "analyzer/report/code_pages.h"
 #include "analyzer/report/github_report.h"
 #include "analyzer/report/html_report.h"
+#include "analyzer/report/json_report.h"
 #include "analyzer/report/sarif_report.h"
 #include "analyzer/report/text_report.h"
 #include "analyzer/tool/command_line.h"
 #include "analyzer/tool/fixing.h"
 #include "analyzer/tool/usage.h"
-#include "model/catalog.h"
-#include "model/input_error.h"
-#include "model/prediction_json.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
 
 namespace lds {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include <utility>
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 namespace lds {
 namespace {

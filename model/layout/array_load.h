@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 #include "model/layout/layout.h"
 
 namespace lds {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <set>
 
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 namespace lds {
 namespace {

@@ -8,8 +8,8 @@
 #include <functional>
 #include <numeric>
 
-#include "model/architecture.h"
-#include "model/words.h"
+#include "model/hardware/architecture.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {

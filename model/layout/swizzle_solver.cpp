@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 // A swizzle is i ^ L(i), with L linear over GF(2). Two lanes then meet in a bank if the XOR d of their indices has
 // (d ^ L(d)) & bank_bits == 0. So only the distinct differences matter, whether or not the accesses are linear, and

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "analyzer/tool/run.h"
+#include "support/process.h"
 #include "tests/confirm/support.h"
-#include "validate/support/process.h"
 
 namespace lds::test {
 namespace {

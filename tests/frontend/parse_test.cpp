@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
 #include "tests/support/snippet.h"
 
 namespace lds::test {

@@ -14,7 +14,7 @@
 #include "analyzer/policy/directives.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/project/launch_hint.h"
-#include "model/input_error.h"
+#include "support/input_error.h"
 #include "validate/read/profile_reader.h"
 
 namespace lds::test {

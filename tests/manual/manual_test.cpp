@@ -4,8 +4,8 @@
 #include <span>
 #include <sstream>
 
+#include "support/process.h"
 #include "tests/support/files.h"
-#include "validate/support/process.h"
 
 namespace lds::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 #include <catch2/catch.hpp>
 #include <regex>
 #include <sstream>
 
-#include "model/catalog.h"
-#include "model/sectors.h"
+#include "model/hardware/catalog.h"
+#include "model/hardware/sectors.h"
 #include "tests/support/files.h"
 
 namespace lds {

@@ -1,9 +1,9 @@
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 
 #include <catch2/catch.hpp>
 
-#include "model/input_error.h"
-#include "model/launch_shape.h"
+#include "model/hardware/launch_shape.h"
+#include "support/input_error.h"
 #include "tests/support/files.h"
 
 namespace lds {

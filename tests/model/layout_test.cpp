@@ -2,7 +2,7 @@
 #include <functional>
 #include <set>
 
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 #include "model/layout/layout_search.h"
 #include "tests/support/random.h"
 

@@ -6,9 +6,9 @@
 #include <regex>
 #include <set>
 
+#include "support/process.h"
+#include "support/text.h"
 #include "tests/support/files.h"
-#include "validate/support/process.h"
-#include "validate/support/text.h"
 
 namespace lds::test {
 namespace {

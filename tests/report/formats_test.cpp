@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "model/report.h"
+#include "analyzer/core/report.h"
+#include "support/process.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
-#include "validate/support/process.h"
 
 namespace lds::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "validate/support/files.h"
-#include "validate/support/text.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace lds::test {
 std::filesystem::path project_path(const std::string& relative) {

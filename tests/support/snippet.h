@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/core/report.h"
 #include "analyzer/tool/lint.h"
-#include "model/report.h"
 
 namespace lds {
 

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include "model/prediction_json.h"
+#include "model/prediction/prediction_json.h"
 #include "tests/validate/support.h"
-#include "validate/support/sha256.h"
+#include "validate/drive/sha256.h"
 
 namespace lds::test {
 namespace {
@@ -21,7 +21,7 @@ struct Bench : FakeTools {
     return validate({"compare", "--predictions", predictions, "--counters", folder().write("c.csv", counters)});
   }
 
-  std::string predictions = folder().write("p.json", to_json({.kernels = {tiled_prediction()}}));
+  std::string predictions = folder().write("p.json", predictions_json({tiled_prediction()}));
 };
 
 void check_failure(const Result& result, const std::string& complaint) {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 #include "tests/validate/support.h"
 #include "validate/drive/toolchain.h"
 

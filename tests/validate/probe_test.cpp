@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 #include "tests/validate/support.h"
 #include "validate/probe/readings.h"
 

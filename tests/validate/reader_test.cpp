@@ -1,10 +1,10 @@
 #include <catch2/catch.hpp>
 
-#include "model/prediction_json.h"
+#include "model/prediction/prediction_json.h"
 #include "tests/validate/support.h"
+#include "validate/drive/sha256.h"
 #include "validate/read/counters.h"
 #include "validate/read/profile_reader.h"
-#include "validate/support/sha256.h"
 
 namespace lds::test {
 namespace {
@@ -129,8 +129,8 @@ TEST_CASE("predictions are read back as they were written") {
   kernel.totals.store_cycles = {3, kUnbounded};
   kernel.loops = {{{"a.cu", 3, 4}, "'n'", {{5, 6}, {1, 1}}}};
   kernel.accesses[0].example = {0b101, 32, {0, 128}};
-  const std::string json = to_json({.kernels = {kernel}});
-  CHECK(to_json({.kernels = parse_predictions(json, "p.json")}) == json);
+  const std::string json = predictions_json({kernel});
+  CHECK(predictions_json(parse_predictions(json, "p.json")) == json);
 }
 
 TEST_CASE("predictions need only the fields of the contract, and anything else is a clear error") {

@@ -5,7 +5,7 @@
 
 #include "tests/support/browser.h"
 #include "tests/validate/support.h"
-#include "validate/support/sha256.h"
+#include "validate/drive/sha256.h"
 
 namespace lds::test {
 namespace {

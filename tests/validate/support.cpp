@@ -2,7 +2,10 @@
 
 #include <catch2/catch.hpp>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <sstream>
+
+#include "model/prediction/prediction_json.h"
 
 namespace lds::test {
 
@@ -14,6 +17,12 @@ Result validate(const Words& words) {
 }
 
 std::string recorded(const std::string& name) { return read_file(project_path("tests/data/profiles/" + name)); }
+
+std::string predictions_json(const std::vector<KernelPrediction>& kernels) {
+  nlohmann::ordered_json report = {{"schema", kJsonSchema}, {"kernels", nlohmann::ordered_json::array()}};
+  for (const KernelPrediction& kernel : kernels) report["kernels"].push_back(json_of(kernel));
+  return report.dump(2);
+}
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   REQUIRE(text.find(from) != std::string::npos);

@@ -24,6 +24,9 @@ Result validate(const Words& words);
 /// A recorded file of tests/data/profiles.
 std::string recorded(const std::string& name);
 
+/// The JSON that lds-lint would print for these kernels.
+std::string predictions_json(const std::vector<KernelPrediction>& kernels);
+
 /// With every `from` replaced. The test fails if there is none.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 

@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
-#include "model/prediction_json.h"
-#include "model/words.h"
+#include "model/prediction/prediction_json.h"
+#include "support/text.h"
 #include "tests/validate/support.h"
 #include "validate/compare/judgement.h"
 

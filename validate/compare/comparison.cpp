@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "model/catalog.h"
+#include "model/hardware/catalog.h"
 #include "validate/compare/kernel_name.h"
 #include "validate/read/counters.h"
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <map>
 
+#include "support/text.h"
 #include "validate/compare/comparison.h"
 #include "validate/compare/kernel_name.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

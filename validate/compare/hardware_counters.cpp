@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "support/text.h"
 #include "validate/read/counters.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

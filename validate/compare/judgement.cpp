@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "validate/compare/expectation.h"
 #include "validate/compare/hardware_counters.h"
 #include "validate/read/counters.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 #include "validate/read/profile.h"
 
 namespace lds::validate {

@@ -7,7 +7,7 @@
 #include <regex>
 #include <vector>
 
-#include "validate/support/text.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <regex>
 
-#include "model/input_error.h"
-#include "validate/support/text.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds::validate {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "model/architecture.h"
-#include "validate/support/process.h"
+#include "model/hardware/architecture.h"
+#include "support/process.h"
 
 namespace lds::validate {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
+#include "support/text.h"
 #include "validate/drive/run_folder.h"
 #include "validate/read/counters.h"
 #include "validate/read/diagnosis.h"
 #include "validate/read/profile_reader.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -4,8 +4,8 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
-#include "model/input_error.h"
-#include "validate/support/sha256.h"
+#include "support/input_error.h"
+#include "validate/drive/sha256.h"
 
 namespace lds::validate {
 namespace {

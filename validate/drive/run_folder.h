@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/architecture.h"
-#include "validate/support/files.h"
+#include "model/hardware/architecture.h"
+#include "support/files.h"
 
 namespace lds::validate {
 

@@ -1,9 +1,9 @@
 #include "validate/drive/toolchain.h"
 
-#include "model/embedded_file.h"
-#include "model/input_error.h"
+#include "support/embedded_file.h"
+#include "support/input_error.h"
+#include "support/text.h"
 #include "validate/drive/gpu_host.h"
-#include "validate/support/text.h"
 
 namespace lds {
 std::span<const EmbeddedFile> kernel_sources();

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "model/architecture.h"
-#include "validate/support/process.h"
+#include "model/hardware/architecture.h"
+#include "support/process.h"
 
 namespace lds::validate {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "validate/support/text.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

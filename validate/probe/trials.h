@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/bank_cost.h"
+#include "model/hardware/bank_cost.h"
 
 namespace lds::validate {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "validate/support/text.h"
+#include "support/text.h"
 
 namespace lds::counters {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/architecture.h"
+#include "model/hardware/architecture.h"
 
 /// The profilers' names for what lds-validate reads. docs/validate.md says how far each can be trusted.
 namespace lds::counters {

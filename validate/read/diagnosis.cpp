@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "validate/support/text.h"
+#include "support/text.h"
 
 namespace lds::validate {
 

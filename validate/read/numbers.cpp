@@ -5,8 +5,8 @@
 #include <cmath>
 #include <regex>
 
-#include "model/input_error.h"
-#include "validate/support/text.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/architecture.h"
-#include "model/launch_shape.h"
+#include "model/hardware/architecture.h"
+#include "model/hardware/launch_shape.h"
 
 namespace lds::validate {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "model/catalog.h"
-#include "model/input_error.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
+#include "support/text.h"
 #include "validate/read/diagnosis.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.h"
 #include "validate/read/layouts.h"
-#include "validate/support/files.h"
 
 namespace lds::validate {
 

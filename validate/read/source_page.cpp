@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "model/input_error.h"
+#include "support/input_error.h"
+#include "support/text.h"
 #include "validate/read/counters.h"
 #include "validate/read/layouts.h"
 #include "validate/read/numbers.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

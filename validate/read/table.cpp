@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/input_error.h"
-#include "validate/support/text.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

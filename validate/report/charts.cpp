@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "validate/support/text.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

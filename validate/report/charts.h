@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "model/prediction.h"
+#include "model/prediction/prediction.h"
 #include "validate/report/document.h"
 
 namespace lds::validate {

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/words.h"
+#include "support/text.h"
 
 namespace lds::validate {
 

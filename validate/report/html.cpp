@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "support/text.h"
 #include "validate/report/document.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "validate/report/charts.h"
 #include "validate/report/sections.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "model/input_error.h"
-#include "model/prediction_json.h"
+#include "model/prediction/prediction_json.h"
+#include "support/input_error.h"
 #include "validate/compare/kernel_name.h"
 #include "validate/read/profile_reader.h"
 

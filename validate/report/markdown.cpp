@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "validate/report/document.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

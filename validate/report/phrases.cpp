@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "support/text.h"
 #include "validate/report/sections.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 

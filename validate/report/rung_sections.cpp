@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "validate/read/counters.h"
 #include "validate/report/charts.h"
 #include "validate/report/sections.h"
-#include "validate/support/text.h"
 
 namespace lds::validate {
 namespace {

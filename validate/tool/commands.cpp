@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "model/catalog.h"
-#include "model/input_error.h"
-#include "validate/support/text.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds::validate {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "model/input_error.h"
-#include "validate/support/text.h"
+#include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds::validate {
 namespace {

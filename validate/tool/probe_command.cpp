@@ -1,5 +1,5 @@
-#include "model/catalog.h"
-#include "model/input_error.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
 #include "validate/drive/profiling.h"
 #include "validate/drive/run_folder.h"
 #include "validate/drive/toolchain.h"

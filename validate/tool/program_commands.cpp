@@ -1,11 +1,11 @@
-#include "model/catalog.h"
-#include "model/input_error.h"
-#include "model/prediction_json.h"
+#include "model/hardware/catalog.h"
+#include "model/prediction/prediction_json.h"
+#include "support/input_error.h"
+#include "support/text.h"
 #include "validate/drive/profiling.h"
 #include "validate/drive/run_folder.h"
 #include "validate/drive/toolchain.h"
 #include "validate/read/profile_reader.h"
-#include "validate/support/text.h"
 #include "validate/tool/commands.h"
 
 namespace lds::validate {

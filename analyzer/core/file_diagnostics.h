@@ -1,0 +1,17 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "analyzer/core/report.h"
+
+namespace lds {
+
+/// What of a file is not analysed, and why.
+struct FileGaps {
+  std::vector<Failure> errors;
+  std::vector<Finding> notes;
+  std::set<SkippedKernel> skipped;
+};
+
+}  // namespace lds

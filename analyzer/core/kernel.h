@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/hardware/launch_shape.h"
+#include "model/prediction/place.h"
+
+namespace lds {
+
+/// A scalar that a kernel receives: an argument, or a field of one.
+struct Parameter {
+  enum class Type : std::uint8_t { signed_integer, unsigned_integer, floating, pointer };
+
+  std::string name;  ///< "n", or "shape.rows".
+  unsigned argument = 0;
+  unsigned offset = 0;  ///< In bytes, within the argument.
+  unsigned bytes = 0;
+  Type type = Type::signed_integer;
+
+  bool is_integer() const { return type == Type::signed_integer || type == Type::unsigned_integer; }
+};
+
+/// A block or grid of which some axes may be known only at run time.
+using PartialDim3 = std::array<std::optional<std::int64_t>, 3>;
+
+inline std::optional<Dim3> complete(const PartialDim3& size) {
+  const auto& [x, y, z] = size;
+  return x && y && z ? std::optional(Dim3{*x, *y, *z}) : std::nullopt;
+}
+
+inline PartialDim3 partial(const Dim3& size) { return {size[0], size[1], size[2]}; }
+
+/// What the user says of a launch.
+struct LaunchValues {
+  std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+  std::map<std::string, std::string> arguments;
+};
+
+/// A launch from a comment or the config. It fills in what the code leaves open.
+struct LaunchHint {
+  std::string kernel;              ///< Empty for a comment, whose place tells.
+  std::string template_arguments;  ///< With their brackets. Empty for every instance.
+  LaunchValues values;
+  Place place;
+};
+
+/// The integers of a host's object that are known, by their offset in bytes.
+using KnownIntegers = std::map<std::int64_t, std::int64_t>;
+
+/// A launch of a kernel, or a call of a function, that another file defines.
+struct OutsideCall {
+  std::string callee;  ///< With its namespaces and template arguments.
+  Place place;
+  bool is_launch = false;
+  KnownIntegers grid;
+  KnownIntegers block;
+  std::vector<KnownIntegers> arguments;
+};
+
+/// What is known of one launch. The maps are keyed by the index into Kernel::parameters.
+struct Launch {
+  std::optional<Place> place;
+  PartialDim3 grid;
+  PartialDim3 block;
+  std::map<unsigned, std::int64_t> values;         ///< Floats as their bits.
+  std::map<unsigned, std::int64_t> displacements;  ///< Of pointers that do not point at the start of an allocation.
+
+  bool same_work_as(const Launch& other) const {
+    return grid == other.grid && block == other.block && values == other.values && displacements == other.displacements;
+  }
+};
+
+struct Kernel {
+  std::string name;    ///< With its namespaces and template arguments.
+  std::string symbol;  ///< Its name in the IR.
+  Place place;
+  std::vector<Parameter> parameters;
+  std::optional<std::int64_t> max_threads;  ///< From its launch bounds.
+  std::vector<Launch> launches;
+  std::vector<LaunchHint> hints;
+  std::vector<std::string> assumptions;  ///< That the parse made.
+};
+
+}  // namespace lds

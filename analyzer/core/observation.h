@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analyzer/core/array_study.h"
+#include "analyzer/core/report.h"
+
+namespace lds {
+
+/// What one launch has to say of one source access. Those of the same access become one finding.
+struct Observation {
+  Finding finding;
+  double weight = 0;  ///< Of several with the same code and severity, the heaviest is shown.
+};
+
+/// Tells a launch from the others of its file, whatever is edited there: symbol, architecture and number.
+using LaunchKey = std::tuple<std::string, std::string, std::size_t>;
+
+struct LaunchResult {
+  KernelPrediction prediction;
+  std::vector<Observation> observations;
+  std::size_t number = 0;  ///< Among its kernel's.
+  std::vector<ArrayStudy> arrays;
+
+  LaunchKey key() const { return {prediction.symbol, prediction.architecture, number}; }
+};
+
+}  // namespace lds

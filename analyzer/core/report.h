@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <array>
+#include "model/prediction/prediction.h"
+
+namespace lds {
+
+enum class FindingCode : std::uint8_t {
+  bank_conflict,
+  possible_conflict,
+  uncoalesced_global,
+  not_analysed,
+  deleted_access,
+  compiler_differs,
+  missing_header,
+  unmet_expectation,
+  unused_suppression,
+};
+
+/// In the order of FindingCode. Each has a page in docs/findings/.
+inline constexpr std::array<std::string_view, 9> kFindingCodes = {
+    "bank-conflict",    "possible-conflict", "uncoalesced-global", "not-analysed",      "deleted-access",
+    "compiler-differs", "missing-header",    "unmet-expectation",  "unused-suppression"};
+
+enum class Severity : std::uint8_t { note, warning };
+
+/// What keeps a finding out of the report.
+enum class Silencer : std::uint8_t { nothing, config, comment, baseline, exclusion };
+
+struct Finding {
+  FindingCode code = FindingCode::bank_conflict;
+  Severity severity = Severity::note;
+  Place place;
+  std::string message;
+  Excerpt excerpt;
+  std::vector<std::string> details;
+  std::vector<std::size_t> kernels;  ///< Indices into Report::kernels. The details describe the first.
+  std::string array;
+  double lost_cycles = 0;          ///< In the launch that loses the most.
+  std::optional<std::size_t> fix;  ///< Into Report::fixes.
+  std::uint64_t degree = 0;        ///< The ways of a conflict, or how many times too many sectors are touched.
+  Silencer silencer = Silencer::nothing;
+};
+
+/// Replaces some bytes of a file. A byte order mark does not count.
+struct TextEdit {
+  std::size_t offset = 0;
+  std::size_t length = 0;
+  std::string replacement;
+
+  auto operator<=>(const TextEdit&) const = default;
+};
+
+/// What another layout does for one launch on one architecture.
+struct FixEffect {
+  struct State {
+    WeighedCycles cycles;  ///< Of the array's accesses.
+    std::int64_t shared_bytes = 0;
+    std::optional<unsigned> blocks_per_unit;
+  };
+
+  std::string kernel;
+  std::string architecture;
+  Dim3 block = {1, 1, 1};
+  std::string layout;  ///< Such as "pad each row by 1".
+  State before;
+  State after;
+};
+
+/// What can be done about the conflicts of one array.
+struct Fix {
+  enum class Kind : std::uint8_t {
+    edit,    ///< The edited source was analysed again.
+    layout,  ///< The accesses were costed in another layout, which is left to the user.
+    none,
+  };
+
+  Kind kind = Kind::none;
+  std::string array;
+  Place place;  ///< Of the declaration.
+  Excerpt excerpt;
+  std::string replacement;  ///< For what the excerpt underlines.
+  std::string message;
+  std::vector<std::string> details;
+  std::string refusal;  ///< Why there is no edit.
+  std::string pattern;  ///< The name of a well-known cause.
+  std::vector<FixEffect> effects;
+  std::string file;  ///< That the edits are for.
+  std::vector<TextEdit> edits;
+  std::string patch;
+  std::vector<SharedAccess> accesses_before;  ///< To the array, in the first of the effects.
+  std::vector<SharedAccess> accesses_after;
+};
+
+/// Something that kept lds-lint from doing its job.
+struct Failure {
+  Place place;
+  std::string message;
+  Excerpt excerpt;
+};
+
+/// A kernel, a template or a device function of which nothing was analysed. A finding or a failure says why.
+struct SkippedKernel {
+  Place place;
+  std::string name;
+
+  auto operator<=>(const SkippedKernel&) const = default;
+};
+
+struct Report {
+  std::vector<KernelPrediction> kernels;
+  std::vector<Finding> findings;
+  std::vector<Finding> silenced;
+  std::vector<Failure> failures;
+  std::vector<std::string> excluded_files;  ///< Of those that were named.
+  std::vector<std::string> files_without_kernels;
+  std::set<std::string> files;  ///< All that it speaks for, headers too, by their real paths.
+  std::set<SkippedKernel> skipped;
+  std::vector<Fix> fixes;
+  std::vector<Fix> applied;  ///< The rest of the report is of the source with these made.
+  std::map<std::string, std::string>
+      sources;  ///< The texts that were analysed, by Fix::file or Place::file, as needed.
+};
+
+std::string_view name_of(FindingCode code);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Silencer silencer);
+std::string_view name_of(Fix::Kind kind);
+std::optional<FindingCode> code_named(std::string_view name);
+
+}  // namespace lds

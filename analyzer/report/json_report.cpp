@@ -1,0 +1,109 @@
+#include "analyzer/report/json_report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "model/prediction/prediction_json.h"
+
+namespace lds {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Finding& finding);
+Json json_of(const Failure& failure);
+Json json_of(const Fix& fix);
+Json json_of(const FixEffect& effect);
+Json json_of(const TextEdit& edit);
+Json json_of(const SkippedKernel& kernel);
+using lds::json_of;
+
+template <class Items>
+Json array_of(const Items& items) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(json_of(item));
+  return array;
+}
+
+Json json_of(const Finding& finding) {
+  Json json = {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}};
+  json.update(json_of(finding.place));
+  json["message"] = finding.message;
+  json["details"] = finding.details;
+  json["kernels"] = finding.kernels;
+  json["lost_cycles"] = std::llround(finding.lost_cycles);
+  json["fix"] = finding.fix ? Json(*finding.fix) : Json();
+  if (finding.silencer != Silencer::nothing) json["silenced_by"] = name_of(finding.silencer);
+  return json;
+}
+
+Json json_of(const TextEdit& edit) {
+  return {{"offset", edit.offset}, {"length", edit.length}, {"replacement", edit.replacement}};
+}
+
+Json json_of(const FixEffect::State& state) {
+  return {{"cycles", std::llround(state.cycles.all)},
+          {"conflict_cycles", std::llround(state.cycles.conflicts)},
+          {"shared_bytes", state.shared_bytes},
+          {"blocks_per_unit", state.blocks_per_unit ? Json(*state.blocks_per_unit) : Json()}};
+}
+
+Json json_of(const FixEffect& effect) {
+  return {{"kernel", effect.kernel}, {"arch", effect.architecture},      {"block", effect.block},
+          {"layout", effect.layout}, {"before", json_of(effect.before)}, {"after", json_of(effect.after)}};
+}
+
+Json json_of(const Fix& fix) {
+  Json json = {{"kind", name_of(fix.kind)}, {"array", fix.array}};
+  json.update(json_of(fix.place));
+  json["message"] = fix.message;
+  json["details"] = fix.details;
+  if (!fix.refusal.empty()) json["refusal"] = fix.refusal;
+  if (!fix.pattern.empty()) json["pattern"] = fix.pattern;
+  json["effects"] = array_of(fix.effects);
+  json["edits"] = array_of(fix.edits);
+  json["patch"] = fix.patch;
+  return json;
+}
+
+Json json_of(const Failure& failure) {
+  Json json = json_of(failure.place);
+  json["message"] = failure.message;
+  return json;
+}
+
+Json json_of(const SkippedKernel& kernel) {
+  Json json = {{"name", kernel.name}};
+  json.update(json_of(kernel.place));
+  return json;
+}
+
+Json summary_of(const Report& report) {
+  Json json;
+  for (const Certainty certainty : {Certainty::exact, Certainty::assumed, Certainty::bounded, Certainty::unknown})
+    json[name_of(certainty)] =
+        std::ranges::count(report.kernels, certainty, [](const KernelPrediction& k) { return k.totals.certainty; });
+  json["not_analysed"] = report.skipped.size();
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  const Json json = {{"schema", kJsonSchema},
+                     {"kernels", array_of(report.kernels)},
+                     {"findings", array_of(report.findings)},
+                     {"silenced", array_of(report.silenced)},
+                     {"fixes", array_of(report.fixes)},
+                     {"applied", array_of(report.applied)},
+                     {"errors", array_of(report.failures)},
+                     {"files_without_kernels", report.files_without_kernels},
+                     {"excluded_files", report.excluded_files},
+                     {"not_analysed", array_of(report.skipped)},
+                     {"summary", summary_of(report)}};
+  // Paths and source text need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace lds

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "model/hardware/bank_cost.h"
+
+namespace lds {
+
+/// One execution of an instruction by one wave, lane by lane.
+struct Frame {
+  std::vector<std::int64_t> offsets;  ///< By lane, in bytes from the start of the array.
+  std::vector<ServedGroup> groups;
+  unsigned cycles = 0;
+  unsigned conflict_cycles = 0;
+  bool is_relative = false;  ///< Only the lanes' distances are known, so the offsets count from the lowest word.
+};
+
+/// The first executions of an access in the first block, and the dearest anywhere.
+struct Film {
+  unsigned banks = 0;
+  unsigned wave_size = 0;
+  std::int64_t array_start = 0;  ///< In bytes, within shared memory.
+  std::vector<Frame> frames;
+  std::vector<std::vector<unsigned>> waves;  ///< For each wave, its frames in the order that it runs them.
+  unsigned dearest = 0;
+  bool broadcasts = true;
+
+  unsigned bank_of(const Frame& frame, unsigned lane) const;
+
+  /// For each first bank that a group's lanes ask for, the lanes that it serves in each turn.
+  std::map<unsigned, std::vector<LaneMask>> turns_of(const Frame& frame, LaneMask group) const;
+};
+
+}  // namespace lds

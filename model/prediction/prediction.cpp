@@ -1,0 +1,25 @@
+#include "model/prediction/prediction.h"
+
+#include <array>
+#include <cstddef>
+
+namespace lds {
+
+std::string_view name_of(Certainty certainty) {
+  constexpr std::array<std::string_view, 4> kNames = {"exact", "assumed", "bounded", "unknown"};
+  return kNames.at(static_cast<std::size_t>(certainty));
+}
+
+std::string_view name_of(InstructionSource source) {
+  constexpr std::array<std::string_view, 5> kNames = {"llvm-back-end", "ptxas-model", "as-written", "confirmed",
+                                                      "contradicted"};
+  return kNames.at(static_cast<std::size_t>(source));
+}
+
+Count Totals::all_cycles() const {
+  Count sum;
+  for (const Count& part : {load_cycles, store_cycles, atomic_cycles, async_copy_cycles}) sum += part;
+  return sum;
+}
+
+}  // namespace lds

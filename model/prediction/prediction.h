@@ -1,0 +1,166 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/hardware/architecture.h"
+#include "model/hardware/instruction.h"
+#include "model/hardware/launch_shape.h"
+#include "model/prediction/count.h"
+#include "model/prediction/picture.h"
+#include "model/prediction/place.h"
+
+namespace lds {
+
+/// From most to least certain. It speaks of the addresses, not of the architecture's rules.
+enum class Certainty : std::uint8_t { exact, assumed, bounded, unknown };
+
+struct Cycles {
+  Count all;
+  Count conflicts;
+
+  Cycles& operator+=(const Cycles& other) {
+    all += other.all;
+    conflicts += other.conflicts;
+    return *this;
+  }
+};
+
+inline Cycles either(const Cycles& a, const Cycles& b) {
+  return {either(a.all, b.all), either(a.conflicts, b.conflicts)};
+}
+
+/// One figure where Cycles may have a range: the least cost if everything that may run does, and a loop of unknown
+/// length makes a fixed number of trips.
+struct WeighedCycles {
+  double all = 0;
+  double conflicts = 0;
+
+  WeighedCycles& operator+=(const WeighedCycles& other) {
+    return *this = {all + other.all, conflicts + other.conflicts};
+  }
+};
+
+/// Lanes that are served together in one execution, to draw a picture of the banks by.
+struct LaneExample {
+  LaneMask lanes = 0;
+  unsigned banks = 0;
+  std::vector<std::int64_t> offsets;  ///< In bytes from the lowest word, for each of the lanes in turn.
+};
+
+/// The mean cost of an access whose index is data, if those are uniform over all that they can be.
+struct ExpectedCost {
+  double ways = 0;
+  std::optional<double> cycles;  ///< If it is known how often it runs.
+  std::optional<double> conflict_cycles;
+};
+
+/// All that one source access to shared memory costs through one kind of instruction.
+struct SharedAccess {
+  Place place;
+  std::string array;
+  AccessKind kind = AccessKind::load;
+  unsigned bytes = 0;
+  std::string instruction;
+  std::set<Place> merged;  ///< The other source accesses that the instruction serves.
+  Count ways;              ///< Of the worst execution. Zero if it never runs.
+  Count cycles;
+  Count conflict_cycles;
+  Certainty certainty = Certainty::exact;
+  std::string reason;  ///< Why it is not exact.
+  EvidenceLevel evidence = EvidenceLevel::assumed;
+  std::optional<Cycles> as_written;    ///< Set if the optimiser deletes the access.
+  std::string text;                    ///< The expression.
+  std::optional<LaneExample> example;  ///< Of the worst execution, if its addresses are known.
+  std::string by_argument;             ///< Such as "32-way when 'pitch' is a multiple of 32; free when it is odd".
+  std::optional<ExpectedCost> expected;
+  WeighedCycles weighed;
+  std::string formula;       ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  std::optional<Film> film;  ///< If pictures were asked for, and any addresses are known.
+
+  bool serves_line(unsigned line) const {
+    return place.line == line || std::ranges::any_of(merged, [&](const Place& other) { return other.line == line; });
+  }
+};
+
+struct GlobalAccess {
+  Place place;
+  std::string array;
+  AccessKind kind = AccessKind::load;
+  unsigned bytes = 0;
+  Count requests;
+  Count sectors;
+};
+
+/// An instruction whose cycles are not in the totals.
+struct LeftOut {
+  Place place;
+  std::string instruction;
+
+  auto operator<=>(const LeftOut&) const = default;
+};
+
+struct Totals {
+  Certainty certainty = Certainty::exact;  ///< Of the shared-memory counts.
+  Count load_cycles;
+  Count store_cycles;
+  Count atomic_cycles;
+  Count async_copy_cycles;
+  Count conflict_cycles;
+  Count global_load_sectors;
+  Count global_store_sectors;
+  std::set<LeftOut> leaves_out;
+
+  Count all_cycles() const;
+};
+
+/// A loop of unknown length.
+struct OpenLoop {
+  Place place;
+  std::string depends_on;
+  Cycles per_iteration;  ///< What one more iteration adds, less the open loops inside. Unknown if iterations differ.
+};
+
+/// How the sentence starts that assumes that no lane is stopped by a size that is not known.
+inline constexpr std::string_view kBoundsCheckAssumption = "bounds checks that depend on ";
+
+/// The reason for a range that only the unknown grid leaves open.
+inline constexpr std::string_view kDiffersByBlock = "it differs from block to block";
+
+/// How the instructions that were counted were chosen.
+enum class InstructionSource : std::uint8_t { llvm_back_end, ptxas_model, as_written, confirmed, contradicted };
+
+/// One kernel under one launch. Counts are for the launch, or for one block if the grid is unknown.
+struct KernelPrediction {
+  std::string name;
+  std::string architecture;
+  Place place;
+  std::optional<Place> launched_at;
+  std::optional<Dim3> grid;
+  Dim3 block = {1, 1, 1};
+  std::string block_origin;  ///< Such as "from the launch at line 21".
+  bool block_is_assumed = false;
+  std::map<std::string, std::int64_t> arguments;
+  std::vector<std::string> assumptions;  ///< Other than the block shape.
+  InstructionSource instruction_source = InstructionSource::as_written;
+  Totals totals;
+  std::vector<SharedAccess> accesses;
+  std::vector<GlobalAccess> global_accesses;
+  std::string symbol;  ///< The mangled name.
+  std::vector<OpenLoop> loops;
+  Cycles outside_loops;  ///< Meant only if there are loops.
+  std::int64_t static_shared_bytes = 0;
+  std::optional<Floors> floors;
+};
+
+std::string_view name_of(Certainty certainty);
+std::string_view name_of(InstructionSource source);
+
+}  // namespace lds

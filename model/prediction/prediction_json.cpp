@@ -1,0 +1,137 @@
+#include "model/prediction/prediction_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace lds {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void put(Json& object, const std::string& key, const Count& count) {
+  object[key] = count.is_exact() ? Json(count.low) : Json();
+  if (!count.is_exact()) object[key + "_range"] = {count.low, count.high == kUnbounded ? Json() : Json(count.high)};
+}
+
+void put(Json& object, const Cycles& cycles) {
+  put(object, "cycles", cycles.all);
+  put(object, "conflict_cycles", cycles.conflicts);
+}
+
+Json json_of(const SharedAccess& access);
+Json json_of(const GlobalAccess& access);
+Json json_of(const LeftOut& left_out);
+Json json_of(const OpenLoop& loop);
+using lds::json_of;
+
+template <class Items>
+Json array_of(const Items& items) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(json_of(item));
+  return array;
+}
+
+template <class Access>
+Json describe_access(const Access& access) {
+  Json json = json_of(access.place);
+  json["array"] = access.array;
+  json["kind"] = name_of(access.kind);
+  json["bytes"] = access.bytes;
+  return json;
+}
+
+Json json_of(const SharedAccess& access) {
+  Json json = describe_access(access);
+  json["instruction"] = access.instruction;
+  json["merged"] = array_of(access.merged);
+  put(json, "ways", access.ways);
+  put(json, "cycles", access.cycles);
+  put(json, "conflict_cycles", access.conflict_cycles);
+  json["certainty"] = name_of(access.certainty);
+  if (!access.reason.empty()) json["reason"] = access.reason;
+  if (!access.by_argument.empty()) json["by_argument"] = access.by_argument;
+  if (const auto& expected = access.expected) {
+    const auto or_null = [](const std::optional<double>& mean) { return mean ? Json(*mean) : Json(); };
+    json["expected"] = {{"ways", expected->ways},
+                        {"cycles", or_null(expected->cycles)},
+                        {"conflict_cycles", or_null(expected->conflict_cycles)}};
+  }
+  json["evidence"] = name_of(access.evidence);
+  json["deleted"] = access.as_written.has_value();
+  if (access.as_written) put(json["as_written"], *access.as_written);
+  json["text"] = access.text;
+  if (const auto& example = access.example) {
+    json["example"] = {
+        {"lanes", format_lanes(example->lanes)}, {"banks", example->banks}, {"offsets", example->offsets}};
+  }
+  return json;
+}
+
+Json json_of(const GlobalAccess& access) {
+  Json json = describe_access(access);
+  put(json, "requests", access.requests);
+  put(json, "sectors", access.sectors);
+  return json;
+}
+
+Json json_of(const Floors& floors) {
+  return {{"gpu", floors.gpu},
+          {"lds_seconds", floors.shared_seconds},
+          {"conflict_seconds", floors.conflict_seconds},
+          {"traffic_bytes", floors.traffic.bytes},
+          {"traffic_is_whole", floors.traffic.is_whole},
+          {"memory_seconds", floors.memory_seconds},
+          {"uncached_memory_seconds", floors.uncached_memory_seconds},
+          {"higher", name_of(floors.higher())}};
+}
+
+Json json_of(const LeftOut& left_out) {
+  Json json = json_of(left_out.place);
+  json["instruction"] = left_out.instruction;
+  return json;
+}
+
+Json json_of(const OpenLoop& loop) {
+  Json json = json_of(loop.place);
+  json["depends_on"] = loop.depends_on;
+  put(json, loop.per_iteration);
+  return json;
+}
+
+}  // namespace
+
+Json json_of(const Place& place) { return {{"file", place.file}, {"line", place.line}, {"column", place.column}}; }
+
+Json json_of(const KernelPrediction& kernel) {
+  Json json = {{"name", kernel.name}, {"symbol", kernel.symbol}, {"arch", kernel.architecture}};
+  json.update(json_of(kernel.place));
+  json["launched_at"] = kernel.launched_at ? json_of(*kernel.launched_at) : Json();
+  json["grid"] = kernel.grid ? Json(*kernel.grid) : Json();
+  json["block"] = kernel.block;
+  json["arguments"] = kernel.arguments;
+  json["assumptions"] = kernel.assumptions;
+  if (kernel.block_is_assumed)
+    json["assumptions"].insert(json["assumptions"].begin(),
+                               "block " + format_dim3(kernel.block) + ", " + kernel.block_origin);
+
+  json["instructions"] = name_of(kernel.instruction_source);
+
+  Json totals = {{"certainty", name_of(kernel.totals.certainty)}, {"per", kernel.grid ? "launch" : "block"}};
+  put(totals, "load_cycles", kernel.totals.load_cycles);
+  put(totals, "store_cycles", kernel.totals.store_cycles);
+  put(totals, "atomic_cycles", kernel.totals.atomic_cycles);
+  put(totals, "async_copy_cycles", kernel.totals.async_copy_cycles);
+  put(totals, "conflict_cycles", kernel.totals.conflict_cycles);
+  put(totals, "global_load_sectors", kernel.totals.global_load_sectors);
+  put(totals, "global_store_sectors", kernel.totals.global_store_sectors);
+  totals["leaves_out"] = array_of(kernel.totals.leaves_out);
+  json["totals"] = totals;
+  json["static_shared_bytes"] = kernel.static_shared_bytes;
+  json["floors"] = kernel.floors ? json_of(*kernel.floors) : Json();
+  json["loops"] = array_of(kernel.loops);
+  if (!kernel.loops.empty()) put(json["outside_loops"], kernel.outside_loops);
+  json["accesses"] = array_of(kernel.accesses);
+  json["global_accesses"] = array_of(kernel.global_accesses);
+  return json;
+}
+
+}  // namespace lds

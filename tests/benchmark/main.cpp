@@ -1,0 +1,197 @@
+// Times lds-lint beside the compilers and beside itself. docs/speed.md has the method.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "support/input_error.h"
+#include "support/text.h"
+#include "tests/benchmark/race.h"
+#include "tests/benchmark/sources.h"
+#include "tests/benchmark/table.h"
+
+namespace lds::benchmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr unsigned kManyRounds = 15;
+constexpr unsigned kFewRounds = 3;
+
+const Path kProject = LDS_SOURCE_DIR;
+const Path kLadder = kProject / "tests/data/cases/ladder.cu";
+
+/// A line of the list that the user gives.
+struct ListedSource {
+  Path folder;  ///< To run in.
+  Path path;    ///< A file, or a folder that is linted as a repository.
+  Words flags;
+};
+
+std::vector<ListedSource> read_list(const Path& list) {
+  std::vector<ListedSource> sources;
+  for (const std::string& line : split(read_bytes(list), '\n')) {
+    const Words words = split_words(line);
+    if (words.empty()) continue;
+    if (words.size() < 2 || !fs::exists(Path(words[0]) / words[1]))
+      throw InputError("{}: expected a folder, a path within it, and any flags; found '{}'", list.string(), line);
+    sources.push_back({words[0], words[1], {words.begin() + 2, words.end()}});
+  }
+  return sources;
+}
+
+Words lint(const Words& words) { return Words{LDS_LINT, "--fail-on=never"} + words; }
+
+class Benchmark {
+ public:
+  explicit Benchmark(const Path& scratch) : scratch_(scratch), cache_(scratch / "cache"), primed_(scratch / "primed") {
+    setenv("LDS_CACHE_DIR", cache_.c_str(), 1);
+    run_once({{lint({write("empty.cu", ""), write("empty.hip", "")})}});
+    fs::rename(cache_, primed_);
+    fs::copy(kLadder.parent_path() / "buffers.h", scratch);
+  }
+
+  void against_compilers() const {
+    against("`ladder.cu`", kLadder, "`nvcc -O3 -arch=sm_90 -c`", {"nvcc", "-O3", "-arch=sm_90", "-c"});
+    against("`transpose.hip` for gfx942", kProject / "examples/transpose.hip", "`hipcc -O3 -c` for gfx90a",
+            {"hipcc", "-O3", "--offload-arch=gfx90a", "-c"});
+  }
+
+  void after_edits(const std::vector<ListedSource>& sources) const {
+    std::vector<std::pair<Race, std::string>> races;
+    for (const ListedSource& source : sources) {
+      if (fs::is_directory(source.folder / source.path) || !find_program("nvcc")) continue;
+      const Contender nvcc{
+          {Words{"nvcc", "-O3", "-c", source.path, "-o", scratch_ / "out.o"} + source.flags, source.folder}};
+      const Contender edited = editor_of(source);
+      run_once(edited);
+      races.emplace_back(race(edited, nvcc, kFewRounds), source.path.filename());
+    }
+    if (races.empty()) {
+      print_skipped("Listed files after an edit", "it takes nvcc and a list of files");
+      return;
+    }
+    std::ranges::sort(races, {}, [](const auto& each) { return each.first.ratio; });
+    const auto& [middle, middle_name] = races[races.size() / 2];
+    print_faster(fmt::format("Of {} files after an edit, the median (`{}`)", races.size(), middle_name),
+                 "`nvcc -O3 -c`", middle, 5);
+    print_faster(fmt::format("The slowest of them (`{}`)", races.back().second), "`nvcc -O3 -c`", races.back().first,
+                 1);
+    const auto& [largest, largest_name] =
+        *std::ranges::max_element(races, {}, [](const auto& each) { return each.first.own.megabytes; });
+    print_memory(fmt::format("The largest of them (`{}`)", largest_name), largest.own, 300);
+  }
+
+  void by_size() const {
+    const Path guarded = kProject / "tests/data/sizes/guarded_ladder.cu";
+    const Path gemm = kProject / "tests/data/sizes/tiled_gemm.cu";
+    for (const auto& [file, n] : {std::pair(kLadder, 32768), {guarded, 32767}, {gemm, 8192}, {gemm, 8191}}) {
+      const std::string source = read_bytes(file);
+      print_no_slower(fmt::format("`{}` at n = {}", file.filename().string(), n), "n = 256",
+                      race(afresh({write("large.cu", with_size(source, n))}),
+                           afresh({write("small.cu", with_size(source, 256))}), kManyRounds),
+                      1.2);
+    }
+  }
+
+  void by_kernels() const {
+    const Race kernels = race(afresh({write("thousand.cu", many_kernels(0, 1000))}),
+                              afresh({write("hundred.cu", many_kernels(0, 100))}), kFewRounds);
+    print_no_slower("A file with 1,000 kernels", "one with 100", kernels, 11);
+    print_memory_growth("The same", "one with 100", kernels, 11);
+  }
+
+  void repositories(const std::vector<ListedSource>& sources) const {
+    constexpr unsigned kFiles = 40;
+    write_repository(scratch_ / "repository", kFiles);
+    repository(fmt::format("{} generated files", kFiles), {scratch_, "repository"});
+    for (const ListedSource& source : sources) {
+      if (fs::is_directory(source.folder / source.path)) repository(fmt::format("`{}`", source.path.string()), source);
+    }
+  }
+
+  void diff_and_memory() const {
+    const Race diff = race(afresh({"--diff", kLadder}), afresh({kLadder}), kManyRounds);
+    print_no_slower("`--diff` on `ladder.cu`", "linting it", diff, 5);
+    print_memory("`ladder.cu`", diff.other, 300);
+    if (find_program("nvcc")) {
+      print_memory("`libraries.cu`, with CUB", run_once(afresh({kLadder.parent_path() / "libraries.cu"})), 1000);
+    } else {
+      print_skipped("`libraries.cu`, with CUB", "there is no CUDA toolkit");
+    }
+  }
+
+ private:
+  std::string write(const std::string& name, const std::string& text) const {
+    write_bytes(scratch_ / name, text);
+    return scratch_ / name;
+  }
+
+  /// With a cache that has only seen empty files.
+  Contender afresh(const Words& words, const Path& folder = {}) const {
+    return {{lint(words), folder}, [this] {
+              fs::remove_all(cache_);
+              fs::copy(primed_, cache_);
+            }};
+  }
+
+  /// The text is piped, as an editor would, so the stored file stays as it is.
+  Contender editor_of(const ListedSource& source) const {
+    const Words piped = {"sh", "-c", R"(exec "$@" <"$0")", scratch_ / "edited"};
+    return {{piped + lint({"--stdin-filename", source.path, "--"}) + source.flags, source.folder},
+            [this, text = read_bytes(source.folder / source.path)] { write("edited", with_edit(text, ++edits_)); }};
+  }
+
+  void against(const std::string& work, const Path& file, const std::string& beside, const Words& compiler) const {
+    if (!find_program(compiler.front())) {
+      print_skipped(work, "there is no " + compiler.front());
+      return;
+    }
+    print_faster(work, beside, race(afresh({file}), {{compiler + Words{file, "-o", scratch_ / "out.o"}}}, kManyRounds),
+                 15);
+  }
+
+  void repository(const std::string& name, const ListedSource& source) const {
+    const Contender first = afresh(Words{source.path, "--"} + source.flags, source.folder);
+    if (available_cores() >= 2) {
+      print_faster(name + " on 2 cores", "1 core",
+                   race({first.command, first.prepare, 2}, {first.command, first.prepare, 1}, kFewRounds), 1.8);
+    } else {
+      print_skipped(name + " on 2 cores", "there is only one");
+    }
+    print_faster(name + " again", "the first run", race({first.command}, first, kFewRounds), 20);
+  }
+
+  Path scratch_;
+  Path cache_;
+  Path primed_;
+  mutable unsigned edits_ = 0;
+};
+
+void run(const Words& arguments) {
+  if (arguments.empty() || arguments.size() > 2) throw InputError("usage: scripts/benchmark [LIST]");
+  const std::vector<ListedSource> sources =
+      arguments.size() == 2 ? read_list(arguments[1]) : std::vector<ListedSource>();
+  const Benchmark benchmark(arguments[0]);
+  print_heading();
+  benchmark.against_compilers();
+  benchmark.after_edits(sources);
+  benchmark.by_size();
+  benchmark.by_kernels();
+  benchmark.repositories(sources);
+  benchmark.diff_and_memory();
+}
+
+}  // namespace
+}  // namespace lds::benchmark
+
+int main(int argc, char** argv) {
+  try {
+    lds::benchmark::run({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "benchmark: %s\n", error.what());
+    return 2;
+  }
+}
