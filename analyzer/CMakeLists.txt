@@ -30,7 +30,7 @@ lds_embed(lds_analyzer page_files report/page)
 lds_embed(lds_analyzer finding_pages ../docs/findings)
 set_property(SOURCE frontend/clang_command.cpp PROPERTY COMPILE_DEFINITIONS
   LDS_CLANG_RESOURCE_DIR="${clang_resources}" LDS_INSTALLED_RESOURCE_DIR="../${LDS_PRIVATE_DIR}/clang")
-set_property(SOURCE tool/run.cpp PROPERTY COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE cli/run.cpp PROPERTY COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")
 
 # An entry of the cache serves only the build that made it.
 target_link_options(lds_analyzer INTERFACE LINKER:--build-id=sha1)
@@ -39,7 +39,7 @@ target_link_options(lds_analyzer INTERFACE LINKER:--build-id=sha1)
 set(shared_check _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
 target_link_options(lds_analyzer INTERFACE LINKER:--wrap=${shared_check} LINKER:--undefined=__wrap_${shared_check})
 
-add_executable(lds-lint main.cpp)
+add_executable(lds-lint cli/main.cpp)
 target_link_libraries(lds-lint PRIVATE lds_analyzer)
 # At a fixed address, it starts without relocating LLVM's tables, which takes a twentieth of a small file's time.
 target_link_options(lds-lint PRIVATE -no-pie)

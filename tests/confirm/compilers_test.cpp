@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "tests/confirm/support.h"
 #include "tests/support/files.h"
 #include "tests/support/snippet.h"

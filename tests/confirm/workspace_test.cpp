@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "support/process.h"
 #include "tests/confirm/support.h"
 

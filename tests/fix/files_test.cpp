@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "tests/fix/support.h"
 #include "tests/support/files.h"
 

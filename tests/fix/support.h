@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analyzer/tool/fixing.h"
+#include "analyzer/driver/apply_fixes.h"
 #include "tests/support/snippet.h"
 
 namespace lds::test {

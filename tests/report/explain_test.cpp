@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "tests/support/files.h"
 #include "tests/support/snippet.h"
 

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "tests/fix/support.h"
 #include "tests/support/browser.h"
 #include "tests/support/files.h"

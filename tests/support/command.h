@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/tool/run.h"
+#include "analyzer/cli/run.h"
 #include "tests/support/files.h"
 
 namespace lds::test {

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "analyzer/cache/cache.h"
+#include "analyzer/cli/command_line.h"
 #include "analyzer/report/text_report.h"
-#include "analyzer/tool/command_line.h"
 #include "tests/support/files.h"
 
 namespace lds {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analyzer/core/report.h"
-#include "analyzer/tool/lint.h"
+#include "analyzer/driver/lint.h"
 
 namespace lds {
 

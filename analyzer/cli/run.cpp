@@ -1,0 +1,189 @@
+#include "analyzer/cli/run.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <llvm/Support/FileSystem.h>
+#include <system_error>
+
+#include "analyzer/cache/cache.h"
+#include "analyzer/cli/command_line.h"
+#include "analyzer/cli/usage.h"
+#include "analyzer/driver/apply_fixes.h"
+#include "analyzer/policy/baseline.h"
+#include "analyzer/report/architecture_table.h"
+#include "analyzer/report/code_pages.h"
+#include "analyzer/report/github_report.h"
+#include "analyzer/report/html_report.h"
+#include "analyzer/report/json_report.h"
+#include "analyzer/report/sarif_report.h"
+#include "analyzer/report/text_report.h"
+#include "model/hardware/catalog.h"
+#include "support/input_error.h"
+
+namespace lds {
+namespace {
+
+ExitStatus status_of(const Report& report, const CommandLine& line) {
+  if (!report.failures.empty()) return ExitStatus::failure;
+  const bool fails = llvm::any_of(report.findings, [&](const Finding& finding) {
+    return (line.fail_on && finding.severity >= *line.fail_on) ||
+           (line.strict && finding.code == FindingCode::not_analysed);
+  });
+  const auto is_excused = [&](const SkippedKernel& kernel) {
+    return llvm::any_of(report.silenced, [&](const Finding& note) {
+      return note.code == FindingCode::not_analysed && note.place.file == kernel.place.file &&
+             (note.place.line == kernel.place.line || kernel.place.line == 0);
+    });
+  };
+  return fails || (line.strict && !llvm::all_of(report.skipped, is_excused)) ? ExitStatus::findings : ExitStatus::clean;
+}
+
+/// The line that --explain names, with the file spelt as the report has it.
+std::optional<Place> find_line(const std::optional<Place>& wanted, Report& report) {
+  if (!wanted || wanted->line == 0) return wanted;
+  for (const KernelPrediction& kernel : report.kernels) {
+    for (const SharedAccess& access : kernel.accesses) {
+      const std::string& file = access.place.file;
+      const bool is_in_file =
+          wanted->file.empty() || identity_of(file) == identity_of(wanted->file) || file.ends_with("/" + wanted->file);
+      if (is_in_file && access.serves_line(wanted->line)) return Place{wanted->file.empty() ? "" : file, wanted->line};
+    }
+  }
+  report.failures.push_back({{},
+                             fmt::format("--explain: no kernel that was analysed accesses shared memory at line {}{}",
+                                         wanted->line, wanted->file.empty() ? "" : " of " + wanted->file)});
+  return wanted;
+}
+
+std::string in_format(const Report& report, CommandLine::Format format, const TextStyle& style) {
+  switch (format) {
+    case CommandLine::Format::json: return to_json(report);
+    case CommandLine::Format::html: return to_html(report);
+    case CommandLine::Format::sarif: return to_sarif(report, LDS_VERSION);
+    case CommandLine::Format::github: return to_github_annotations(report);
+    case CommandLine::Format::text: break;
+  }
+  return to_text(report, style);
+}
+
+/// What is neither the input's fault nor the system's is a fault of ours.
+std::string message_of(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "out of memory";
+  const bool is_expected =
+      dynamic_cast<const InputError*>(&error) != nullptr || dynamic_cast<const std::system_error*>(&error) != nullptr;
+  return std::string(is_expected ? "" : "internal failure: ") + error.what();
+}
+
+class LintRun {
+ public:
+  LintRun(CommandLine line, std::string piped_bytes, const Surroundings& surroundings)
+      : line_(std::move(line)), surroundings_(surroundings), piped_bytes_(std::move(piped_bytes)) {
+    LintOptions& options = line_.options;
+    options.process_limits.show_progress = surroundings.show_progress;
+    if (line_.uses_cache && surroundings.cache_folder)
+      options.cache = std::make_shared<Cache>(*surroundings.cache_folder);
+    if (!line_.baseline.empty() && !line_.writes_baseline)
+      options.baseline = std::make_shared<Baseline>(Baseline::read(line_.baseline));
+    if (is_piped()) read_piped_file();
+    files_ = gather_inputs(line_.selection);
+    if (is_piped() && line_.editing != none) options.own_files = {identity_of(line_.piped_name)};
+    if (line_.selection.are_changed) narrow_to_named_files();
+  }
+
+  Outcome run() {
+    if (line_.writes_baseline) record_baseline();
+    FixedSources sources = line_.editing == none ? FixedSources{lint(files_.inputs, line_.options)}
+                                                 : lint_and_fix(files_.inputs, line_.options);
+    if (line_.editing == fix && !is_piped() && !sources.write())
+      sources.report_what_is_stored(files_.inputs, line_.options);
+    Report& report = sources.report;
+    report.failures.insert(report.failures.begin(), files_.unread.begin(), files_.unread.end());
+    report.excluded_files = files_.excluded;
+
+    const bool prints_source = line_.editing == diff || (line_.editing == fix && is_piped());
+    const TextStyle style{prints_source ? surroundings_.colours_errors : surroundings_.colours_output,
+                          find_line(line_.explain, report), line_.editing == diff};
+    Outcome outcome{status_of(report, line_), in_format(report, line_.format, style),
+                    failures_to_text(report, surroundings_.colours_errors)};
+    if (!prints_source) return outcome;
+    if (line_.editing == diff && !report.applied.empty() && line_.fail_on)
+      outcome.status = std::max(outcome.status, ExitStatus::findings);
+    outcome.errors.insert(0, outcome.output);
+    outcome.output = line_.editing == diff ? sources.patch() : edited_input(sources);
+    return outcome;
+  }
+
+ private:
+  using enum CommandLine::Editing;
+
+  bool is_piped() const { return !line_.piped_name.empty(); }
+
+  void read_piped_file() {
+    try {
+      line_.selection.piped = {line_.piped_name, source_text_of(piped_bytes_)};
+    } catch (const InputError& error) {
+      throw InputError("standard input: {}", error.what());
+    }
+  }
+
+  std::string edited_input(const FixedSources& sources) const {
+    if (sources.changes.empty()) return piped_bytes_;
+    return std::string(piped_bytes_.starts_with(kByteOrderMark) ? kByteOrderMark : "") +
+           sources.changes.begin()->second.after;
+  }
+
+  void narrow_to_named_files() {
+    for (const std::string& path : line_.selection.paths) {
+      line_.options.own_files.insert(identity_of(path));
+      for (const std::string& file : files_below(path)) line_.options.own_files.insert(identity_of(file));
+    }
+  }
+
+  /// The run then goes on under the new baseline, and so shows what later runs will.
+  void record_baseline() {
+    Baseline baseline =
+        llvm::sys::fs::exists(line_.baseline) ? Baseline::read(line_.baseline) : Baseline(line_.baseline);
+    line_.options.finds_fixes = false;
+    const Report report = lint(files_.inputs, line_.options);
+    if (!report.failures.empty() || !files_.unread.empty()) {
+      files_.unread.push_back(
+          {{line_.baseline}, "not written, as it would lack the findings of what failed; mend or exclude that"});
+      return;
+    }
+    SourceTexts texts(files_.inputs, {});
+    baseline.update(report, [&](const std::string& file) -> llvm::StringRef { return texts.of(file); });
+    baseline.write();
+    line_.options.baseline = std::make_shared<Baseline>(Baseline::read(line_.baseline));
+  }
+
+  CommandLine line_;
+  const Surroundings& surroundings_;
+  std::string piped_bytes_;
+  Inputs files_;
+};
+
+}  // namespace
+
+Outcome run(std::span<const std::string> arguments, const Surroundings& surroundings) {
+  std::string unedited;  // An editor puts the output of --fix in place of its buffer, whatever went wrong.
+  try {
+    const CommandLine line = parse_command_line(arguments);
+    const std::vector<Architecture>& chosen = line.options.architectures;
+    switch (line.task) {
+      case CommandLine::Task::help: return {.output = usage()};
+      case CommandLine::Task::version: return {.output = "lds-lint " LDS_VERSION "\n"};
+      case CommandLine::Task::describe_code: return {.output = std::string(page_of(line.code))};
+      case CommandLine::Task::list_architectures:
+        return {.output = describe_architectures(chosen.empty() ? built_in_architectures() : chosen)};
+      case CommandLine::Task::lint: break;
+    }
+    const std::string piped = line.piped_name.empty() ? "" : surroundings.read_input();
+    if (line.editing == CommandLine::Editing::fix) unedited = piped;
+    return LintRun(line, piped, surroundings).run();
+  } catch (const std::exception& error) {
+    return {ExitStatus::failure, unedited,
+            failures_to_text({.failures = {{{}, message_of(error)}}}, surroundings.colours_errors)};
+  }
+}
+
+}  // namespace lds

@@ -1,0 +1,80 @@
+#include "analyzer/driver/apply_fixes.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "analyzer/fix/edit_writer.h"
+#include "analyzer/fix/patch.h"
+#include "analyzer/project/held_signals.h"
+#include "analyzer/project/stored_file.h"
+#include "support/input_error.h"
+
+namespace lds {
+namespace {
+
+/// Each takes a fifth of some array's conflicts at least, and one is nearly always enough.
+constexpr int kMostRounds = 8;
+
+}  // namespace
+
+std::string FixedSources::patch() const {
+  std::string text;
+  for (const auto& [path, change] : changes) {
+    const std::string mark = mark_of(path);
+    text += unified_diff(path, mark + change.before, mark + change.after);
+  }
+  return text;
+}
+
+bool FixedSources::write() {
+  const HeldSignals no_half_done_fix({SIGINT, SIGTERM, SIGHUP});
+  return std::erase_if(changes, [&](const auto& entry) {
+           const auto& [path, change] = entry;
+           try {
+             if (read_source(path).text != change.before)
+               throw InputError("not edited: it has changed since it was analysed");
+             write_atomically(path, mark_of(path) + change.after);
+             return false;
+           } catch (const InputError& error) {
+             unwritten.push_back({{shortest_path(path)}, error.what()});
+             std::erase_if(report.applied, [&](const Fix& fix) { return fix.file == path; });
+             return true;
+           }
+         }) == 0;
+}
+
+void FixedSources::report_what_is_stored(std::span<const Input> inputs, LintOptions options) {
+  for (const auto& [path, change] : changes) options.edited_texts[path] = change.after;
+  std::vector<Fix> applied = std::move(report.applied);
+  report = lint(inputs, options);
+  report.applied = std::move(applied);
+  llvm::append_range(report.failures, unwritten);
+}
+
+FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
+  FixedSources fixed{lint(inputs, options)};
+  std::vector<Fix> applied;
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::map<std::string, std::vector<TextEdit>> edits;
+    const auto offered =
+        llvm::make_filter_range(fixed.report.fixes, [](const Fix& fix) { return fix.kind == Fix::Kind::edit; });
+    for (const Fix& fix : offered) llvm::append_range(edits[fix.file], fix.edits);
+    if (edits.empty()) break;
+    for (const auto& [path, own] : edits) options.edited_texts[path] = apply_edits(fixed.report.sources.at(path), own);
+    Report next = lint(inputs, options);
+    // Each edit was checked on the kernels that have the array. This is the rest of the files.
+    if (next.failures.size() > fixed.report.failures.size()) {
+      for (const std::string& path : llvm::make_first_range(edits))
+        fixed.report.failures.push_back(
+            {{shortest_path(path)}, "not edited, as that would lead to an error: " + next.failures.back().message});
+      break;
+    }
+    llvm::append_range(applied, offered);
+    for (const std::string& path : llvm::make_first_range(edits))
+      fixed.changes.try_emplace(path, fixed.report.sources.at(path)).first->second.after = options.edited_texts[path];
+    fixed.report = std::move(next);
+  }
+  fixed.report.applied = std::move(applied);
+  return fixed;
+}
+
+}  // namespace lds

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analyzer/driver/project_run.h"
+
+namespace lds {
+
+/// The files that the results speak for, by identity_of: those analysed, and the user's headers in them.
+std::set<std::string> files_seen(const std::vector<AnalysedFile>& files);
+
+/// Puts the findings through the comments, the configs and the baseline, which silence some and add others.
+/// Throws InputError for a config.
+void sift_findings(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options);
+
+}  // namespace lds

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analyzer/driver/file_setting.h"
+#include "analyzer/frontend/translation_unit.h"
+
+namespace lds {
+
+/// By architecture.
+using HeadersChosen = std::map<std::string, Headers>;
+
+struct FileResult {
+  std::vector<LaunchResult> launches;
+  FileGaps gaps;
+  FileLinks links;
+  std::set<std::string> parameter_names;
+  std::vector<Architecture> targets;
+  std::set<std::string> studied;  ///< The names of the arrays that its launches have studies of.
+  HeadersChosen headers;
+};
+
+/// What the other files of a run have to say to one.
+struct FileTask {
+  const Input* input = nullptr;
+  std::vector<OutsideCall> incoming;
+  std::set<std::string>
+      wanted_outside;                  ///< If there are any, only their calls are looked for, and nothing is analysed.
+  std::map<LaunchKey, Dim3> launches;  ///< If there are any, only these are analysed, and with these blocks.
+  std::set<std::string> arrays;        ///< To be studied, beside those with a warning.
+  EditedTexts edited_texts;            ///< They win over those of the options.
+  HeadersChosen headers;               ///< What an earlier look at the file settled on.
+};
+
+/// Takes one file through the stages, for each architecture. It is for a process that then ends, and frees nothing.
+FileResult analyse_file(const FileTask& task, const FileSetting& setting, const LintOptions& options,
+                        Witnesses& witnesses);
+
+}  // namespace lds

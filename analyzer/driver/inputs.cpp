@@ -1,0 +1,104 @@
+#include "analyzer/driver/inputs.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <map>
+#include <set>
+
+#include "analyzer/project/compile_commands.h"
+#include "analyzer/project/related_files.h"
+#include "support/input_error.h"
+
+namespace lds {
+namespace {
+
+std::vector<CompileCommand> commands_of(const Selection& selection) {
+  if (selection.build.empty()) return {};
+  std::vector<CompileCommand> commands = read_compile_commands(selection.build);
+  if (selection.target.empty()) return commands;
+  std::erase_if(commands, [&](const CompileCommand& command) { return command.target != selection.target; });
+  if (commands.empty()) throw InputError("--target: '{}' has no command for '{}'", selection.build, selection.target);
+  return commands;
+}
+
+class Gatherer {
+ public:
+  explicit Gatherer(const Selection& selection) : selection_(selection), commands_(commands_of(selection)) {}
+
+  Inputs gather() {
+    const std::vector<std::string>& paths = selection_.paths;
+    if (selection_.piped) add(selection_.piped->path, true, std::nullopt);
+    for (const std::string& path : paths) {
+      if (!llvm::sys::fs::is_directory(path))
+        add(path, !selection_.are_changed || !llvm::sys::fs::exists(path), std::nullopt);
+    }
+    for (const std::string& path : paths) {
+      if (llvm::sys::fs::is_directory(path)) {
+        for (const std::string& file : files_below(path)) add(file, false, path);
+      } else if (selection_.are_changed && !configs_.of_file(path)->excludes(path)) {
+        for (const std::string& file : affected_by(identity_of(path))) add(shortest_path(file), false, std::nullopt);
+      }
+    }
+    for (const CompileCommand& command : commands_) {
+      if (paths.empty() && !selection_.piped && is_source_or_header(command.file))
+        add(shortest_path(command.file), false, std::nullopt);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void add(const std::string& path, bool is_named, const std::optional<std::string>& found_in) {
+    const std::string identity = identity_of(path);
+    if (!seen_.insert(identity).second) return;
+    Input input{.is_named = is_named, .config = configs_.of_file(path)};
+    if (input.config->excludes(path)) {
+      if (is_named) result_.excluded.push_back(path);
+      return;
+    }
+    try {
+      input.file = selection_.piped ? *selection_.piped : read_source(path);
+    } catch (const InputError& error) {
+      // In a folder, what cannot be read and is not plainly a GPU's source is some other program's affair.
+      if (is_named || path.ends_with(".cu") || path.ends_with(".cuh") || path.ends_with(".hip"))
+        result_.unread.push_back({{path}, error.what()});
+      return;
+    }
+
+    const auto [repository, is_new] = repositories_.try_emplace(folder_of(identity));
+    if (is_new) repository->second = Project::repository_of(repository->first);
+    if (const std::optional<std::string>& root = repository->second ? repository->second : found_in) {
+      std::shared_ptr<const Project>& project = projects_[*root];
+      if (!project) project = std::make_shared<Project>(*root);
+      input.project = project;
+    }
+    for (const CompileFlags& flags : flags_for(path, commands_)) {
+      input.flags = combine(flags, input.config->flags);
+      result_.inputs.push_back(input);
+    }
+  }
+
+  const Selection& selection_;
+  std::vector<CompileCommand> commands_;
+  Configs configs_;
+  std::set<std::string> seen_;
+  std::map<std::string, std::optional<std::string>> repositories_;  ///< By folder.
+  std::map<std::string, std::shared_ptr<const Project>> projects_;
+  Inputs result_;
+};
+
+}  // namespace
+
+Inputs gather_inputs(const Selection& selection) { return Gatherer(selection).gather(); }
+
+SourceTexts::SourceTexts(std::span<const Input> inputs, EditedTexts edited) : texts_(std::move(edited)) {
+  for (const Input& input : inputs) given_.emplace(identity_of(input.file.path), &input.file.text);
+}
+
+const std::string& SourceTexts::of(const std::string& path) {
+  const std::string file = identity_of(path);
+  if (const auto known = texts_.find(file); known != texts_.end()) return known->second;
+  const auto given = given_.find(file);
+  return given != given_.end() ? *given->second : texts_[file] = text_or_nothing(path);
+}
+
+}  // namespace lds

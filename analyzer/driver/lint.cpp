@@ -1,0 +1,146 @@
+#include "analyzer/driver/lint.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+#include "analyzer/driver/apply_policy.h"
+#include "analyzer/driver/fix_trials.h"
+#include "analyzer/driver/project_run.h"
+#include "analyzer/driver/report_builder.h"
+
+namespace lds {
+namespace {
+
+/// A kernel in a header is seen once for each file that includes it.
+void drop_repeated_launches(std::vector<AnalysedFile>& files) {
+  const auto name_of = [](const KernelPrediction& kernel) {
+    return std::tuple(kernel.place, kernel.name, kernel.architecture);
+  };
+  const auto work_of = [&](const KernelPrediction& kernel) {
+    return std::tuple(name_of(kernel), kernel.grid, kernel.block, kernel.arguments, kernel.totals.load_cycles.high,
+                      kernel.totals.store_cycles.high, kernel.totals.conflict_cycles.high);
+  };
+  std::set<decltype(name_of({}))> launched;
+  for (const AnalysedFile& file : files) {
+    for (const LaunchResult& launch : file.result.launches) {
+      if (launch.prediction.launched_at) launched.insert(name_of(launch.prediction));
+    }
+  }
+  std::set<decltype(work_of({}))> seen;
+  for (AnalysedFile& file : files) {
+    std::erase_if(file.result.launches, [&](const LaunchResult& launch) {
+      const KernelPrediction& kernel = launch.prediction;
+      return seen.contains(work_of(kernel)) || (!kernel.launched_at && launched.contains(name_of(kernel)));
+    });
+    for (const LaunchResult& launch : file.result.launches) seen.insert(work_of(launch.prediction));
+  }
+}
+
+/// Makes one report of the files' results, in which nothing is said twice.
+class Merger {
+ public:
+  explicit Merger(const std::vector<AnalysedFile>& files) {
+    for (const AnalysedFile& file : files) {
+      for (const LaunchResult& launch : file.result.launches) {
+        const KernelPrediction& kernel = launch.prediction;
+        analysed_.emplace(kernel.place, kernel.name.substr(0, kernel.name.find('<')));
+      }
+    }
+  }
+
+  void add(FileResult result) {
+    for (LaunchResult& launch : result.launches) builder_.add(std::move(launch));
+
+    // One file may leave idle a template that another instantiates.
+    std::set<Place> covered;
+    for (const SkippedKernel& kernel : result.gaps.skipped) {
+      if (analysed_.contains({kernel.place, kernel.name})) {
+        covered.insert(kernel.place);
+      } else {
+        skipped_.insert(kernel);
+      }
+    }
+    for (Finding& note : result.gaps.notes) {
+      if (note.code != FindingCode::not_analysed || !covered.contains(note.place)) builder_.add_note(std::move(note));
+    }
+    for (Failure& failure : result.gaps.errors) {
+      if (failed_.emplace(failure.place, failure.message).second) failures_.push_back(std::move(failure));
+    }
+  }
+
+  Report finish() && {
+    Report report = std::move(builder_).finish();
+    report.failures = std::move(failures_);
+    report.skipped = std::move(skipped_);
+    return report;
+  }
+
+ private:
+  ReportBuilder builder_;
+  std::set<std::pair<Place, std::string>> analysed_;  ///< Without template arguments.
+  std::set<SkippedKernel> skipped_;
+  std::set<std::pair<Place, std::string>> failed_;
+  std::vector<Failure> failures_;
+};
+
+void keep_sources(Report& report, SourceTexts& texts, const LintOptions& options) {
+  for (const Fix& fix : report.fixes) {
+    if (fix.kind == Fix::Kind::edit) report.sources.emplace(fix.file, texts.of(fix.file));
+  }
+  if (!options.limits.films) return;
+  for (const KernelPrediction& kernel : report.kernels) {
+    for (const SharedAccess& access : kernel.accesses) {
+      if (!report.sources.contains(access.place.file))
+        report.sources.emplace(access.place.file, texts.of(access.place.file));
+    }
+  }
+}
+
+/// Warnings first. Those that lose the same stay in the order of the source.
+void rank_by_lost_cycles(std::vector<Finding>& findings) {
+  std::multimap<std::pair<Severity, double>, Finding, std::greater<>> ranked;
+  for (Finding& finding : findings)
+    ranked.emplace(std::pair(finding.severity, finding.lost_cycles), std::move(finding));
+  llvm::move(llvm::make_second_range(ranked), findings.begin());
+}
+
+}  // namespace
+
+Report lint(std::span<const Input> inputs, const LintOptions& options) {
+  std::vector<AnalysedFile> files = analyse_project(inputs, options);
+  std::vector<std::string> without_kernels;
+  std::set<std::string> parameter_names;
+  for (auto& [task, result] : files) {
+    const Input* input = task.input;
+    if (input->is_named && result.launches.empty() && result.gaps.skipped.empty() && result.gaps.errors.empty() &&
+        !options.kernel && !llvm::is_contained(without_kernels, input->file.path))
+      without_kernels.push_back(input->file.path);
+    parameter_names.merge(result.parameter_names);
+  }
+  drop_repeated_launches(files);
+  SourceTexts texts(inputs, options.edited_texts);
+  sift_findings(files, texts, options);
+  std::set<std::string> seen = files_seen(files);
+  std::vector<Fix> fixes = find_fixes(files, texts, options);
+  Merger merger(files);
+  for (AnalysedFile& file : files) merger.add(std::move(file.result));
+  Report report = std::move(merger).finish();
+  report.files = std::move(seen);
+  report.fixes = std::move(fixes);
+  keep_sources(report, texts, options);
+  if (options.ranks) rank_by_lost_cycles(report.findings);
+  report.files_without_kernels = std::move(without_kernels);
+  std::vector<Failure>& failures = report.failures;
+  // A misspelt name must not pass for an answer.
+  if (failures.empty() && options.kernel && report.kernels.empty() && report.skipped.empty())
+    failures.push_back({{}, fmt::format("--kernel: there is no kernel '{}'", *options.kernel)});
+  for (const std::string& name : llvm::make_first_range(options.overrides.arguments)) {
+    if (failures.empty() && !report.kernels.empty() && !parameter_names.contains(name))
+      failures.push_back({{}, fmt::format("--arg: no kernel has a parameter '{}'", name)});
+  }
+  return report;
+}
+
+}  // namespace lds

@@ -1,0 +1,151 @@
+#include "analyzer/worker/child_process.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <llvm/Support/Errno.h>
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/thread.h>
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <new>
+#include <vector>
+
+#include "analyzer/cache/bytes.h"
+#include "analyzer/project/write_all.h"
+#include "support/input_error.h"
+
+namespace lds {
+namespace {
+
+constexpr std::size_t kPipeBytes = 1 << 16;
+
+/// Clang recurses as deep as the source nests. Only the pages that it touches are taken.
+constexpr unsigned kStackBytes = 512U << 20;
+
+constexpr int kHeapStepBytes = 8 << 20;
+
+constexpr int kGaveUp = 70;
+constexpr int kOutOfMemory = 71;
+
+/// For the handlers, which take no context.
+int child_output = -1;
+
+void send(std::string_view bytes) {
+  if (!write_all(child_output, bytes)) _exit(kGaveUp);
+}
+
+[[noreturn]] void give_up(std::string_view reason) {
+  send(reason);
+  _exit(kGaveUp);
+}
+
+/// The size comes first, so that the parent need not wait for the process to be torn down.
+[[noreturn]] void deliver(const std::string& output) {
+  alarm(0);  // The parent may be busy for a while.
+  send(to_bytes(output.size()));
+  send(output);
+  _exit(0);
+}
+
+[[noreturn]] void run_child(const std::function<std::string()>& task, int output, const ProcessLimits& limits) {
+  child_output = output;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM, SIGINT, SIGTERM})
+    std::signal(signal, SIG_DFL);
+  const rlimit no_core = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  const rlim_t bytes = (rlim_t{limits.mebibytes} << 20) + kStackBytes;
+  const rlimit memory = {bytes, bytes};
+  // AddressSanitizer has reserved terabytes by now.
+  if (LLVM_ADDRESS_SANITIZER_BUILD == 0) setrlimit(RLIMIT_DATA, &memory);
+  // A thread's own arena would grow a page at a time, with a system call for each.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, kHeapStepBytes);
+  alarm(limits.seconds);
+  std::set_new_handler([] { _exit(kOutOfMemory); });
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { _exit(kOutOfMemory); });
+  llvm::remove_fatal_error_handler();
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
+  llvm::thread(std::optional(kStackBytes), [&] {
+    try {
+      deliver(task());
+    } catch (const std::exception& error) {
+      give_up(error.what());
+    }
+  }).join();
+  _exit(kGaveUp);
+}
+
+/// Processes that have done their work. Tearing one down takes a twentieth of a small file's time, so the run goes on
+/// meanwhile.
+class Reaper {
+ public:
+  ~Reaper() {
+    for (const pid_t id : ids_) waitpid(id, nullptr, 0);
+  }
+
+  void add(pid_t id) {
+    std::erase_if(ids_, [](pid_t earlier) { return waitpid(earlier, nullptr, WNOHANG) != 0; });
+    ids_.push_back(id);
+  }
+
+ private:
+  std::vector<pid_t> ids_;
+};
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::function<std::string()>& task, const ProcessLimits& limits) : limits_(limits) {
+  std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, as a parent may leave it, nothing can be waited for.
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw InputError("cannot open a pipe: {}", llvm::sys::StrError());
+  id_ = fork();
+  const int error = errno;
+  if (id_ == 0) run_child(task, ends[1], limits);
+  close(ends[1]);
+  pipe_ = ends[0];
+  if (id_ > 0) return;
+  close(pipe_);
+  throw InputError("cannot start a process: {}", llvm::sys::StrError(error));
+}
+
+ChildProcess::~ChildProcess() {
+  static Reaper reaper;
+  close(pipe_);
+  if (id_ < 0) return;
+  kill(id_, SIGKILL);  // It is still at work only if the run has failed.
+  reaper.add(id_);
+}
+
+std::optional<TaskOutcome> ChildProcess::receive() {
+  const std::size_t before = received_.size();
+  received_.resize(before + kPipeBytes);
+  const ssize_t count = llvm::sys::RetryAfterSignal(-1, read, pipe_, received_.data() + before, kPipeBytes);
+  received_.resize(before + std::max<ssize_t>(count, 0));
+  if (count <= 0) return TaskOutcome{.fault = fault()};
+  if (received_.size() < sizeof(std::size_t) ||
+      from_bytes<std::size_t>(received_) != received_.size() - sizeof(std::size_t))
+    return std::nullopt;
+  return TaskOutcome{std::move(received_.erase(0, sizeof(std::size_t)))};
+}
+
+std::string ChildProcess::fault() {
+  int status = 0;
+  llvm::sys::RetryAfterSignal(-1, waitpid, std::exchange(id_, -1), &status, 0);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    return fmt::format("not analysed: it takes more than the limit of {} s; see --max-seconds", limits_.seconds);
+  if (WIFSIGNALED(status))
+    return fmt::format("internal failure: the analysis of this file crashed ({})", strsignal(WTERMSIG(status)));
+  if (WEXITSTATUS(status) == kOutOfMemory)
+    return fmt::format("not analysed: it takes more than the limit of {} MiB; see --max-memory", limits_.mebibytes);
+  return "internal failure: " + received_;
+}
+
+}  // namespace lds
