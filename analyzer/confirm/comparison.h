@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/advise/kernel_view.h"
 #include "analyzer/confirm/listing.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/kernel_view.h"
 
 namespace lds {
 

@@ -8,10 +8,10 @@
 
 #include <deque>
 
-#include "analyzer/advise/array_sampler.h"
-#include "analyzer/advise/deleted_accesses.h"
+#include "analyzer/checks/deleted_access.h"
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
+#include "analyzer/cost/array_sampler.h"
 #include "analyzer/lowering/lowering.h"
 #include "support/input_error.h"
 #include "support/text.h"

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/advise/launch_analysis.h"
-#include "analyzer/advise/launch_plan.h"
+#include "analyzer/checks/launch_analysis.h"
 #include "analyzer/core/report.h"
+#include "analyzer/cost/launch_plan.h"
 #include "analyzer/driver/inputs.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/worker/process_limits.h"

@@ -1,4 +1,4 @@
-#include "analyzer/advise/launch_plan.h"
+#include "analyzer/cost/launch_plan.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

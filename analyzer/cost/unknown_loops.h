@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyzer/advise/kernel_view.h"
+#include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/trace.h"
 
 namespace lds {

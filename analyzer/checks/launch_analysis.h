@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analyzer/advise/kernel_view.h"
-#include "analyzer/advise/launch_plan.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/kernel_view.h"
+#include "analyzer/cost/launch_plan.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

@@ -1,4 +1,4 @@
-#include "analyzer/advise/films.h"
+#include "analyzer/cost/lane_traces.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>

@@ -1,4 +1,4 @@
-#include "analyzer/advise/kernel_view.h"
+#include "analyzer/cost/kernel_view.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,9 +1,9 @@
-#include "analyzer/advise/deleted_accesses.h"
+#include "analyzer/checks/deleted_access.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 

@@ -1,4 +1,4 @@
-#include "analyzer/advise/conflict_advice.h"
+#include "analyzer/checks/bank_conflict.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,10 +1,10 @@
-#include "analyzer/advise/pattern_cost.h"
+#include "analyzer/cost/pattern_cost.h"
 
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 
-#include "analyzer/advise/scattered_lanes.h"
+#include "analyzer/cost/scattered_lanes.h"
 
 namespace lds {
 namespace {

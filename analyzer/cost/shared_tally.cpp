@@ -1,11 +1,11 @@
-#include "analyzer/advise/shared_tally.h"
+#include "analyzer/cost/shared_tally.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
 
-#include "analyzer/advise/pattern_cost.h"
-#include "analyzer/advise/scattered_lanes.h"
+#include "analyzer/cost/pattern_cost.h"
+#include "analyzer/cost/scattered_lanes.h"
 
 namespace lds {
 namespace {

@@ -1,13 +1,13 @@
-#include "analyzer/advise/launch_analysis.h"
+#include "analyzer/checks/launch_analysis.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "analyzer/advise/block_doubt.h"
-#include "analyzer/advise/conflict_advice.h"
-#include "analyzer/advise/deleted_accesses.h"
-#include "analyzer/advise/films.h"
-#include "analyzer/advise/global_analysis.h"
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/checks/alternative_blocks.h"
+#include "analyzer/checks/bank_conflict.h"
+#include "analyzer/checks/deleted_access.h"
+#include "analyzer/cost/global_analysis.h"
+#include "analyzer/cost/lane_traces.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 

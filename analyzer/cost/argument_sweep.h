@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 

@@ -1,9 +1,9 @@
-#include "analyzer/advise/array_sampler.h"
+#include "analyzer/cost/array_sampler.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "analyzer/advise/shared_tally.h"
+#include "analyzer/cost/shared_tally.h"
 #include "analyzer/lowering/shared_memory.h"
 
 namespace lds {

@@ -3,8 +3,8 @@
 #include <set>
 #include <string>
 
-#include "analyzer/advise/kernel_view.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

@@ -1,4 +1,4 @@
-#include "analyzer/advise/scattered_lanes.h"
+#include "analyzer/cost/scattered_lanes.h"
 
 #include <llvm/Support/MathExtras.h>
 

@@ -1,12 +1,12 @@
-#include "analyzer/advise/block_doubt.h"
+#include "analyzer/checks/alternative_blocks.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
 
-#include "analyzer/advise/conflict_advice.h"
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/checks/bank_conflict.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/advise/kernel_view.h"
-#include "analyzer/advise/shared_tally.h"
+#include "analyzer/cost/kernel_view.h"
+#include "analyzer/cost/shared_tally.h"
 #include "analyzer/evaluate/evaluation.h"
 #include "model/prediction/prediction.h"
 

@@ -1,4 +1,4 @@
-#include "analyzer/advise/argument_rule.h"
+#include "analyzer/cost/argument_rule.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

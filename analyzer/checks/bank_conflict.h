@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analyzer/advise/shared_analysis.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "analyzer/advise/kernel_view.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

@@ -1,11 +1,11 @@
-#include "analyzer/advise/global_analysis.h"
+#include "analyzer/cost/global_analysis.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
 
-#include "analyzer/advise/pattern_cost.h"
+#include "analyzer/cost/pattern_cost.h"
 
 namespace lds {
 namespace {

@@ -1,4 +1,4 @@
-#include "analyzer/advise/shared_analysis.h"
+#include "analyzer/cost/shared_analysis.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "analyzer/advise/open_loops.h"
-#include "analyzer/advise/second_looks.h"
+#include "analyzer/cost/argument_sweep.h"
+#include "analyzer/cost/unknown_loops.h"
 #include "analyzer/lowering/shared_memory.h"
 
 namespace lds {

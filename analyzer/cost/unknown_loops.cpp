@@ -1,4 +1,4 @@
-#include "analyzer/advise/open_loops.h"
+#include "analyzer/cost/unknown_loops.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -6,8 +6,8 @@
 #include <map>
 #include <numeric>
 
-#include "analyzer/advise/pattern_cost.h"
-#include "analyzer/advise/shared_tally.h"
+#include "analyzer/cost/pattern_cost.h"
+#include "analyzer/cost/shared_tally.h"
 
 namespace lds {
 namespace {

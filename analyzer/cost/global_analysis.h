@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analyzer/advise/kernel_view.h"
 #include "analyzer/core/observation.h"
+#include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {

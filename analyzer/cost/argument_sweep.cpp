@@ -1,11 +1,11 @@
-#include "analyzer/advise/second_looks.h"
+#include "analyzer/cost/argument_sweep.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
 
-#include "analyzer/advise/argument_rule.h"
+#include "analyzer/cost/argument_rule.h"
 
 namespace lds {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/advise/kernel_view.h"
 #include "analyzer/core/array_study.h"
+#include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 
 namespace lds {
