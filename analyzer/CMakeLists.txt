@@ -25,17 +25,17 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(lds_analyzer STATIC ${sources})
 target_link_libraries(lds_analyzer PUBLIC lds_model lds_llvm
   PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-lds_embed(lds_analyzer stand_in_files frontend/stand_ins)
+lds_embed(lds_analyzer stand_in_files frontend/clang/stand_ins)
 lds_embed(lds_analyzer page_files report/page)
 lds_embed(lds_analyzer finding_pages ../docs/findings)
-set_property(SOURCE frontend/clang_command.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE frontend/clang/clang_command.cpp PROPERTY COMPILE_DEFINITIONS
   LDS_CLANG_RESOURCE_DIR="${clang_resources}" LDS_INSTALLED_RESOURCE_DIR="../${LDS_PRIVATE_DIR}/clang")
 set_property(SOURCE cli/run.cpp PROPERTY COMPILE_DEFINITIONS LDS_VERSION="${PROJECT_VERSION}")
 
 # An entry of the cache serves only the build that made it.
 target_link_options(lds_analyzer INTERFACE LINKER:--build-id=sha1)
 
-# See frontend/shared_initialisers.cpp.
+# See frontend/clang/shared_initialisers.cpp.
 set(shared_check _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
 target_link_options(lds_analyzer INTERFACE LINKER:--wrap=${shared_check} LINKER:--undefined=__wrap_${shared_check})
 

@@ -4,8 +4,8 @@
 
 #include "analyzer/cache/cache.h"
 #include "analyzer/driver/serialised_types.h"
-#include "analyzer/frontend/clang_command.h"
-#include "analyzer/frontend/cuda_toolkit.h"
+#include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/cuda_toolkit.h"
 #include "analyzer/worker/isolation.h"
 #include "support/input_error.h"
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analyzer/frontend/host_program.h"
+#include "analyzer/frontend/host/host_program.h"
 #include "model/hardware/architecture.h"
 
 namespace lds {

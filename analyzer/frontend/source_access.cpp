@@ -4,8 +4,8 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 
+#include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/index_formula.h"
-#include "analyzer/frontend/source_text.h"
 
 namespace lds {
 namespace {

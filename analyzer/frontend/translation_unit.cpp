@@ -5,12 +5,12 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
-#include "analyzer/frontend/best_reading.h"
-#include "analyzer/frontend/kernel_description.h"
-#include "analyzer/frontend/launch_comments.h"
-#include "analyzer/frontend/omissions.h"
-#include "analyzer/frontend/source_text.h"
-#include "analyzer/frontend/stand_in_headers.h"
+#include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/clang/stand_in_headers.h"
+#include "analyzer/frontend/host/kernel_description.h"
+#include "analyzer/frontend/parse/launch_comments.h"
+#include "analyzer/frontend/parse/parse_strategy.h"
+#include "analyzer/frontend/parse/skipped_kernels.h"
 
 namespace lds {
 namespace {

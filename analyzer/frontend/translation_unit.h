@@ -9,8 +9,8 @@
 #include "analyzer/core/file_links.h"
 #include "analyzer/core/kernel.h"
 #include "analyzer/core/report.h"
-#include "analyzer/frontend/array_survey.h"
-#include "analyzer/frontend/parse_request.h"
+#include "analyzer/frontend/arrays/array_uses.h"
+#include "analyzer/frontend/parse/parse_request.h"
 #include "analyzer/frontend/source_access.h"
 
 namespace llvm {

@@ -28,7 +28,7 @@ inline std::string write_clang_as_hipcc(const ScratchFolder& folder, unsigned wa
   return write_script(
       folder, "hipcc",
       fmt::format("exec '{}' -nogpuinc -nogpulib -D__LDS_WAVE_SIZE={} -isystem '{}' -include lds/prelude.h \"$@\"",
-                  LDS_CLANG, wave_size, project_path("analyzer/frontend/stand_ins").string()));
+                  LDS_CLANG, wave_size, project_path("analyzer/frontend/clang/stand_ins").string()));
 }
 
 }  // namespace lds::test

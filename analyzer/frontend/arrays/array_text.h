@@ -1,0 +1,37 @@
+#pragma once
+
+#include <clang/AST/Decl.h>
+#include <clang/AST/Expr.h>
+
+#include <optional>
+#include <vector>
+
+#include "analyzer/core/array_source.h"
+#include "analyzer/frontend/clang/source_locations.h"
+
+// Where an array's declaration and subscripts stand in its file. What a macro's body spells has no such place.
+namespace lds {
+
+/// Both ends included. Empty unless they are in one file.
+std::vector<RawToken> tokens_between(const clang::VarDecl& array, clang::SourceLocation first,
+                                     clang::SourceLocation last);
+
+/// None if it is not in the array's own file.
+std::optional<Position> position_beside(const clang::VarDecl& array, clang::SourceLocation location);
+
+std::optional<Extent> extent_of(const clang::VarDecl& array);
+
+/// `TILE` of `TILE + PAD`. Null if the last extent is no such sum.
+const clang::Expr* first_addend_of(const clang::VarDecl& array);
+
+/// The declaration, if it stands directly in a block.
+std::optional<Passage> statement_of(const clang::VarDecl& array);
+
+/// `steps` are the subscripts that follow the name, the first one first.
+std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::Expr& name,
+                                      llvm::ArrayRef<const clang::ArraySubscriptExpr*> steps);
+
+/// The whole block that declares it, or else the whole file.
+clang::SourceRange scope_in_file(const clang::VarDecl& array);
+
+}  // namespace lds

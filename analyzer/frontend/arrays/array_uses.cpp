@@ -1,0 +1,240 @@
+#include "analyzer/frontend/arrays/array_uses.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/SourceManager.h>
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "analyzer/frontend/arrays/array_text.h"
+#include "analyzer/frontend/arrays/escape_analysis.h"
+#include "analyzer/frontend/arrays/inactive_code.h"
+#include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/parse/parsed_file.h"
+#include "support/text.h"
+
+namespace lds {
+namespace {
+
+ArrayShape shape_of(const clang::VarDecl& variable) {
+  const clang::ASTContext& ast = variable.getASTContext();
+  ArrayShape shape;
+  clang::QualType type = variable.getType();
+  while (const clang::ArrayType* array = ast.getAsArrayType(type)) {
+    const auto* sized = llvm::dyn_cast<clang::ConstantArrayType>(array);
+    shape.extents.push_back(sized != nullptr ? sized->getSExtSize() : 0);
+    type = array->getElementType();
+  }
+  shape.element_bytes = std::max<std::int64_t>(ast.getTypeSizeInChars(type).getQuantity(), 1);
+  if (shape.extents.empty()) {  // A struct, which is taken as so many words.
+    const std::int64_t unit = std::min<std::int64_t>(shape.element_bytes, kBankBytes);
+    return {unit, {shape.element_bytes / unit}};
+  }
+  shape.has_fields = type->isRecordType() && std::cmp_greater(shape.element_bytes, kBankBytes);
+  if (shape.is_flat()) return shape;
+  const clang::Expr* addend = first_addend_of(variable);
+  const auto round = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(shape.row())));
+  shape.padding = shape.row() - (addend != nullptr ? addend->EvaluateKnownConstInt(ast).getExtValue() : round);
+  return shape;
+}
+
+bool has_generic_type(const clang::VarDecl& array, const clang::FunctionDecl& instance) {
+  bool is_fixed = false;
+  for (const clang::Decl* declaration : instance.getTemplateInstantiationPattern()->decls()) {
+    const auto* written = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (written != nullptr && written->getLocation() == array.getLocation())
+      is_fixed = !written->getType()->getBaseElementTypeUnsafe()->isDependentType();
+  }
+  return !is_fixed;
+}
+
+class Surveyor {
+ public:
+  Surveyor(const ReachedCode& code, const clang::VarDecl& array)
+      : code_(code), array_(array), ast_(array.getASTContext()), sources_(ast_.getSourceManager()) {}
+
+  SurveyedArray survey(const std::vector<Macro>& macros) {
+    ArrayShape shape = shape_of(array_);
+    const clang::SourceLocation name = sources_.getFileLoc(array_.getLocation());
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(array_.getLexicalDeclContext());
+    const bool is_in_header = is_header(sources_.getFilename(name)) || !sources_.isWrittenInMainFile(name);
+    const std::optional<Extent> extent = extent_of(array_);
+    source_ = {
+        .name = array_.getNameAsString(),
+        .file = identity_of(sources_.getFilename(name).str()),
+        .place = place_of(sources_, name),
+        .excerpt = excerpt_of(sources_, ast_.getLangOpts(), name),
+        .extent = extent.value_or(Extent()),
+        .statement = statement_of(array_),
+        .is_generic = is_in_header && function != nullptr && function->getTemplateInstantiationPattern() != nullptr};
+    if (array_.hasExternalStorage() || shape.elements() == 0) {
+      refuse("its size is set at the launch");
+    } else if (sources_.isInSystemHeader(name)) {
+      refuse("it is a library's");
+    } else if (!array_.getType()->isArrayType()) {
+      refuse("it is a struct, here taken as an array of words, and other code may use its type");
+    } else if (!extent) {
+      refuse("it is declared through a macro or an alias, which other code may share");
+    } else if (function == nullptr && is_in_header) {
+      refuse("it is declared in a header and outside any function, so other files may use it");
+    } else {
+      const Namings namings = tokens_naming(array_, macros);
+      source_.mentions = namings.positions;
+      if (!namings.ambiguous_macro.empty())
+        refuse(fmt::format("it is used through '{}', which has several definitions", namings.ambiguous_macro));
+      understand(array_.getLocation());
+      account_for_namesakes(function);
+      for (const ReachedCode::Mention& mention : code_.mentions_of(array_)) account_for(mention, shape.extents.size());
+      // An edit that keeps the widest vector whole in a fixed type does so in every instance.
+      if (source_.is_generic && source_.whole_bytes > 1 &&
+          (source_.whole_bytes < kWidestVector || has_generic_type(array_, *function)))
+        refuse("it is viewed as vectors, whose alignment other files' instances of this header's template could lose");
+    }
+    if (!may_have_padding(shape)) shape.padding = 0;
+    return {source_, shape};
+  }
+
+ private:
+  void refuse(std::string why) {
+    if (source_.obstacle.empty()) source_.obstacle = std::move(why);
+  }
+
+  /// Only what is plainly written as padding may be dropped. A named pitch may have another value in another build, a
+  /// square has no padding, and code that a constant turns off may use the row's end.
+  bool may_have_padding(const ArrayShape& shape) const {
+    const bool is_square = llvm::count(shape.extents, shape.row()) > 1;
+    return (source_.extent.first_addend_end != 0 || source_.extent.is_literal) && !is_square &&
+           llvm::none_of(code_.mentions_of(array_), [&](const auto& mention) { return is_switched(mention); });
+  }
+
+  bool is_switched(const ReachedCode::Mention& mention) const {
+    bool found = false;
+    for_each_statement(mention.function->getBody(), [&](const clang::Stmt& statement) {
+      const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
+      const auto* choice = llvm::dyn_cast<clang::ConditionalOperator>(&statement);
+      const clang::Expr* condition = branch != nullptr ? branch->getCond() : nullptr;
+      if (choice != nullptr) condition = choice->getCond();
+      bool value = false;
+      if (condition == nullptr || condition->isValueDependent() || !condition->EvaluateAsBooleanCondition(value, ast_))
+        return;
+      for_each_statement(&statement, [&](const clang::Stmt& inner) { found |= &inner == mention.expression; });
+    });
+    return found;
+  }
+
+  /// Also the macros that it came through.
+  void understand(clang::SourceLocation location) {
+    for (const clang::SourceLocation at : {sources_.getFileLoc(location), sources_.getExpansionLoc(location)}) {
+      if (const std::optional<Position> position = position_beside(array_, at)) source_.understood.insert(*position);
+    }
+  }
+
+  /// Other variables of the same name, in inner scopes.
+  void account_for_namesakes(const clang::FunctionDecl* function) {
+    for_each_statement(function != nullptr ? function->getBody() : nullptr, [&](const clang::Stmt& statement) {
+      const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&statement);
+      const clang::ValueDecl* named = reference != nullptr ? reference->getDecl() : nullptr;
+      if (named == nullptr || named == &array_ || named->getDeclName() != array_.getDeclName()) return;
+      understand(reference->getLocation());
+      understand(named->getLocation());
+    });
+  }
+
+  /// The subscript that follows an array or a row. Null if it is used in another way.
+  const clang::ArraySubscriptExpr* subscript_after(ReachedCode::Mention& part) const {
+    const clang::Stmt* parent = code_.parent_of(part);
+    while (llvm::isa_and_present<clang::ParenExpr, clang::ImplicitCastExpr>(parent)) {
+      part.expression = llvm::cast<clang::Expr>(parent);
+      parent = code_.parent_of(part);
+    }
+    const auto* subscript = llvm::dyn_cast_if_present<clang::ArraySubscriptExpr>(parent);
+    return subscript != nullptr && subscript->getBase() == part.expression ? subscript : nullptr;
+  }
+
+  std::string other_use(const ReachedCode::Mention& part) const {
+    const clang::Stmt* parent = code_.parent_of(part);
+    if (llvm::isa_and_present<clang::UnaryExprOrTypeTraitExpr>(parent)) return "has its size taken";
+    if (llvm::isa_and_present<clang::ExplicitCastExpr>(parent)) return "is cast to a view that depends on the layout";
+    const auto* call = llvm::dyn_cast_if_present<clang::CallExpr>(parent);
+    if (call != nullptr && call->getDirectCallee() != nullptr)
+      return fmt::format("escapes as a pointer to '{}'", call->getDirectCallee()->getNameAsString());
+    return "escapes as a pointer";
+  }
+
+  void account_for(const ReachedCode::Mention& mention, std::size_t rank) {
+    const clang::Expr& name = *mention.expression;
+    const unsigned line = place_of(sources_, name.getExprLoc()).line;
+    const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&name);
+    understand(reference != nullptr ? reference->getLocation() : name.getExprLoc());
+    std::vector<const clang::ArraySubscriptExpr*> steps;
+    ReachedCode::Mention part = mention;
+    while (steps.size() < rank) {
+      const clang::ArraySubscriptExpr* step = subscript_after(part);
+      if (step == nullptr) {
+        refuse(fmt::format("at line {} it {}", line, other_use(part)));
+        return;
+      }
+      steps.push_back(step);
+      part.expression = step;
+    }
+    const ElementUse use = follow_element(code_, part);
+    if (!use.obstacle.empty()) refuse(fmt::format("at line {} it {}", line, use.obstacle));
+    source_.whole_bytes = std::max(source_.whole_bytes, use.whole_bytes);
+    if (use.whole_bytes == 1) source_.element_lines.insert(line);
+    if (rank > 1 && constant_in(*steps[rank - 2]) == 0 && !constant_in(*steps.back())) source_.first_row_line = line;
+
+    if (const std::optional<Subscript> subscript = subscript_of(array_, name, steps)) {
+      source_.absorb({.subscripts = {{subscript->passage.start, *subscript}}});
+    } else if (source_.index_obstacle.empty()) {
+      source_.index_obstacle = fmt::format("at line {} it is indexed {}", line,
+                                           name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID()
+                                               ? "by a macro, which other code may share"
+                                               : "in a way that cannot be rewritten");
+    }
+  }
+
+  std::optional<std::int64_t> constant_in(const clang::ArraySubscriptExpr& subscript) const {
+    clang::Expr::EvalResult index;
+    return subscript.getIdx()->EvaluateAsInt(index, ast_) ? std::optional(index.Val.getInt().getExtValue())
+                                                          : std::nullopt;
+  }
+
+  const ReachedCode& code_;
+  const clang::VarDecl& array_;
+  const clang::ASTContext& ast_;
+  const clang::SourceManager& sources_;
+  ArraySource source_;
+};
+
+}  // namespace
+
+ArraySurvey::ArraySurvey(const Reading& reading)
+    : code_(std::make_unique<ReachedCode>()), macros_(users_macros(reading.ast().getSourceManager())) {
+  for (const clang::FunctionDecl* kernel : reading.program().kernels) {
+    const llvm::SetVector<const clang::VarDecl*> arrays = code_->add_kernel(*kernel);
+    if (reading.is_wanted(*kernel) && reading.damage().error_behind(*kernel) == nullptr) {
+      by_kernel_[reading.symbol_of(*kernel)].assign(arrays.begin(), arrays.end());
+      continue;
+    }
+    for (const clang::VarDecl* array : arrays)
+      unanalysed_users_.emplace(array->getLocation().getRawEncoding(), display_name(*kernel));
+  }
+}
+
+ArraySurvey::~ArraySurvey() = default;
+
+std::vector<SurveyedArray> ArraySurvey::arrays_of(const std::string& kernel_symbol, const std::string& name) const {
+  std::vector<SurveyedArray> found;
+  for (const clang::VarDecl* array : by_kernel_.at(kernel_symbol)) {
+    if (array->getName() != name) continue;
+    std::string& obstacle = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source.obstacle;
+    const auto user = unanalysed_users_.find(array->getLocation().getRawEncoding());
+    if (obstacle.empty() && user != unanalysed_users_.end())
+      obstacle = fmt::format("'{}' uses it too, and was not analysed", shortened(user->second));
+  }
+  return found;
+}
+
+}  // namespace lds

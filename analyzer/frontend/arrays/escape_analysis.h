@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "analyzer/frontend/arrays/reachable_code.h"
+
+namespace lds {
+
+inline constexpr std::int64_t kWidestVector = 16;
+
+/// What becomes of an array's element, through every reference and pointer that is made of it.
+struct ElementUse {
+  std::int64_t whole_bytes = 1;  ///< It is read or written as part of an aligned vector this wide.
+  std::string obstacle;          ///< If not empty, how it may lead to other elements, in the words "is cast to ...".
+};
+
+ElementUse follow_element(const ReachedCode& code, const ReachedCode::Mention& element);
+
+}  // namespace lds

@@ -1,0 +1,83 @@
+#include "analyzer/frontend/arrays/reachable_code.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace lds {
+namespace {
+
+const clang::ValueDecl* named_by(const clang::Stmt& statement) {
+  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&statement)) return reference->getDecl();
+  if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(&statement)) return member->getMemberDecl();
+  const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&statement);
+  return construction != nullptr ? construction->getConstructor() : nullptr;
+}
+
+/// In a lambda, `this` is that of the method around it.
+const clang::Decl* owner_of_this(const clang::FunctionDecl& function) {
+  const clang::DeclContext* owner = &function;
+  while (clang::isLambdaCallOperator(owner)) owner = owner->getParent()->getParent();
+  return llvm::cast<clang::Decl>(owner)->getCanonicalDecl();
+}
+
+}  // namespace
+
+void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const clang::Stmt&)> visit) {
+  if (root == nullptr) return;
+  visit(*root);
+  const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(root);
+  for (const clang::Stmt* child : root->children()) {
+    if (lambda == nullptr || child != lambda->getBody()) for_each_statement(child, visit);
+  }
+}
+
+const ReachedCode::Function& ReachedCode::read(const clang::FunctionDecl& function) {
+  const auto [entry, is_new] = functions_.try_emplace(&function);
+  Function& found = entry->second;
+  if (!is_new) return found;
+  const auto note = [&](const clang::Stmt& statement) {
+    if (const auto* self = llvm::dyn_cast<clang::CXXThisExpr>(&statement))
+      mentions_[{owner_of_this(function), 1}].push_back({self, &function});
+    const clang::ValueDecl* named = named_by(statement);
+    if (named == nullptr) return;
+    mentions_[{named->getCanonicalDecl(), 0}].push_back({llvm::cast<clang::Expr>(&statement), &function});
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(named);
+    if (variable != nullptr && variable->hasAttr<clang::CUDASharedAttr>()) found.shared.push_back(variable);
+    if (const clang::FunctionDecl* callee = named->getAsFunction(); callee != nullptr && callee->hasBody())
+      found.callees.push_back(callee->getDefinition());
+  };
+  for_each_statement(function.getBody(), note);
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&function)) {
+    for (const clang::CXXCtorInitializer* initialiser : constructor->inits())
+      for_each_statement(initialiser->getInit(), note);
+  }
+  return found;
+}
+
+llvm::SetVector<const clang::VarDecl*> ReachedCode::add_kernel(const clang::FunctionDecl& kernel) {
+  llvm::SetVector<const clang::FunctionDecl*> reached;
+  llvm::SetVector<const clang::VarDecl*> shared;
+  reached.insert(&kernel);
+  for (std::size_t i = 0; i < reached.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+    const Function& function = read(*reached[i]);
+    reached.insert_range(function.callees);
+    shared.insert_range(function.shared);
+  }
+  return shared;
+}
+
+const std::vector<ReachedCode::Mention>& ReachedCode::mentions_of(const clang::ValueDecl& declaration,
+                                                                  bool of_this) const {
+  static const std::vector<Mention> kNone;
+  const auto found = mentions_.find({declaration.getCanonicalDecl(), of_this ? 1 : 0});
+  return found != mentions_.end() ? found->second : kNone;
+}
+
+const clang::Stmt* ReachedCode::parent_of(const Mention& mention) const {
+  std::unique_ptr<clang::ParentMap>& parents = functions_.find(mention.function)->second.parents;
+  if (!parents) parents = std::make_unique<clang::ParentMap>(mention.function->getBody());
+  return parents->getParent(mention.expression);
+}
+
+}  // namespace lds

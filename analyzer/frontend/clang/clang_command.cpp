@@ -1,0 +1,88 @@
+#include "analyzer/frontend/clang/clang_command.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+
+#include "analyzer/frontend/clang/stand_in_headers.h"
+#include "analyzer/project/source_file.h"
+
+namespace lds {
+namespace {
+
+std::vector<std::string> toolkit_flags(const std::string& toolkit) {
+  // Clang takes a toolkit newer than it knows for one with no features at all.
+  return {"-xcuda",
+          "--cuda-path=" + toolkit,
+          "--cuda-feature=+ptx87",
+          "-Xclang",
+          "-target-sdk-version=12.9",
+          "-isystem",
+          fmt::format("{}/{}", kStandInFolder, kBesideToolkitFolder),
+          "-isystem",
+          toolkit + "/include/cccl",
+          "-include",
+          fmt::format("{}/lds/host_repairs.h", kStandInFolder)};
+}
+
+std::vector<std::string> stand_in_flags(Dialect dialect, const Architecture& target) {
+  std::vector<std::string> flags;
+  if (target.vendor == Vendor::amd) {
+    flags = {"-xhip", "--rocm-path=" + std::string(kStandInFolder), "-D__HIP_PLATFORM_AMD__",
+             fmt::format("-D__AMDGCN_WAVEFRONT_SIZE={}", target.wave_size),
+             fmt::format("-D__AMDGCN_WAVEFRONT_SIZE__={}", target.wave_size)};
+    if (target.wave_size == 64) flags.emplace_back("-mwavefrontsize64");
+    llvm::append_values(flags, "-idirafter",
+                        llvm::sys::Process::GetEnv("ROCM_PATH").value_or("/opt/rocm") + "/include");
+  } else {
+    flags = {"-xcuda",
+             "--cuda-path=" + std::string(kStandInFolder),
+             "--cuda-feature=+ptx90",
+             "-D__NVCC__",
+             "-D__CUDACC_VER_MAJOR__=13",
+             "-D__CUDACC_VER_MINOR__=0"};
+    if (dialect == Dialect::hip) llvm::append_values(flags, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC__");
+  }
+  llvm::append_values(flags, dialect == Dialect::hip ? "-D__LDS_HIP_SOURCE" : "-D__CUDACC__", "-nogpuinc",
+                      fmt::format("-D__LDS_WAVE_SIZE={}", target.wave_size), "-isystem", std::string(kStandInFolder),
+                      "-include", fmt::format("{}/{}", kStandInFolder, kPreludeHeader));
+  return flags;
+}
+
+}  // namespace
+
+std::string resource_folder() {
+  const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string installed = (llvm::sys::path::parent_path(program) + "/" LDS_INSTALLED_RESOURCE_DIR).str();
+  return llvm::sys::fs::is_directory(installed) ? identity_of(installed) : LDS_CLANG_RESOURCE_DIR;
+}
+
+std::vector<std::optional<std::string>> clang_environment() {
+  std::vector<std::optional<std::string>> values;
+  for (const char* name :
+       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "ROCM_PATH", "HIP_PATH", "SOURCE_DATE_EPOCH"})
+    values.push_back(llvm::sys::Process::GetEnv(name));
+  return values;
+}
+
+std::vector<std::string> clang_command(const std::string& path, Dialect dialect, const Architecture& target,
+                                       const CompileFlags& flags, const std::optional<std::string>& toolkit) {
+  std::vector<std::string> command = {"clang++", "--no-default-config", "-resource-dir", resource_folder(),
+                                      "--offload-device-only", "--offload-arch=" + target.compile_as, "-nogpulib",
+                                      "-std=c++17", "-O3", "-w",
+                                      // nvcc lets these pass.
+                                      "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+                                      "-Wno-missing-template-arg-list-after-template-kw",
+                                      // A loop that never ends must be reported, not deleted as undefined.
+                                      "-fno-finite-loops", "-fno-math-errno",
+                                      // A missing name is never taken for one like it.
+                                      "-fno-spell-checking"};
+  llvm::append_range(command, toolkit ? toolkit_flags(*toolkit) : stand_in_flags(dialect, target));
+  llvm::append_range(command, flags.preprocessor);
+  command.push_back(path.starts_with('-') ? "./" + path : path);
+  return command;
+}
+
+}  // namespace lds

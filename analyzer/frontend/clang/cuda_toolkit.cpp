@@ -1,0 +1,44 @@
+#include "analyzer/frontend/clang/cuda_toolkit.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace lds {
+namespace {
+
+std::string likeliest_folder() {
+  for (const char* variable : {"CUDA_PATH", "CUDA_HOME"}) {
+    if (const std::optional<std::string> folder = llvm::sys::Process::GetEnv(variable)) return *folder;
+  }
+  llvm::SmallString<128> nvcc;
+  const auto on_path = llvm::sys::findProgramByName("nvcc");
+  if (!on_path || llvm::sys::fs::real_path(*on_path, nvcc)) return "/usr/local/cuda";
+  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(nvcc)).str();
+}
+
+}  // namespace
+
+std::optional<std::string> find_cuda_toolkit() {
+  std::string folder = likeliest_folder();
+  return llvm::sys::fs::exists(folder + "/include/cuda_runtime.h") ? std::optional(std::move(folder)) : std::nullopt;
+}
+
+void link_device_library(llvm::Module& module, const std::string& toolkit, llvm::vfs::FileSystem& files) {
+  // Without the library, the calls stay operations that cannot be followed, and are reported as such.
+  auto bitcode = files.getBufferForFile(toolkit + "/nvvm/libdevice/libdevice.10.bc");
+  llvm::SMDiagnostic ignored;
+  auto library = bitcode ? llvm::getLazyIRModule(std::move(*bitcode), ignored, module.getContext()) : nullptr;
+  if (!library) return;
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
+}
+
+}  // namespace lds

@@ -1,0 +1,56 @@
+#include "analyzer/frontend/clang/error_collector.h"
+
+#include <clang/Sema/Sema.h>
+
+#include "analyzer/frontend/clang/source_locations.h"
+
+namespace lds {
+
+void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
+  const clang::SourceLocation location = diagnostic.getLocation();
+  const bool in_user_code = location.isValid() && !diagnostic.getSourceManager().isInSystemHeader(location);
+  if (level == clang::DiagnosticsEngine::Note && awaits_user_place_ && in_user_code) {
+    errors_.back().failure = failure_at(location, errors_.back().failure.message);
+    awaits_user_place_ = false;
+  }
+  if (level < clang::DiagnosticsEngine::Error) return;
+
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  CompileError& error = errors_.emplace_back(CompileError{failure_at(location, std::string(message))});
+  error.ends_the_parse = level == clang::DiagnosticsEngine::Fatal || location.isInvalid() || has_parsed_;
+  if (!error.ends_the_parse) {
+    error.locations.push_back(compiler_.getSourceManager().getExpansionLoc(location));
+    if (compiler_.hasSema()) note_context(error);
+  }
+  awaits_user_place_ = !in_user_code;
+}
+
+void ErrorCollector::note_context(CompileError& error) const {
+  const clang::Sema& sema = compiler_.getSema();
+  for (const clang::DeclContext* context = sema.CurContext; context != nullptr; context = context->getParent()) {
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(context))
+      error.functions.push_back(function->getCanonicalDecl());
+  }
+  if (sema.CodeSynthesisContexts.empty()) return;
+  const clang::Sema::CodeSynthesisContext& outermost = sema.CodeSynthesisContexts.front();
+  const auto* instance = llvm::dyn_cast_if_present<clang::FunctionDecl>(outermost.Entity);
+  if (instance != nullptr && outermost.Kind == clang::Sema::CodeSynthesisContext::TemplateInstantiation) {
+    error.functions.push_back(instance->getCanonicalDecl());
+  } else if (outermost.PointOfInstantiation.isValid()) {
+    error.locations.push_back(compiler_.getSourceManager().getExpansionLoc(outermost.PointOfInstantiation));
+  }
+}
+
+const Failure* ErrorCollector::fatal_error() const {
+  const auto found = llvm::find_if(errors_, [](const CompileError& error) { return error.ends_the_parse; });
+  return found != errors_.end() ? &found->failure : nullptr;
+}
+
+Failure ErrorCollector::failure_at(clang::SourceLocation location, std::string message) const {
+  if (location.isInvalid()) return {{path_}, std::move(message)};
+  const clang::SourceManager& sources = compiler_.getSourceManager();
+  return {place_of(sources, location), std::move(message), excerpt_of(sources, compiler_.getLangOpts(), location)};
+}
+
+}  // namespace lds

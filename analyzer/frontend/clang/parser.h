@@ -1,0 +1,70 @@
+#pragma once
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analyzer/frontend/clang/error_collector.h"
+#include "analyzer/frontend/clang/preprocessor_record.h"
+#include "analyzer/frontend/clang/source_file_system.h"
+
+namespace lds {
+
+class Cache;
+
+/// One run of Clang over a file. The AST lives as long as this object.
+class Parser {
+ public:
+  enum class Bodies : std::uint8_t { needed, all };
+
+  /// `command` ends with the file's path. `texts` are taken as the contents of the files at their paths.
+  Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
+         HeaderFinder find_header, Witnesses& witnesses, const Cache* cache, Bodies bodies);
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser();
+
+  const ErrorCollector& errors() const { return *errors_; }
+  const PreprocessorNotes& notes() const { return notes_; }
+
+  /// The rest may be used only if there is no fatal error.
+  clang::ASTContext& ast() const { return compiler_->getASTContext(); }
+  const clang::TargetOptions& target_options() const { return compiler_->getTargetOpts(); }
+
+  /// Whether a body that was skipped might have led to a kernel's instance or launch.
+  bool may_have_skipped_too_much() const;
+
+  using Filter = llvm::function_ref<bool(const clang::Decl&)>;
+
+  clang::CodeGenerator& create_generator(llvm::LLVMContext& context);
+
+  /// Has that emit the functions and variables that are wanted, and what they need. It comes after the parse, because
+  /// Clang's generator cannot bear a broken declaration.
+  void generate_code(Filter is_wanted);
+
+  /// A declaration that is complete.
+  struct Event {
+    enum class Kind : std::uint8_t { top_level, inline_function, static_member };
+
+    Kind kind = Kind::top_level;
+    clang::Decl* declaration = nullptr;
+  };
+
+ private:
+  std::vector<Event> events_;
+  std::function<void(const Event&)> listener_;
+  std::unique_ptr<ErrorCollector> errors_;
+  PreprocessorNotes notes_;
+  std::unique_ptr<clang::CompilerInstance> compiler_;
+  std::unique_ptr<clang::FrontendAction> action_;
+  llvm::IntrusiveRefCntPtr<clang::DiagnosticsEngine> generator_diagnostics_;
+  std::unique_ptr<clang::CodeGenerator> generator_;
+};
+
+}  // namespace lds

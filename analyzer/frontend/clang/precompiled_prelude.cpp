@@ -1,0 +1,124 @@
+#include "analyzer/frontend/clang/precompiled_prelude.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTWriter.h>
+#include <fmt/format.h>
+
+#include "analyzer/cache/bytes.h"
+#include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/preprocessor_record.h"
+#include "analyzer/frontend/clang/skipped_bodies.h"
+#include "analyzer/frontend/clang/source_file_system.h"
+#include "analyzer/frontend/clang/stand_in_headers.h"
+
+namespace lds {
+namespace {
+
+const std::string kEmptySource = fmt::format("{}/{}", kStandInFolder, kEmptyFile);
+const std::string kPrecompiled = fmt::format("{}.pch", kStandInFolder);
+
+/// The user's own -include files come after these.
+auto end_of_prelude(const std::vector<std::string>& includes) {
+  return llvm::find_if_not(includes, [](const std::string& name) {
+    return name.starts_with(kStandInFolder) || name == "__clang_cuda_runtime_wrapper.h";
+  });
+}
+
+class Writer : public clang::PCHGenerator {
+ public:
+  Writer(clang::CompilerInstance& compiler, std::shared_ptr<clang::PCHBuffer> buffer)
+      : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), kPrecompiled, "", std::move(buffer),
+                     compiler.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
+        compiler_(compiler) {}
+
+  void HandleTranslationUnit(clang::ASTContext& ast) override {
+    // Each later parse would load all these functions, for diagnostics that are not stored anyway.
+    compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(ast);
+  }
+
+  bool shouldSkipFunctionBody(clang::Decl* function) override { return has_needless_body(*function); }
+
+ private:
+  clang::CompilerInstance& compiler_;
+};
+
+class PrecompileAction : public clang::ASTFrontendAction {
+ public:
+  /// Empty if it cannot stand in for the text.
+  std::string product() const {
+    const bool is_ours =
+        llvm::all_of(notes_.files, [](const std::string& file) { return file.starts_with(kStandInFolder); });
+    return buffer_->IsComplete && is_ours && notes_.missing_headers.empty()
+               ? std::string(buffer_->Data.begin(), buffer_->Data.end())
+               : "";
+  }
+
+ protected:
+  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    take_notes(compiler.getPreprocessor(), notes_);
+    return std::make_unique<Writer>(compiler, buffer_);
+  }
+
+ private:
+  std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
+  PreprocessorNotes notes_;
+};
+
+std::string precompile(const clang::CompilerInvocation& invocation, Witnesses& witnesses) {
+  clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
+  compiler.setVirtualFileSystem(source_file_system([](const std::string&) { return std::nullopt; }, witnesses));
+  compiler.createDiagnostics(new clang::IgnoringDiagConsumer, /*ShouldOwnClient=*/true);
+  compiler.getLangOpts().PCHInstantiateTemplates = true;
+  std::vector<std::string>& includes = compiler.getPreprocessorOpts().Includes;
+  includes.erase(end_of_prelude(includes), includes.end());
+  clang::FrontendInputFile& input = compiler.getFrontendOpts().Inputs.front();
+  input = {kEmptySource, input.getKind()};
+
+  PrecompileAction action;
+  if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return "";
+  llvm::consumeError(action.Execute());
+  action.EndSourceFile();
+  return action.product();
+}
+
+}  // namespace
+
+void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<std::string> command,
+                             llvm::vfs::OverlayFileSystem& files, const Cache& cache, Witnesses& witnesses) {
+  command.back() = kEmptySource;
+  // The driver has found the system's headers by now.
+  std::vector<std::string> folders;
+  for (const auto& entry : invocation.getHeaderSearchOpts().UserEntries) folders.push_back(entry.Path);
+  const std::string key = to_bytes(command, folders, clang_environment());
+
+  std::optional<Cache::Entry> entry = cache.find(key);
+  if (!entry) {
+    entry.emplace();
+    entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, entry->witnesses));
+    entry->value = entry->file->getBuffer();
+    cache.keep(key, entry->value, entry->witnesses);
+  }
+  if (entry->value.empty()) return;
+  witnesses.add(entry->witnesses);
+
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  memory->addFileNoOwn(kPrecompiled, 0, {entry->value, kPrecompiled});
+  memory->addFile(kPrecompiled + ".storage", 0, std::move(entry->file));  // It then lives as long as the view of it.
+  files.pushOverlay(memory);
+
+  clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
+  options.ImplicitPCHInclude = kPrecompiled;
+  // The witnesses have checked more than Clang would.
+  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  options.Includes.erase(options.Includes.begin(), end_of_prelude(options.Includes));
+  options.Macros.clear();  // They are in it, as the prelude has left them.
+}
+
+}  // namespace lds

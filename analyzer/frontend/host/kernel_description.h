@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+
+#include <string>
+#include <vector>
+
+#include "analyzer/core/kernel.h"
+#include "analyzer/frontend/host/host_interpreter.h"
+
+namespace lds {
+
+/// Describes a kernel, with those of the launches, from here or from other files, that are its own. The symbol is left
+/// to the caller.
+Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<HostLaunch>& launches,
+                       std::span<const OutsideCall> incoming);
+
+}  // namespace lds

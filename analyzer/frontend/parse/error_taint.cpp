@@ -1,0 +1,203 @@
+#include "analyzer/frontend/parse/error_taint.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+
+#include "analyzer/frontend/clang/source_locations.h"
+
+namespace lds {
+
+/// One look over the user's code, for what is broken and what has come through.
+class Damage::Census : public clang::DynamicRecursiveASTVisitor {
+ public:
+  explicit Census(Damage& damage) : damage_(damage), sources_(damage.ast_.getSourceManager()) {}
+
+  bool TraverseDecl(clang::Decl* declaration) override {
+    if (declaration == nullptr || sources_.isInSystemHeader(declaration->getLocation())) return true;
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitNamedDecl(clang::NamedDecl* declaration) override {
+    if (const auto* keyword = declaration->getAttr<clang::CUDAGlobalAttr>())
+      kernel_keywords.insert(sources_.getExpansionLoc(keyword->getLocation()));
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+    const bool has_broken_value =
+        variable != nullptr && variable->getInit() != nullptr && variable->getInit()->containsErrors();
+    if (declaration->getIdentifier() == nullptr) return true;
+    if (variable != nullptr && variable->isLocalVarDeclOrParm()) {
+      if (variable->isInvalidDecl() || (has_broken_value && variable->getType()->isDependentType()))
+        damage_.broken_locals_.insert(variable->getName());
+    } else if ((declaration->isInvalidDecl() || has_broken_value) &&
+               declaration->getDeclContext()->getRedeclContext()->isFileContext() &&
+               !llvm::isa<clang::FunctionTemplateDecl>(declaration) && !declaration->isTemplateParameter() &&
+               (!llvm::isa<clang::FunctionDecl>(declaration) || declaration->hasAttr<clang::CUDADeviceAttr>())) {
+      damage_.broken_globals_[declaration->getName()] = declaration;
+    }
+    return true;
+  }
+
+  bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr* launch) override {
+    if (!launch->containsErrors() || !launch->isTypeDependent())
+      launch_brackets.insert(launch->getConfig()->getBeginLoc());
+    return true;
+  }
+
+  llvm::DenseSet<clang::SourceLocation> kernel_keywords;
+  llvm::DenseSet<clang::SourceLocation> launch_brackets;
+
+ private:
+  Damage& damage_;
+  const clang::SourceManager& sources_;
+};
+
+/// Looks through a declaration for the first thing that it uses and that is broken.
+class Damage::Uses : public clang::DynamicRecursiveASTVisitor {
+ public:
+  explicit Uses(const Damage& damage) : damage_(damage) { ShouldVisitImplicitCode = true; }
+
+  bool VisitDecl(clang::Decl* declaration) override {
+    is_spoilt |= declaration->isInvalidDecl();
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+    const clang::CXXRecordDecl* record = variable != nullptr ? variable->getType()->getAsCXXRecordDecl() : nullptr;
+    return record == nullptr || !record->hasDefinition() || use(record->getDestructor());
+  }
+  bool VisitExpr(clang::Expr* expression) override {
+    is_spoilt |= expression->containsErrors();
+    return true;
+  }
+  bool VisitDeclRefExpr(clang::DeclRefExpr* reference) override { return use(reference->getDecl()); }
+  bool VisitMemberExpr(clang::MemberExpr* member) override { return use(member->getMemberDecl()); }
+  bool VisitCXXConstructExpr(clang::CXXConstructExpr* construction) override {
+    return use(construction->getConstructor());
+  }
+  bool VisitTagType(clang::TagType* type) override { return !type->getDecl()->isInvalidDecl() || use(type->getDecl()); }
+  bool VisitTypedefType(clang::TypedefType* type) override { return use(type->getDecl()); }
+
+  const CompileError* found = nullptr;
+  bool is_spoilt = false;
+
+ private:
+  bool use(const clang::Decl* declaration) {
+    const auto* variable = llvm::dyn_cast_if_present<clang::VarDecl>(declaration);
+    if (declaration != nullptr && (variable == nullptr || !variable->isLocalVarDeclOrParm()))
+      found = damage_.error_behind(*declaration);
+    return found == nullptr;
+  }
+
+  const Damage& damage_;
+};
+
+Damage::Damage(clang::ASTContext& ast, const std::vector<CompileError>& errors, const PreprocessorNotes& notes)
+    : ast_(ast), errors_(errors) {
+  if (errors.empty()) return;
+  for (const CompileError& error : errors) {
+    for (const clang::FunctionDecl* function : error.functions) in_function_.try_emplace(function, &error);
+  }
+  Census census(*this);
+  census.TraverseAST(ast);
+  find_lost_kernels(notes, census.kernel_keywords);
+  llvm::copy_if(notes.launch_brackets, std::back_inserter(lost_launches_),
+                [&](clang::SourceLocation brackets) { return !census.launch_brackets.contains(brackets); });
+}
+
+void Damage::find_lost_kernels(const PreprocessorNotes& notes, const llvm::DenseSet<clang::SourceLocation>& declared) {
+  const clang::SourceManager& sources = ast_.getSourceManager();
+  for (const clang::SourceLocation keyword : notes.kernel_keywords) {
+    if (declared.contains(keyword)) continue;
+    // An explicit instantiation has the keyword too, and leaves no trace of it.
+    const auto [file, offset] = sources.getDecomposedLoc(keyword);
+    const llvm::StringRef text = sources.getBufferData(file);
+    const std::size_t start = text.take_front(offset).find_last_of(";}") + 1;
+    const std::size_t end = text.find_first_of(";{", offset);
+    if (end == llvm::StringRef::npos || text[end] == ';') continue;
+    const CompileError* error = error_within({sources.getComposedLoc(file, start), sources.getComposedLoc(file, end)});
+    lost_kernels_.push_back(error != nullptr ? error : &errors_.front());
+  }
+}
+
+const CompileError* Damage::error_within(clang::SourceRange range, bool also_in_bodies) const {
+  const clang::SourceManager& sources = ast_.getSourceManager();
+  const clang::SourceRange plain = sources.getExpansionRange(range).getAsRange();
+  for (const CompileError& error : errors_) {
+    if (!also_in_bodies && !error.functions.empty()) continue;
+    // Within one file, the order of locations is that of the text.
+    if (llvm::any_of(error.locations,
+                     [&](clang::SourceLocation at) { return plain.getBegin() <= at && at <= plain.getEnd(); }))
+      return &error;
+  }
+  return nullptr;
+}
+
+const CompileError* Damage::error_behind(const clang::Decl& declaration) const {
+  if (errors_.empty()) return nullptr;
+  const clang::Decl* whole = &declaration;
+  if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(whole); function && function->getDefinition())
+    whole = function->getDefinition();
+  if (const auto [known, is_new] = behind_.try_emplace(whole, nullptr); !is_new) return known->second;
+
+  const CompileError* error = own_error(*whole);
+  if (error == nullptr && llvm::isa<clang::ValueDecl, clang::TypedefNameDecl>(whole)) {
+    Uses uses(*this);
+    uses.TraverseDecl(const_cast<clang::Decl*>(whole));  // The visitor changes nothing, whatever its signature says.
+    error = uses.found;
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(whole); function && error == nullptr)
+      error = error_by_name(*function);
+    if (error == nullptr && uses.is_spoilt) error = error_near(*whole);
+  }
+  if (error == nullptr && whole->isInvalidDecl()) error = error_near(*whole);
+  return behind_[whole] = error;
+}
+
+const CompileError* Damage::own_error(const clang::Decl& declaration) const {
+  if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+    const clang::FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+    for (const clang::FunctionDecl* version : {function, pattern}) {
+      if (const CompileError* error = version != nullptr ? in_function_.lookup(version->getCanonicalDecl()) : nullptr)
+        return error;
+    }
+  }
+  // An enumerator whose value is missing gets the next number, and its text no longer covers the error.
+  if (llvm::isa<clang::EnumConstantDecl>(declaration))
+    return error_within(llvm::cast<clang::Decl>(declaration.getDeclContext())->getSourceRange(), false);
+  return declaration.isImplicit() ? nullptr : error_within(declaration.getSourceRange(), false);
+}
+
+/// For what is broken with no error of its own: it uses something broken, or the error lies just beside it.
+const CompileError* Damage::error_near(const clang::Decl& declaration) const {
+  const Place place = place_of(ast_.getSourceManager(), declaration.getEndLoc());
+  const CompileError* nearest = &errors_.front();
+  for (const CompileError& error : errors_) {
+    if (error.failure.place.file == place.file && error.failure.place.line <= place.line &&
+        (error.functions.empty() || error.failure.place.line == place.line))
+      nearest = &error;
+  }
+  return nearest;
+}
+
+/// Clang may drop a statement that names something broken, and say nothing.
+const CompileError* Damage::error_by_name(const clang::FunctionDecl& function) const {
+  const clang::SourceManager& sources = ast_.getSourceManager();
+  if (broken_globals_.empty() || function.isImplicit() || sources.isInSystemHeader(function.getLocation()))
+    return nullptr;
+  llvm::StringSet<> own_names;
+  for (const clang::Decl* local : function.decls()) {
+    if (const auto* named = llvm::dyn_cast<clang::NamedDecl>(local); named && named->getIdentifier())
+      own_names.insert(named->getName());
+  }
+  for (const clang::ParmVarDecl* parameter : function.parameters()) own_names.insert(parameter->getName());
+  const clang::SourceRange range = sources.getExpansionRange(function.getSourceRange()).getAsRange();
+  bool is_member = false;
+  for (const RawToken& token : raw_tokens(sources, ast_.getLangOpts(), range.getBegin(),
+                                          [&](const RawToken& next) { return next.location > range.getEnd(); })) {
+    const clang::Decl* broken =
+        std::exchange(is_member, token.text == "." || token.text == "->") || own_names.contains(token.text)
+            ? nullptr
+            : broken_globals_.lookup(token.text);
+    if (broken != nullptr && broken != &function) return error_behind(*broken);
+  }
+  return nullptr;
+}
+
+}  // namespace lds

@@ -1,0 +1,217 @@
+#include "analyzer/frontend/parse/parsed_file.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/GlobalDecl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/Support/Regex.h>
+
+#include "analyzer/cache/witnesses.h"
+#include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/cuda_toolkit.h"
+#include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/clang/stand_in_headers.h"
+
+namespace lds {
+namespace {
+
+constexpr llvm::StringLiteral kInstancePrefix = "__lds_instance_";
+constexpr llvm::StringLiteral kWrapperPrefix = "__lds_wrapper_";
+
+const clang::FunctionDecl* function_named_in(const clang::Stmt* statement,
+                                             llvm::function_ref<bool(const clang::FunctionDecl&)> fits) {
+  if (statement == nullptr) return nullptr;
+  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
+    const clang::FunctionDecl* function = reference->getDecl()->getAsFunction();
+    if (function == nullptr || !fits(*function)) return nullptr;
+    return function->isInvalidDecl() ? function : function->getDefinition();
+  }
+  for (const clang::Stmt* child : statement->children()) {
+    if (const clang::FunctionDecl* function = function_named_in(child, fits)) return function;
+  }
+  return nullptr;
+}
+
+/// Those that a line assigns to, or takes the address of.
+void note_variables_set(llvm::StringRef line, llvm::StringSet<>& names) {
+  static const llvm::Regex kSetting(
+      R"(([A-Za-z_][A-Za-z0-9_]*)(\.[xyz])? *([-+*/%|]|<<|>>)?=[^=]|[(,] *&([A-Za-z_][A-Za-z0-9_]*))");
+  for (llvm::SmallVector<llvm::StringRef, 5> found; kSetting.match(line, &found);
+       line = line.substr(found[0].end() - line.begin()))
+    names.insert(found[1].empty() ? found[4] : found[1]);
+}
+
+}  // namespace
+
+Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendments, Product product)
+    : request_(request), headers_(headers), amendments_(std::move(amendments)) {
+  context_.setDiscardValueNames(true);
+  // What the optimiser has to say, such as that a loop was not unrolled, is the compiler's business.
+  context_.setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
+
+  const std::optional<std::string> toolkit = headers == Headers::toolkit ? find_cuda_toolkit() : std::nullopt;
+  CompileFlags flags = request.flags;
+  if (headers == Headers::with_library)
+    flags.preprocessor.insert(flags.preprocessor.begin(),
+                              {"-std=c++20", "-include", fmt::format("{}/lds/library.h", kStandInFolder)});
+  const std::vector<std::string> command =
+      clang_command(request.file.path, request.dialect, request.target, flags, toolkit);
+  std::map<std::string, std::string> texts = amendments_.repaired_texts;
+  std::string& text = texts.try_emplace(command.back(), request.file.text).first->second;
+  text += appended_text();
+  for (const auto& edited : request.edited_texts) {
+    if (llvm::none_of(texts, [&](const auto& known) { return identity_of(known.first) == edited.first; }))
+      texts.insert(edited);
+  }
+  const auto parse = [&](Parser::Bodies bodies) {
+    parser_.reset();
+    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&Reading::find_header, this), *request.witnesses,
+                                       request.cache, bodies);
+  };
+  parse(Parser::Bodies::needed);
+  if (fatal_error() == nullptr && parser_->may_have_skipped_too_much()) parse(Parser::Bodies::all);
+  if (fatal_error() != nullptr) return;
+
+  program_ = HostProgram::survey(ast(), request.wanted_outside);
+  for (const CompileError& error : parser_->errors().errors())
+    note_variables_set(error.failure.excerpt.line, program_.set_in_broken_code);
+  damage_.emplace(ast(), parser_->errors().errors(), parser_->notes());
+  if (product == Product::ast) return;
+  generator_ = &parser_->create_generator(context_);
+  parser_->generate_code([this](const clang::Decl& declaration) { return should_emit(declaration); });
+  if (toolkit && fatal_error() == nullptr)
+    link_device_library(*generator_->GetModule(), *toolkit, *request.witnesses->watch_file_system());
+}
+
+std::optional<std::string> Reading::find_header(const std::string& name) {
+  // Clang's own headers look for a next one of their name.
+  if (request_.witnesses->exists(resource_folder() + "/include/" + name)) return std::nullopt;
+  const std::optional<FoundHeader> found =
+      request_.project != nullptr ? request_.witnesses->find_header(*request_.project, name, request_.file.path)
+                                  : std::nullopt;
+  if (found) found_headers_.emplace(name, *found);
+  return found ? std::optional(found->path) : std::nullopt;
+}
+
+std::string Reading::appended_text() const {
+  if (amendments_.instances.empty() && amendments_.wrappers.empty()) return "";
+  std::string text(kAmendmentStart);
+  // Taking an instance's address instantiates it. Nothing calls these, so a name that the file lacks does no harm.
+  for (const auto& [index, name] : llvm::enumerate(amendments_.instances))
+    text += fmt::format("inline __host__ __device__ void {}{}() {{ auto* instance = &{}; }}\n", kInstancePrefix.data(),
+                        index, name);
+  for (const auto& [index, wrapper] : llvm::enumerate(llvm::make_second_range(amendments_.wrappers)))
+    text += fmt::format("__global__ void {}{}{}\n", kWrapperPrefix.data(), index, wrapper);
+  return text;
+}
+
+bool Reading::should_emit(const clang::Decl& declaration) const {
+  if (declaration.isInvalidDecl() || declaration.isTemplated()) return false;
+  const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+  if (declaration.hasAttr<clang::CUDAGlobalAttr>())
+    return is_wanted(*function) && damage_->error_behind(declaration) == nullptr && needs_code(*function);
+  if (parser_->errors().errors().empty()) return true;
+  // The rest is emitted only where a kernel that is whole needs it.
+  const bool is_on_device = declaration.hasAttr<clang::CUDADeviceAttr>() ||
+                            declaration.hasAttr<clang::CUDAConstantAttr>() ||
+                            declaration.hasAttr<clang::CUDASharedAttr>();
+  const bool is_on_demand =
+      function != nullptr &&
+      (function->isInlined() || function->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation) &&
+      function->getTemplateSpecializationKind() != clang::TSK_ExplicitInstantiationDefinition;
+  if (is_on_demand && !function->hasAttr<clang::UsedAttr>()) return is_on_device;
+  return (is_on_device || function == nullptr) && damage_->error_behind(declaration) == nullptr;
+}
+
+Shortfall Reading::shortfall() const {
+  if (fatal_error() != nullptr) return {.broken_kernels = std::numeric_limits<std::size_t>::max()};
+  Shortfall shortfall{damage_->lost_kernels().size(), damage_->lost_launches().size()};
+  for (const clang::FunctionDecl* kernel : program_.kernels) {
+    if (is_wanted(*kernel) && damage_->error_behind(*kernel) != nullptr) ++shortfall.broken_kernels;
+  }
+  const bool has_errors = llvm::any_of(parser_->errors().errors(),
+                                       [](const CompileError& e) { return e.failure.place.file != kAmendmentFile; });
+  for (const clang::FunctionDecl* pattern : program_.kernel_templates) {
+    if (has_errors && program_.kernels.empty() && is_wanted(*pattern) && !is_instantiated(*pattern))
+      ++shortfall.idle_templates;
+  }
+  for (const std::string& name : amendments_.instances) {
+    if (has_errors && instance(name) == nullptr) ++shortfall.broken_kernels;
+  }
+  return shortfall;
+}
+
+const clang::FunctionDecl* Reading::instance(const std::string& name) const {
+  const auto index = std::distance(amendments_.instances.begin(), amendments_.instances.find(name));
+  const auto* request = ast()
+                            .getTranslationUnitDecl()
+                            ->lookup(&ast().Idents.get(kInstancePrefix.str() + std::to_string(index)))
+                            .find_first<clang::FunctionDecl>();
+  return request != nullptr ? function_named_in(request->getBody(), [](const clang::FunctionDecl&) { return true; })
+                            : nullptr;
+}
+
+const clang::FunctionDecl& Reading::subject_of(const clang::FunctionDecl* kernel) const {
+  if (kernel->getIdentifier() == nullptr || !kernel->getName().starts_with(kWrapperPrefix)) return *kernel;
+  const clang::FunctionDecl* subject = function_named_in(
+      kernel->getBody(), [&](const clang::FunctionDecl& f) { return amendments_.wrappers.contains(display_name(f)); });
+  return subject != nullptr ? *subject : *kernel;
+}
+
+std::string Reading::symbol_of(const clang::FunctionDecl& kernel) const {
+  return generator_->GetMangledName(clang::GlobalDecl(&kernel, clang::KernelReferenceKind::Kernel)).str();
+}
+
+bool Reading::is_wanted(const clang::FunctionDecl& function) const {
+  const std::optional<std::string>& only = request_.only_kernel;
+  const clang::FunctionDecl& subject = subject_of(&function);
+  return !only || &subject == instance(*only) || is_called(subject, *only);
+}
+
+bool Reading::needs_code(const clang::FunctionDecl& kernel) const {
+  return request_.only_symbols.empty() || request_.only_symbols.contains(symbol_of(kernel));
+}
+
+bool Reading::is_instantiated(const clang::FunctionDecl& pattern) const {
+  return llvm::any_of(program_.kernels, [&](const clang::FunctionDecl* kernel) {
+    const clang::FunctionDecl* origin = kernel->getTemplateInstantiationPattern();
+    return origin != nullptr && origin->getLocation() == pattern.getLocation();
+  });
+}
+
+bool is_called(const clang::FunctionDecl& function, std::string name) {
+  std::string own = name.ends_with('>') ? display_name(function) : function.getQualifiedNameAsString();
+  std::erase(own, ' ');
+  std::erase(name, ' ');
+  return own == name || own.ends_with("::" + name);
+}
+
+std::string wrapper_for(const clang::FunctionDecl& function) {
+  const clang::ASTContext& ast = function.getASTContext();
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::vector<std::string> parameters;
+  std::vector<std::string> arguments;
+  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+    // A reference is to memory that the caller has, which is taken as global.
+    const clang::QualType type = parameter->getType().getCanonicalType();
+    const bool is_reference = type->isLValueReferenceType() && !type.getNonReferenceType().isConstQualified();
+    const std::string name =
+        parameter->getName().empty() ? fmt::format("unnamed{}", arguments.size()) : parameter->getNameAsString();
+    llvm::raw_string_ostream declaration(parameters.emplace_back());
+    (is_reference ? ast.getPointerType(type.getNonReferenceType()) : type.getNonReferenceType())
+        .print(declaration, policy, name);
+    arguments.push_back((is_reference ? "*" : "") + name);
+  }
+  const std::string call = fmt::format("{}({})", display_name(function), fmt::join(arguments, ", "));
+  // A result that nothing uses would take its reads with it.
+  if (!function.getReturnType()->isVoidType()) parameters.emplace_back("void* __lds_result");
+  return fmt::format(
+      "({}) {{ {} }}", fmt::join(parameters, ", "),
+      function.getReturnType()->isVoidType()
+          ? call + ";"
+          : fmt::format("auto __lds_value = {}; ((decltype(__lds_value)*)__lds_result)[threadIdx.x] = __lds_value;",
+                        call));
+}
+
+}  // namespace lds

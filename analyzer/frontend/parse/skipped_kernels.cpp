@@ -1,0 +1,276 @@
+#include "analyzer/frontend/parse/skipped_kernels.h"
+
+#include <clang/AST/DeclTemplate.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "analyzer/cache/witnesses.h"
+#include "analyzer/frontend/clang/cuda_toolkit.h"
+#include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/parse/launch_comments.h"
+
+namespace lds {
+namespace {
+
+constexpr std::size_t kMostHeadersNamed = 4;
+
+bool lacks_name(llvm::StringRef message) {
+  return message.starts_with("use of undeclared") || message.starts_with("unknown type") ||
+         message.starts_with("no template named") || message.starts_with("no member named") ||
+         message.starts_with("no type named");
+}
+
+std::string name_in(llvm::StringRef message) { return message.split('\'').second.split('\'').first.str(); }
+
+/// "<T, BLOCK>", for the user to fill in.
+std::string template_parameters_of(const clang::FunctionDecl& function) {
+  const clang::FunctionTemplateDecl* generic = function.getDescribedFunctionTemplate();
+  if (generic == nullptr) return "";
+  std::vector<std::string> names;
+  for (const clang::NamedDecl* parameter : *generic->getTemplateParameters())
+    names.push_back(parameter->getName().empty() ? "..." : parameter->getNameAsString());
+  return fmt::format("<{}>", fmt::join(names, ","));
+}
+
+class OmissionLister {
+ public:
+  OmissionLister(const Reading& reading, const ParseRequest& request, FileGaps& gaps)
+      : reading_(reading),
+        request_(request),
+        gaps_(gaps),
+        ast_(reading.ast()),
+        missing_(reading.parser().notes().missing_headers) {
+    // The toolkit's would have been read, had a kernel needed them.
+    const std::optional<std::string> toolkit =
+        missing_.empty() || request.dialect != Dialect::cuda || request.target.vendor != Vendor::nvidia
+            ? std::nullopt
+            : find_cuda_toolkit();
+    std::erase_if(missing_, [&](const MissingHeader& header) {
+      return toolkit && (request.witnesses->exists(*toolkit + "/include/" + header.name) ||
+                         request.witnesses->exists(*toolkit + "/include/cccl/" + header.name));
+    });
+  }
+
+  void list() {
+    const HostProgram& program = reading_.program();
+    const auto is_wanted = [&](const clang::FunctionDecl* function) { return reading_.is_wanted(*function); };
+    for (const clang::FunctionDecl* kernel : llvm::make_filter_range(program.kernels, is_wanted)) {
+      const clang::FunctionDecl& subject = reading_.subject_of(kernel);
+      if (const CompileError* error = reading_.damage().error_behind(*kernel)) add_broken(skipped(subject), *error);
+    }
+    for (const CompileError* error : reading_.damage().lost_kernels()) add_broken({error->failure.place}, *error);
+    for (const clang::FunctionDecl* pattern : llvm::make_filter_range(program.kernel_templates, is_wanted)) {
+      if (check_hints(*pattern) && !reading_.is_instantiated(*pattern)) add_idle(*pattern, "nothing instantiates it");
+    }
+    add_broken_request();
+    for (const clang::FunctionDecl* function : llvm::make_filter_range(program.unused_device_functions, is_wanted)) {
+      if (check_hints(*function)) add_idle(*function, "no kernel calls it");
+    }
+    const bool has_kernels =
+        !program.kernels.empty() || !program.kernel_templates.empty() || !reading_.damage().lost_kernels().empty();
+    add_lost_launches();
+    if (!has_kernels) add_unexplained_errors();
+    if (!has_kernels) add_switched_off();
+    if (has_kernels) add_found_headers();
+    if (has_kernels || llvm::any_of(missing_, [](const MissingHeader& header) { return header.is_quoted; }))
+      add_missing_headers();
+  }
+
+ private:
+  SkippedKernel skipped(const clang::FunctionDecl& function) const {
+    return {place_of(ast_.getSourceManager(), function.getLocation()),
+            function.isDependentContext() ? function.getQualifiedNameAsString() : display_name(function)};
+  }
+
+  std::vector<std::string> missing_names() const {
+    std::vector<std::string> names;
+    for (const bool quoted : {true, false}) {
+      for (const MissingHeader& header : missing_) {
+        if (header.is_quoted == quoted && !llvm::is_contained(names, "'" + header.name + "'"))
+          names.push_back("'" + header.name + "'");
+      }
+    }
+    if (names.size() > kMostHeadersNamed) {
+      names.resize(kMostHeadersNamed);
+      names.emplace_back("others");
+    }
+    return names;
+  }
+
+  /// The flag that would supply a missing declaration.
+  std::string cure_for(const std::string& message) const {
+    if (!lacks_name(message)) return "";
+    const std::string define = fmt::format("`-- -D{}=...`", name_in(message));
+    if (missing_.empty()) return fmt::format("; supply it with {} or `-- -include HEADER`", define);
+    return fmt::format("; it may be in {}, not found: supply that with `-- -I FOLDER`, or the name with {}",
+                       fmt::join(missing_names(), " or "), define);
+  }
+
+  /// An error about a name follows from one where that name was declared.
+  const CompileError* root_of(const CompileError& error) const {
+    const std::string name = name_in(error.failure.message);
+    for (const CompileError& earlier : reading_.parser().errors().errors()) {
+      if (&earlier == &error || name.empty() || lacks_name(error.failure.message)) break;
+      if (earlier.functions.empty() && lacks_name(earlier.failure.message) &&
+          mentions(earlier.failure.excerpt.line, name))
+        return &earlier;
+    }
+    return &error;
+  }
+
+  void add_broken(const SkippedKernel& kernel, const CompileError& symptom) {
+    const CompileError& error = *root_of(symptom);
+    gaps_.skipped.insert(kernel);
+    Failure failure = error.failure;
+    if (failure.place.file == kAmendmentFile) failure = {kernel.place, failure.message};
+    if (!reported_.insert(failure.place).second) return;
+    const std::string which = kernel.name.empty() ? "a kernel" : "'" + kernel.name + "'";
+    if (is_header(request_.file.path)) {
+      failure.message = fmt::format("{} is not analysed, as '{}' does not compile by itself: {}", which,
+                                    request_.file.path, failure.message);
+      gaps_.notes.push_back({FindingCode::not_analysed,
+                             Severity::note,
+                             failure.place,
+                             failure.message,
+                             failure.excerpt,
+                             {"lint a file that includes this one" + cure_for(error.failure.message)}});
+    } else {
+      const bool may_lack_macro = kernel.name.empty() && !lacks_name(failure.message);
+      failure.message += fmt::format(
+          ", so {} is not analysed{}", which,
+          may_lack_macro ? "; if its head has a macro that is not defined, supply it with `-- -D` or `-- -I`"
+                         : cure_for(failure.message));
+      gaps_.errors.push_back(failure);
+    }
+  }
+
+  void add_idle(const clang::FunctionDecl& function, std::string_view why) {
+    const SkippedKernel kernel = skipped(function);
+    const std::string parameters = template_parameters_of(function);
+    Finding note = note_at(function.getLocation(), FindingCode::not_analysed,
+                           fmt::format("'{}' is not analysed: {}", kernel.name, why));
+    note.details = {fmt::format("add `// lds-lint: block=X,Y{}` above it, with your values, or pass --kernel '{}{}'",
+                                parameters.empty() ? "" : " template=" + parameters, kernel.name, parameters)};
+    gaps_.skipped.insert(kernel);
+    gaps_.notes.push_back(note);
+  }
+
+  /// Whether the instances that a template's hints name all exist.
+  bool check_hints(const clang::FunctionDecl& pattern) {
+    const std::size_t errors_before = gaps_.errors.size();
+    Hints found = written_hints(pattern, request_.configured);
+    if (!reading_.is_instantiated(pattern)) llvm::append_range(gaps_.errors, found.faults);
+    for (const LaunchHint& hint : found.hints) {
+      const std::string name = instance_named_by(hint, pattern);
+      if (hint.template_arguments.empty() || !reading_.amendments().instances.contains(name) ||
+          reading_.instance(name) != nullptr)
+        continue;
+      if (const CompileError* error = reading_.damage().error_behind(pattern)) {
+        add_broken(skipped(pattern), *error);
+        return false;
+      }
+      gaps_.errors.push_back(
+          {hint.place, fmt::format("'{}' is no instance of this template; check its arguments", name)});
+    }
+    return gaps_.errors.size() == errors_before;
+  }
+
+  /// The instance that --kernel names may be missing because its template is broken.
+  void add_broken_request() {
+    const std::optional<std::string>& name = request_.only_kernel;
+    if (!name || !name->ends_with('>') || reading_.instance(*name) != nullptr) return;
+    for (const clang::FunctionDecl* pattern : reading_.program().kernel_templates) {
+      const CompileError* error =
+          is_called(*pattern, name->substr(0, name->find('<'))) ? reading_.damage().error_behind(*pattern) : nullptr;
+      if (error != nullptr) add_broken(skipped(*pattern), *error);
+    }
+  }
+
+  void add_lost_launches() {
+    const clang::SourceManager& sources = ast_.getSourceManager();
+    for (const clang::SourceLocation brackets : reading_.damage().lost_launches()) {
+      const Place place = place_of(sources, brackets);
+      const auto& errors = reading_.parser().errors().errors();
+      const auto on_line = llvm::find_if(errors, [&](const CompileError& e) {
+        return e.failure.place.file == place.file && e.failure.place.line == place.line;
+      });
+      const std::string why = on_line != errors.end() ? ": " + on_line->failure.message : "";
+      if (!request_.only_kernel)
+        gaps_.notes.push_back(
+            note_at(brackets, FindingCode::not_analysed, "this launch is missed, as it does not compile" + why));
+    }
+  }
+
+  /// A file of no kernels that is broken with no header missing is no source that we can vouch for.
+  void add_unexplained_errors() {
+    const auto& errors = reading_.parser().errors().errors();
+    const auto first = llvm::find_if(
+        errors, [](const CompileError& e) { return e.failure.place.file != kAmendmentFile && e.functions.empty(); });
+    if (first != errors.end() && reading_.parser().notes().missing_headers.empty() &&
+        reading_.damage().lost_launches().empty() && !reading_.program().has_main && !is_header(request_.file.path) &&
+        request_.wanted_outside.empty()) {
+      gaps_.errors.push_back(first->failure);
+    }
+  }
+
+  void add_switched_off() {
+    const clang::SourceManager& sources = ast_.getSourceManager();
+    const std::vector<RawToken> tokens =
+        raw_tokens(sources, ast_.getLangOpts(), sources.getLocForStartOfFile(sources.getMainFileID()),
+                   [](const RawToken&) { return false; });
+    const auto has = [&](llvm::StringRef word) {
+      return llvm::any_of(tokens, [&](const RawToken& token) { return token.text == word; });
+    };
+    if (!has("__global__") || !has("__shared__") || !has("endif") || !gaps_.skipped.empty() || request_.only_kernel)
+      return;
+    gaps_.skipped.insert(SkippedKernel{{request_.file.path}});
+    gaps_.notes.push_back({FindingCode::not_analysed,
+                           Severity::note,
+                           {request_.file.path},
+                           "no kernel is left after preprocessing; define the macro that it needs with `-- -DNAME`"});
+  }
+
+  void add_found_headers() {
+    if (reading_.found_headers().empty()) return;
+    Finding note{FindingCode::missing_header,
+                 Severity::note,
+                 {request_.file.path},
+                 "read with headers that are on no include path"};
+    for (const auto& [name, header] : reading_.found_headers())
+      note.details.push_back(fmt::format("'{}' is taken as {}", name, shortest_path(header.path)));
+    gaps_.notes.push_back(note);
+  }
+
+  void add_missing_headers() {
+    if (missing_.empty()) return;
+    const clang::SourceManager& sources = ast_.getSourceManager();
+    const auto in_user_code = llvm::find_if(
+        missing_, [&](const MissingHeader& header) { return !sources.isInSystemHeader(header.location); });
+    const std::vector<std::string> names = missing_names();
+    Finding note = note_at(
+        (in_user_code != missing_.end() ? *in_user_code : missing_.front()).location, FindingCode::missing_header,
+        fmt::format("read without {}, which {} not found", fmt::join(names, ", "), names.size() == 1 ? "was" : "were"));
+    note.details = {"if that matters to a kernel, name the folder with `-- -I FOLDER`"};
+    gaps_.notes.push_back(note);
+  }
+
+  Finding note_at(clang::SourceLocation location, FindingCode code, std::string message) const {
+    const Failure at = failure_at(ast_, location, std::move(message));
+    return {code, Severity::note, at.place, at.message, at.excerpt};
+  }
+
+  const Reading& reading_;
+  const ParseRequest& request_;
+  FileGaps& gaps_;
+  const clang::ASTContext& ast_;
+  std::vector<MissingHeader> missing_;
+  std::set<Place> reported_;
+};
+
+}  // namespace
+
+void list_omissions(const Reading& reading, const ParseRequest& request, FileGaps& gaps) {
+  OmissionLister(reading, request, gaps).list();
+}
+
+}  // namespace lds
