@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "analyzer/lowering/amd_instructions.h"
+#include "analyzer/lowering/amd/amd_instructions.h"
 
 namespace lds {
 namespace {

@@ -4,7 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "analyzer/cost/shared_tally.h"
-#include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
 namespace {

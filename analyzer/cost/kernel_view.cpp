@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
 

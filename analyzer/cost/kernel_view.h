@@ -7,7 +7,7 @@
 #include "analyzer/core/thresholds.h"
 #include "analyzer/evaluate/trace.h"
 #include "analyzer/frontend/translation_unit.h"
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
 

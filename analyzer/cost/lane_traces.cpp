@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
-#include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
 namespace {

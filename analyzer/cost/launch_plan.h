@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzer/core/kernel.h"
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 #include "model/hardware/architecture.h"
 
 namespace lds {

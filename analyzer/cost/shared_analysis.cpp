@@ -8,7 +8,7 @@
 
 #include "analyzer/cost/argument_sweep.h"
 #include "analyzer/cost/unknown_loops.h"
-#include "analyzer/lowering/shared_memory.h"
+#include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
 namespace {

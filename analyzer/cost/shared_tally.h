@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analyzer/evaluate/trace.h"
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 #include "model/hardware/bank_cost.h"
 #include "model/prediction/prediction.h"
 

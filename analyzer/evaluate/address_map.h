@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
 

@@ -5,7 +5,7 @@
 
 #include "analyzer/core/kernel.h"
 #include "analyzer/evaluate/trace.h"
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
 

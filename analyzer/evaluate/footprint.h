@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzer/evaluate/symbols.h"
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
 

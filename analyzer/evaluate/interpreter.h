@@ -12,7 +12,7 @@
 #include "analyzer/evaluate/local_memory.h"
 #include "analyzer/evaluate/recorder.h"
 #include "analyzer/evaluate/slice.h"
-#include "analyzer/lowering/primitives.h"
+#include "analyzer/lowering/ir/primitives.h"
 
 namespace lds {
 

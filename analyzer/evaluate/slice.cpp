@@ -6,7 +6,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "analyzer/lowering/primitives.h"
+#include "analyzer/lowering/ir/primitives.h"
 
 namespace lds {
 namespace {

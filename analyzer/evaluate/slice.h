@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
 

@@ -7,14 +7,14 @@
 
 #include <tuple>
 
-#include "analyzer/lowering/amd_instructions.h"
-#include "analyzer/lowering/block_hints.h"
-#include "analyzer/lowering/inline_ptx.h"
-#include "analyzer/lowering/intrinsics.h"
-#include "analyzer/lowering/ir_accesses.h"
-#include "analyzer/lowering/optimiser.h"
-#include "analyzer/lowering/shared_memory.h"
-#include "analyzer/lowering/vectorised_sources.h"
+#include "analyzer/lowering/amd/amd_instructions.h"
+#include "analyzer/lowering/ir/block_hints.h"
+#include "analyzer/lowering/ir/intrinsics.h"
+#include "analyzer/lowering/ir/ir_accesses.h"
+#include "analyzer/lowering/ir/shared_memory.h"
+#include "analyzer/lowering/nvidia/inline_ptx.h"
+#include "analyzer/lowering/optimise/optimiser.h"
+#include "analyzer/lowering/optimise/vectorised_sources.h"
 
 namespace lds {
 namespace {

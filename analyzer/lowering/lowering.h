@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/lowering/lowered_kernel.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
 #include "model/hardware/architecture.h"
 
 namespace llvm {

@@ -8,9 +8,9 @@
 
 #include <array>
 
-#include "analyzer/lowering/amd_instructions.h"
-#include "analyzer/lowering/assembly_operands.h"
-#include "analyzer/lowering/inline_ptx.h"
+#include "analyzer/lowering/amd/amd_instructions.h"
+#include "analyzer/lowering/ir/assembly_operands.h"
+#include "analyzer/lowering/nvidia/inline_ptx.h"
 #include "analyzer/policy/directives.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/project/launch_hint.h"

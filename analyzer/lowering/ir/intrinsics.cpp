@@ -1,0 +1,148 @@
+#include "analyzer/lowering/ir/intrinsics.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+
+#include "analyzer/lowering/ir/lane_exchange.h"
+
+namespace lds {
+namespace {
+
+namespace id = llvm::Intrinsic;
+
+/// A field of one of the blocks of memory in which an AMD kernel finds its launch.
+struct LaunchField {
+  id::ID block;
+  unsigned offset;
+  unsigned bytes;  ///< For each of the three axes.
+  Primitive content;
+};
+constexpr std::array<LaunchField, 3> kLaunchFields = {{{id::amdgcn_implicitarg_ptr, 0, 4, Primitive::grid_size},
+                                                       {id::amdgcn_implicitarg_ptr, 12, 2, Primitive::block_size},
+                                                       {id::amdgcn_dispatch_ptr, 4, 2, Primitive::block_size}}};
+
+/// One load may cover several fields.
+llvm::Value* read_launch_fields(llvm::IRBuilderBase& builder, id::ID block, std::int64_t offset, llvm::Type* type) {
+  const std::int64_t bytes = static_cast<std::int64_t>(type->getPrimitiveSizeInBits().getFixedValue()) / 8;
+  llvm::Value* bits = nullptr;
+  for (const LaunchField& field : kLaunchFields) {
+    for (unsigned axis = 0; axis < 3 && field.block == block; ++axis) {
+      const std::int64_t at = field.offset + (axis * field.bytes) - offset;
+      if (at < 0 || at + field.bytes > bytes) continue;
+      llvm::Value* part =
+          builder.CreateZExtOrTrunc(call_coordinate(builder, field.content, axis), builder.getIntNTy(bytes * 8));
+      part = builder.CreateShl(part, at * 8);
+      bits = bits != nullptr ? builder.CreateAdd(bits, part) : part;
+    }
+  }
+  return bits != nullptr ? builder.CreateBitCast(bits, type) : nullptr;
+}
+
+llvm::Value* read_launch_memory(llvm::IRBuilderBase& builder, const llvm::Value& base, std::int64_t offset,
+                                llvm::Type* type) {
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(&base);
+  const auto* block = llvm::dyn_cast<llvm::IntrinsicInst>(&base);
+  if (argument != nullptr ? !argument->hasPointeeInMemoryValueAttr() : block == nullptr) return nullptr;
+  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
+    llvm::Type* element = vector->getElementType();
+    const std::uint64_t stride = builder.GetInsertBlock()->getDataLayout().getTypeStoreSize(element);
+    llvm::Value* whole = llvm::PoisonValue::get(type);
+    for (unsigned i = 0; i < vector->getNumElements(); ++i) {
+      llvm::Value* part = read_launch_memory(builder, base, offset + static_cast<std::int64_t>(i * stride), element);
+      if (part == nullptr) return nullptr;
+      whole = builder.CreateInsertElement(whole, part, i);
+    }
+    return whole;
+  }
+  if (block != nullptr) return read_launch_fields(builder, block->getIntrinsicID(), offset, type);
+  return call_primitive(builder, Primitive::parameter, type,
+                        {builder.getInt32(argument->getArgNo()), builder.getInt32(offset)});
+}
+
+/// The optimiser makes these of a sum and a comparison.
+llvm::Value* split_checked_arithmetic(llvm::IRBuilderBase& builder, const llvm::ExtractValueInst& part) {
+  const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(part.getAggregateOperand());
+  if (checked == nullptr) return nullptr;
+  llvm::Value* result = builder.CreateBinOp(checked->getBinaryOp(), checked->getLHS(), checked->getRHS());
+  if (part.getIndices().front() == 0) return result;
+  switch (checked->getIntrinsicID()) {
+    case id::uadd_with_overflow: return builder.CreateICmpULT(result, checked->getLHS());
+    case id::usub_with_overflow: return builder.CreateICmpULT(checked->getLHS(), checked->getRHS());
+    default: return nullptr;
+  }
+}
+
+llvm::Value* replacement_for(llvm::Instruction& instruction, unsigned wave_size) {
+  llvm::IRBuilder<> builder(&instruction);
+  if (const auto coordinate = coordinate_read_by(instruction)) {
+    return call_coordinate(builder, coordinate->first, coordinate->second);
+  }
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+    const llvm::DataLayout& layout = load->getDataLayout();
+    llvm::APInt offset(layout.getIndexTypeSizeInBits(load->getPointerOperandType()), 0);
+    const llvm::Value* base = load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true);
+    return read_launch_memory(builder, *base, offset.getSExtValue(), load->getType());
+  }
+  if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+    llvm::Value* inserted = llvm::FindInsertedValue(part->getAggregateOperand(), part->getIndices());
+    return inserted != nullptr ? inserted : split_checked_arithmetic(builder, *part);
+  }
+  auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  if (call == nullptr) return nullptr;
+  switch (call->getIntrinsicID()) {
+    case id::nvvm_read_ptx_sreg_warpsize:
+    case id::amdgcn_wavefrontsize: return builder.getInt32(wave_size);
+    case id::nvvm_mul24_i:
+    case id::nvvm_mul24_ui: return builder.CreateMul(call->getArgOperand(0), call->getArgOperand(1));
+    case id::usub_sat:
+      return builder.CreateSub(builder.CreateBinaryIntrinsic(id::umax, call->getArgOperand(0), call->getArgOperand(1)),
+                               call->getArgOperand(1));
+    case id::amdgcn_mul_i24:
+    case id::amdgcn_mul_u24: {
+      const bool is_signed = call->getIntrinsicID() == id::amdgcn_mul_i24;
+      return builder.CreateMul(builder.CreateIntCast(call->getArgOperand(0), call->getType(), is_signed),
+                               builder.CreateIntCast(call->getArgOperand(1), call->getType(), is_signed));
+    }
+    default: return express_lane_exchange(builder, *call, wave_size);
+  }
+}
+
+}  // namespace
+
+std::optional<std::pair<Primitive, unsigned>> coordinate_read_by(const llvm::Value& value) {
+  // The intrinsics are numbered in the order of their names, so y and z follow x.
+  constexpr std::array<std::pair<id::ID, Primitive>, 6> kAlongX = {
+      {{id::nvvm_read_ptx_sreg_tid_x, Primitive::thread_index},
+       {id::nvvm_read_ptx_sreg_ctaid_x, Primitive::block_index},
+       {id::nvvm_read_ptx_sreg_ntid_x, Primitive::block_size},
+       {id::nvvm_read_ptx_sreg_nctaid_x, Primitive::grid_size},
+       {id::amdgcn_workitem_id_x, Primitive::thread_index},
+       {id::amdgcn_workgroup_id_x, Primitive::block_index}}};
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&value);
+  if (call == nullptr) return std::nullopt;
+  for (const auto& [along_x, primitive] : kAlongX) {
+    if (const unsigned axis = call->getIntrinsicID() - along_x; axis < 3) return std::pair(primitive, axis);
+  }
+  return std::nullopt;
+}
+
+void replace_intrinsics(llvm::Function& kernel, unsigned wave_size) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
+    if (llvm::Value* replacement = replacement_for(instruction, wave_size)) {
+      instruction.replaceAllUsesWith(replacement);
+      instruction.eraseFromParent();
+    }
+  }
+  llvm::IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstInsertionPt());
+  for (llvm::Argument& argument : kernel.args()) {
+    if (argument.hasPointeeInMemoryValueAttr()) continue;
+    argument.replaceAllUsesWith(call_primitive(builder, Primitive::parameter, argument.getType(),
+                                               {builder.getInt32(argument.getArgNo()), builder.getInt32(0)}));
+  }
+}
+
+}  // namespace lds

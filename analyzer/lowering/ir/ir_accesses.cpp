@@ -1,0 +1,142 @@
+#include "analyzer/lowering/ir/ir_accesses.h"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "analyzer/lowering/ir/function_analyses.h"
+#include "analyzer/lowering/ir/primitives.h"
+#include "analyzer/lowering/ir/shared_memory.h"
+
+namespace lds {
+namespace {
+
+bool may_be_shared(const llvm::Value* value) {
+  return value->getType()->isPointerTy() && space_of(*value).value_or(Space::global) != Space::global;
+}
+
+bool touches_shared_memory(const llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Function*>& seen) {
+  if (!seen.insert(&function).second) return false;
+  return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
+    return llvm::any_of(instruction.operand_values(), [&](const llvm::Value* operand) {
+      const auto* callee = llvm::dyn_cast<llvm::Function>(operand);
+      return callee != nullptr ? touches_shared_memory(*callee, seen) : may_be_shared(operand);
+    });
+  });
+}
+
+class AccessLister {
+ public:
+  AccessLister(LoweredKernel& kernel, Merging merging, bool shared_is_listed)
+      : kernel_(kernel),
+        merging_(merging),
+        shared_is_listed_(shared_is_listed),
+        is_nvidia_(kernel.function->getParent()->getTargetTriple().isNVPTX()) {}
+
+  void list(const Transfer& transfer) {
+    const InstructionShape shape{transfer.writes ? Operation::store : Operation::load, transfer.bytes};
+    std::string name = fmt::format("flat_{}_b{}", transfer.writes ? "store" : "load", transfer.bytes * 8);
+    if (is_nvidia_) {
+      name = transfer.writes ? "STS" : "LDS";
+      if (transfer.bytes != 4) name += fmt::format(".{}{}", transfer.bytes < 4 ? "U" : "", transfer.bytes * 8);
+    }
+    mark(*transfer.instruction, {transfer.space, shape, name, Coverage::modelled, transfer.sources}, transfer.pointer,
+         transfer.offset);
+  }
+
+  void list(llvm::Instruction& instruction) {
+    if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+      list_update(*update);
+    } else if (auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+      list_atomic(*swap, {Operation::compare_swap, bytes_of(*swap, 1)}, "CAS", Coverage::modelled);
+    } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction); call && !is_plain_transfer(*call)) {
+      list_call(*call);
+    }
+  }
+
+ private:
+  static unsigned bytes_of(const llvm::Instruction& instruction, unsigned operand) {
+    return instruction.getDataLayout().getTypeStoreSize(instruction.getOperand(operand)->getType());
+  }
+
+  void mark(llvm::Instruction& at, MemoryInstruction instruction, llvm::Value* pointer, std::int64_t offset = 0) {
+    if (pointer != nullptr) {
+      if (shared_is_listed_ && pointer->getType()->getPointerAddressSpace() == kSharedAddressSpace) return;
+      instruction.array = name_of(array_of(*pointer));
+    }
+    llvm::IRBuilder<> builder(&at);
+    mark_access(builder, kernel_, std::move(instruction), pointer, offset);
+  }
+
+  void list_update(llvm::AtomicRMWInst& update) {
+    const unsigned bytes = bytes_of(update, 1);
+    const bool is_exchange = update.getOperation() == llvm::AtomicRMWInst::Xchg;
+    const bool adds_one = update.getOperation() == llvm::AtomicRMWInst::Add &&
+                          llvm::PatternMatch::match(update.getValOperand(), llvm::PatternMatch::m_One());
+    if (is_nvidia_ && !is_exchange && (bytes != 4 || update.isFloatingPointOperation())) {
+      list_atomic(update, {Operation::compare_swap, bytes}, "CAST.SPIN", Coverage::retried);
+    } else if (merging_ == Merging::ptxas && adds_one && update.use_empty()) {
+      list_atomic(update, {Operation::atomic_increment, bytes}, "POPC.INC", Coverage::modelled);
+    } else {
+      const std::string name =
+          is_exchange ? "EXCH" : llvm::AtomicRMWInst::getOperationName(update.getOperation()).upper();
+      list_atomic(update, {Operation::atomic, bytes}, name, Coverage::modelled);
+    }
+  }
+
+  void list_atomic(llvm::Instruction& atomic, InstructionShape shape, const std::string& operation, Coverage coverage) {
+    llvm::Value* pointer = atomic.getOperand(0);
+    if (!may_be_shared(pointer)) return;
+    const std::string name = is_nvidia_ ? "ATOMS." + operation : "flat_atomic_" + llvm::StringRef(operation).lower();
+    mark(atomic, {space_of(*pointer).value_or(Space::either), shape, name, coverage, {source_of(atomic)}}, pointer);
+  }
+
+  void list_call(llvm::CallBase& call) {
+    const auto unfollowed = [&](const std::string& what) {
+      mark(call, {.name = what, .coverage = Coverage::unfollowed, .sources = {source_of(call)}}, nullptr);
+    };
+    const bool gets_shared = llvm::any_of(call.args(), may_be_shared);
+    const llvm::Function* callee = call.getCalledFunction();
+    if (call.isInlineAsm()) return;
+    if (callee == nullptr) {
+      unfollowed("a call through a pointer");
+    } else if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
+      const llvm::StringRef name = llvm::Intrinsic::getBaseName(intrinsic->getIntrinsicID());
+      const bool is_listed = shared_is_listed_ && name.starts_with("llvm.amdgcn.ds.");
+      if (!gets_shared || is_listed || call.doesNotAccessMemory() || intrinsic->isAssumeLikeIntrinsic()) return;
+      if (callee->isTargetIntrinsic()) {
+        mark(call,
+             {.name = name.substr(strlen("llvm.")).str(), .coverage = Coverage::no_rule, .sources = {source_of(call)}},
+             nullptr);
+      } else {
+        unfollowed(llvm::isa<llvm::MemIntrinsic>(call) ? "a long or variable copy or fill" : name.str());
+      }
+    } else if (!primitive_of(call)) {
+      llvm::SmallPtrSet<const llvm::Function*, 4> seen;
+      if (gets_shared || touches_shared_memory(*callee, seen)) {
+        unfollowed(fmt::format("a call of '{}', which {}", llvm::demangle(callee->getName()),
+                               callee->isDeclaration() ? "is not defined in this file" : "is recursive"));
+      }
+    }
+  }
+
+  LoweredKernel& kernel_;
+  Merging merging_;
+  bool shared_is_listed_;
+  bool is_nvidia_;
+};
+
+}  // namespace
+
+void list_ir_accesses(LoweredKernel& kernel, Merging merging, bool shared_is_listed) {
+  FunctionAnalyses analyses(*kernel.function);
+  AccessLister lister(kernel, merging, shared_is_listed);
+  for (llvm::BasicBlock& block : *kernel.function) {
+    for (const Transfer& transfer : merge_transfers(block, analyses.evolution, kernel, merging)) lister.list(transfer);
+    for (llvm::Instruction& instruction : block) lister.list(instruction);
+  }
+}
+
+}  // namespace lds

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analyzer/lowering/ir/access_merger.h"
+#include "analyzer/lowering/ir/lowered_kernel.h"
+
+namespace lds {
+
+/// Lists and marks the memory instructions that can be read off the IR.
+/// With `shared_is_listed`, a back end has already given those in the shared address space.
+void list_ir_accesses(LoweredKernel& kernel, Merging merging, bool shared_is_listed);
+
+}  // namespace lds

@@ -1,0 +1,48 @@
+#include "analyzer/lowering/ir/primitives.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Module.h>
+
+namespace lds {
+namespace {
+
+constexpr llvm::StringLiteral kPrefix = "lds.";
+
+}  // namespace
+
+llvm::Value* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Value*> operands) {
+  const auto operand_types = llvm::map_to_vector(operands, [](const llvm::Value* value) { return value->getType(); });
+  auto* type = llvm::FunctionType::get(result, operand_types, false);
+  std::string name;
+  llvm::raw_string_ostream(name) << kPrefix << static_cast<char>('a' + static_cast<char>(primitive)) << *type;
+  llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type);
+  if (primitive != Primitive::access) llvm::cast<llvm::Function>(callee.getCallee())->setDoesNotAccessMemory();
+  return builder.CreateCall(callee, operands);
+}
+
+llvm::Value* call_coordinate(llvm::IRBuilderBase& builder, Primitive primitive, unsigned axis) {
+  return call_primitive(builder, primitive, builder.getInt32Ty(), builder.getInt32(axis));
+}
+
+std::optional<Primitive> primitive_of(const llvm::Value& value) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  if (call == nullptr || call->getCalledFunction() == nullptr) return std::nullopt;
+  llvm::StringRef name = call->getCalledFunction()->getName();
+  return name.consume_front(kPrefix) ? std::optional(static_cast<Primitive>(name.front() - 'a')) : std::nullopt;
+}
+
+unsigned constant_operand(const llvm::Value& call, unsigned index) {
+  return llvm::cast<llvm::ConstantInt>(llvm::cast<llvm::CallInst>(call).getArgOperand(index))->getZExtValue();
+}
+
+void mark_access(llvm::IRBuilderBase& builder, LoweredKernel& kernel, MemoryInstruction instruction,
+                 llvm::Value* pointer, std::int64_t offset) {
+  if (pointer == nullptr) pointer = llvm::ConstantPointerNull::get(builder.getPtrTy(kSharedAddressSpace));
+  if (offset != 0) pointer = builder.CreatePtrAdd(pointer, builder.getInt32(offset));
+  call_primitive(builder, Primitive::access, builder.getVoidTy(),
+                 {builder.getInt32(kernel.instructions.size()), pointer});
+  kernel.instructions.push_back(std::move(instruction));
+}
+
+}  // namespace lds

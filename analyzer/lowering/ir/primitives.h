@@ -1,0 +1,42 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "analyzer/lowering/ir/lowered_kernel.h"
+
+namespace lds {
+
+/// The calls that lowering leaves in place of everything that is particular to a vendor.
+enum class Primitive : std::uint8_t {
+  access,        ///< (index into LoweredKernel::instructions, pointer)
+  thread_index,  ///< (axis)
+  block_index,   ///< (axis)
+  block_size,    ///< (axis)
+  grid_size,     ///< (axis)
+  lane,          ///< ()
+  parameter,     ///< (argument, byte offset)
+  read_lane,     ///< (value, lane)
+  first_lane,    ///< (value): as the lowest active lane has it
+  ballot,        ///< (condition): a bit for each active lane in which it holds
+};
+
+llvm::Value* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Value*> operands = {});
+
+/// One of the four primitives that take an axis.
+llvm::Value* call_coordinate(llvm::IRBuilderBase& builder, Primitive primitive, unsigned axis);
+
+std::optional<Primitive> primitive_of(const llvm::Value& value);
+
+/// Operand `index` of a primitive, where that is a constant.
+unsigned constant_operand(const llvm::Value& call, unsigned index);
+
+/// Lists `instruction`, and marks that it runs at the builder's position, `offset` bytes past `pointer`.
+/// The pointer may be null if the instruction is not modelled.
+void mark_access(llvm::IRBuilderBase& builder, LoweredKernel& kernel, MemoryInstruction instruction,
+                 llvm::Value* pointer, std::int64_t offset = 0);
+
+}  // namespace lds

@@ -1,0 +1,169 @@
+#include "analyzer/lowering/optimise/optimiser.h"
+
+#include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/IPO/Internalize.h>
+
+#include <list>
+#include <stdexcept>
+
+#include "analyzer/lowering/ir/lowered_kernel.h"
+#include "analyzer/lowering/optimise/debug_loc_keeper.h"
+#include "analyzer/lowering/optimise/nvcc_unrolling.h"
+#include "analyzer/lowering/optimise/scoped_option.h"
+#include "analyzer/lowering/optimise/vectorised_sources.h"
+
+namespace lds {
+namespace {
+
+constexpr auto kOptionsLikeNvcc = std::to_array<std::pair<llvm::StringLiteral, llvm::StringLiteral>>({
+    // nvcc leaves the stores of `if (c) a[i] = v; else b[i] = v;` apart, where LLVM would make them one.
+    {"sink-common-insts", "false"},
+    // It unrolls more readily, and only unrolled accesses can be merged.
+    {"unroll-threshold", "1000"},
+    {"unroll-partial-threshold", "300"},
+});
+
+/// nvcc takes `extern __shared__` memory to start at a multiple of 16 bytes, whatever its type. And it keeps the reads
+/// of an array that nothing writes.
+void declare_arrays_as_nvcc(llvm::Module& module) {
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() != kSharedAddressSpace) continue;
+    if (variable.isDeclaration()) variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
+    variable.setExternallyInitialized(true);
+  }
+}
+
+bool is_kernel(const llvm::Function& function) { return function.hasKernelCallingConv(); }
+
+/// A kernel may write to a struct that it was given. Once it works on a copy, what is left of the argument is constant.
+void copy_struct_arguments(llvm::Function& kernel) {
+  llvm::IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  for (llvm::Argument& argument : kernel.args()) {
+    if (!argument.hasByValAttr()) continue;
+    llvm::AllocaInst* copy = builder.CreateAlloca(argument.getParamByValType());
+    copy->setAlignment(argument.getParamAlign().valueOrOne());
+    argument.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, copy->getAlign(), &argument, copy->getAlign(),
+                         argument.getPassPointeeByValueCopySize(kernel.getDataLayout()));
+  }
+}
+
+/// Unoptimised code copies a float4 whole, even if it goes on to use one field. Splitting locals would lose that.
+void keep_vector_copies(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
+    const auto* length = copy != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(copy->getLength()) : nullptr;
+    if (length == nullptr || !llvm::is_contained({8U, 16U}, length->getZExtValue()) ||
+        copy->getSourceAlign().valueOrOne() < length->getZExtValue() ||
+        llvm::isa<llvm::AllocaInst, llvm::Argument>(llvm::getUnderlyingObject(copy->getSource()))) {
+      continue;
+    }
+    llvm::IRBuilder<> builder(copy);
+    auto* type = llvm::FixedVectorType::get(builder.getInt32Ty(), length->getZExtValue() / 4);
+    builder.CreateAlignedStore(builder.CreateAlignedLoad(type, copy->getRawSource(), copy->getSourceAlign()),
+                               copy->getRawDest(), copy->getDestAlign());
+    copy->eraseFromParent();
+  }
+}
+
+/// Returns whether there is any call left to inline.
+bool force_inlining(llvm::Module& module) {
+  bool any = false;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || is_kernel(function)) continue;
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+    function.addFnAttr(llvm::Attribute::AlwaysInline);
+    any = true;
+  }
+  return any;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& module, const Architecture& target) {
+  if (target.vendor == Vendor::amd) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+  } else {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+  }
+  std::string error;
+  const llvm::Target* backend = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error);
+  if (backend == nullptr) throw std::logic_error(error);
+  return std::unique_ptr<llvm::TargetMachine>(backend->createTargetMachine(
+      module.getTargetTriple(), target.compile_as, target.vendor == Vendor::amd ? "" : "+ptx90", {}, llvm::Reloc::PIC_,
+      std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+}
+
+void keep_only(llvm::Module& module, std::span<const std::string> kernels) {
+  llvm::internalizeModule(module, [&](const llvm::GlobalValue& global) {
+    // The host may write to a variable, unless it is in shared memory.
+    if (!llvm::isa<llvm::Function>(global)) return global.getAddressSpace() != kSharedAddressSpace;
+    return llvm::is_contained(kernels, global.getName());
+  });
+  run_passes(module, nullptr, "globaldce");
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level) {
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
+  }
+  if (module.getTargetTriple().isNVPTX()) declare_arrays_as_nvcc(module);
+  if (level == 0) {
+    for (llvm::Function& function : module) keep_vector_copies(function);
+    force_inlining(module);
+    run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>)");
+    return;
+  }
+  const ScopedOption keep_merged_lines("pick-merged-source-locations", "true");
+  std::list<ScopedOption> like_nvcc;
+  if (module.getTargetTriple().isNVPTX()) {
+    for (const auto& [name, value] : kOptionsLikeNvcc) like_nvcc.emplace_back(name, value);
+  }
+
+  const std::string pipeline = fmt::format("default<O{}>", level);
+  run_passes(module, &machine, pipeline);
+  if (force_inlining(module)) run_passes(module, &machine, pipeline);
+}
+
+void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::StringRef pipeline) {
+  LineKeeper lines;
+  llvm::PassInstrumentationCallbacks callbacks;
+  lines.watch(callbacks);
+  VectorisedSources vectorised;
+  vectorised.watch(callbacks);
+  llvm::LoopAnalysisManager loop_analyses;
+  llvm::FunctionAnalysisManager function_analyses;
+  llvm::CGSCCAnalysisManager call_graph_analyses;
+  llvm::ModuleAnalysisManager module_analyses;
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = tuning.LoopVectorization = module.getTargetTriple().isAMDGCN();
+  llvm::PassBuilder builder(machine, tuning, std::nullopt, &callbacks);
+  if (module.getTargetTriple().isNVPTX()) {
+    builder.registerVectorizerStartEPCallback(
+        [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(NvccUnrollingPass()); });
+  }
+  builder.registerModuleAnalyses(module_analyses);
+  builder.registerCGSCCAnalyses(call_graph_analyses);
+  builder.registerFunctionAnalyses(function_analyses);
+  builder.registerLoopAnalyses(loop_analyses);
+  builder.crossRegisterProxies(loop_analyses, function_analyses, call_graph_analyses, module_analyses);
+
+  llvm::ModulePassManager passes;
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
+    throw std::logic_error(llvm::toString(std::move(error)));
+  passes.run(module, module_analyses);
+}
+
+}  // namespace lds
