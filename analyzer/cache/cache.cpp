@@ -9,9 +9,9 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
-#include "analyzer/cache/bytes.h"
+#include "analyzer/cache/eviction.h"
 #include "analyzer/cache/own_file.h"
-#include "analyzer/cache/trimming.h"
+#include "analyzer/cache/serialise.h"
 
 namespace lds {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "analyzer/cache/witnesses.h"
+#include "analyzer/cache/file_dependencies.h"
 
 namespace lds {
 

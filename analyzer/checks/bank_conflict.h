@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 #include "analyzer/cost/shared_analysis.h"
 
 namespace lds {

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 #include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 

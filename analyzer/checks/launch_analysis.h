@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 #include "analyzer/cost/kernel_view.h"
 #include "analyzer/cost/launch_plan.h"
 #include "analyzer/evaluate/evaluation.h"

@@ -11,7 +11,7 @@
 #include "analyzer/driver/apply_fixes.h"
 #include "analyzer/policy/baseline.h"
 #include "analyzer/report/architecture_table.h"
-#include "analyzer/report/code_pages.h"
+#include "analyzer/report/finding_docs.h"
 #include "analyzer/report/github_report.h"
 #include "analyzer/report/html_report.h"
 #include "analyzer/report/json_report.h"

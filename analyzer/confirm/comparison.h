@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/confirm/listing.h"
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 #include "analyzer/cost/kernel_view.h"
 
 namespace lds {

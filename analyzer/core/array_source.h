@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "model/prediction/place.h"
+#include "model/prediction/location.h"
 
 namespace lds {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/hardware/launch_shape.h"
-#include "model/prediction/place.h"
+#include "model/prediction/location.h"
 
 namespace lds {
 

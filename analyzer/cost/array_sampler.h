@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/core/array_study.h"
+#include "analyzer/core/array_profile.h"
 #include "analyzer/cost/kernel_view.h"
 #include "analyzer/evaluate/evaluation.h"
 

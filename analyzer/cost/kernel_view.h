@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "analyzer/core/thresholds.h"
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 #include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/ir/lowered_kernel.h"
 

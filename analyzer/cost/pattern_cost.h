@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 #include "model/hardware/bank_cost.h"
 #include "model/hardware/sectors.h"
 #include "model/prediction/count.h"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 #include "model/hardware/bank_cost.h"
 
 namespace lds {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 #include "analyzer/lowering/ir/lowered_kernel.h"
 #include "model/hardware/bank_cost.h"
 #include "model/prediction/prediction.h"

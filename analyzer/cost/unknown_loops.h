@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analyzer/cost/kernel_view.h"
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 
 namespace lds {
 

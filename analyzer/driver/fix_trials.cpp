@@ -10,7 +10,7 @@
 #include "analyzer/driver/job_runner.h"
 #include "analyzer/driver/serialised_types.h"
 #include "analyzer/fix/edit_check.h"
-#include "analyzer/fix/fix_words.h"
+#include "analyzer/fix/fix_messages.h"
 #include "analyzer/fix/patch.h"
 #include "analyzer/project/related_files.h"
 #include "analyzer/project/stored_file.h"

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 
 namespace lds {
 

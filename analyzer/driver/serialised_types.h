@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/cache/bytes.h"
+#include "analyzer/cache/serialise.h"
 #include "analyzer/driver/file_analysis.h"
 #include "model/layout/layout_search.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/core/kernel.h"
-#include "analyzer/evaluate/trace.h"
+#include "analyzer/evaluate/access_profile.h"
 #include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "analyzer/evaluate/access_profile.h"
 #include "analyzer/evaluate/affine.h"
-#include "analyzer/evaluate/trace.h"
 
 namespace lds {
 

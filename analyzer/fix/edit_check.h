@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "analyzer/fix/subject.h"
+#include "analyzer/fix/fix_target.h"
 
 namespace lds {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/prediction/place.h"
+#include "model/prediction/location.h"
 
 namespace clang {
 class FunctionDecl;

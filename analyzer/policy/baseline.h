@@ -6,7 +6,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include "analyzer/policy/remark.h"
+#include "analyzer/policy/finding_ref.h"
 
 namespace lds {
 

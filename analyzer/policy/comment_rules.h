@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/policy/directives.h"
-#include "analyzer/policy/remark.h"
+#include "analyzer/policy/finding_ref.h"
 
 namespace lds {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/report/phrases.h"
+#include "analyzer/report/messages.h"
 #include "support/text.h"
 
 namespace lds {

@@ -7,7 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "analyzer/report/phrases.h"
+#include "analyzer/report/messages.h"
 #include "support/embedded_file.h"
 #include "support/text.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/prediction/place.h"
+#include "model/prediction/location.h"
 
 namespace lds {
 

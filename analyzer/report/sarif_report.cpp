@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "analyzer/report/code_pages.h"
-#include "analyzer/report/phrases.h"
+#include "analyzer/report/finding_docs.h"
+#include "analyzer/report/messages.h"
 #include "support/text.h"
 
 namespace lds {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "analyzer/report/lane_drawing.h"
-#include "analyzer/report/phrases.h"
+#include "analyzer/report/messages.h"
 #include "support/text.h"
 
 namespace lds {

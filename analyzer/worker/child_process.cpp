@@ -17,7 +17,7 @@
 #include <new>
 #include <vector>
 
-#include "analyzer/cache/bytes.h"
+#include "analyzer/cache/serialise.h"
 #include "analyzer/project/write_all.h"
 #include "support/input_error.h"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "model/layout/array_load.h"
+#include "model/layout/array_workload.h"
 
 namespace lds {
 

@@ -14,8 +14,8 @@
 #include "model/hardware/instruction.h"
 #include "model/hardware/launch_shape.h"
 #include "model/prediction/count.h"
-#include "model/prediction/picture.h"
-#include "model/prediction/place.h"
+#include "model/prediction/lane_trace.h"
+#include "model/prediction/location.h"
 
 namespace lds {
 

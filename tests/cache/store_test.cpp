@@ -7,9 +7,9 @@
 #include <csignal>
 #include <thread>
 
-#include "analyzer/cache/bytes.h"
 #include "analyzer/cache/cache.h"
-#include "analyzer/cache/trimming.h"
+#include "analyzer/cache/eviction.h"
+#include "analyzer/cache/serialise.h"
 #include "tests/support/files.h"
 
 namespace lds::test {

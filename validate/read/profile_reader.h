@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "support/files.h"
-#include "validate/read/layouts.h"
+#include "validate/read/profile_formats.h"
 
 namespace lds::validate {
 

@@ -3,8 +3,8 @@
 #include "support/input_error.h"
 #include "support/text.h"
 #include "validate/read/counters.h"
-#include "validate/read/layouts.h"
 #include "validate/read/numbers.h"
+#include "validate/read/profile_formats.h"
 
 namespace lds::validate {
 namespace {

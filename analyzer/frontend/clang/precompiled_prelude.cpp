@@ -7,7 +7,7 @@
 #include <clang/Serialization/ASTWriter.h>
 #include <fmt/format.h>
 
-#include "analyzer/cache/bytes.h"
+#include "analyzer/cache/serialise.h"
 #include "analyzer/frontend/clang/clang_command.h"
 #include "analyzer/frontend/clang/preprocessor_record.h"
 #include "analyzer/frontend/clang/skipped_bodies.h"

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "analyzer/cache/witnesses.h"
+#include "analyzer/cache/file_dependencies.h"
 
 namespace lds {
 

@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 #include <llvm/Support/Regex.h>
 
-#include "analyzer/cache/witnesses.h"
+#include "analyzer/cache/file_dependencies.h"
 #include "analyzer/frontend/clang/clang_command.h"
 #include "analyzer/frontend/clang/cuda_toolkit.h"
 #include "analyzer/frontend/clang/source_locations.h"

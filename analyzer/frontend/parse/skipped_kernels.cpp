@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analyzer/cache/witnesses.h"
+#include "analyzer/cache/file_dependencies.h"
 #include "analyzer/frontend/clang/cuda_toolkit.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/launch_comments.h"

@@ -1,4 +1,4 @@
-#include "analyzer/cache/witnesses.h"
+#include "analyzer/cache/file_dependencies.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -9,7 +9,7 @@
 #include <ctime>
 #include <set>
 
-#include "analyzer/cache/bytes.h"
+#include "analyzer/cache/serialise.h"
 
 namespace lds {
 namespace {

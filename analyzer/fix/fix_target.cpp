@@ -1,4 +1,4 @@
-#include "analyzer/fix/subject.h"
+#include "analyzer/fix/fix_target.h"
 
 #include <fmt/format.h>
 

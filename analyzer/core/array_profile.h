@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analyzer/core/array_source.h"
-#include "model/layout/array_load.h"
+#include "model/layout/array_workload.h"
 
 namespace lds {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "analyzer/fix/edit_writer.h"
-#include "analyzer/fix/subject.h"
+#include "analyzer/fix/fix_target.h"
 
 namespace lds {
 

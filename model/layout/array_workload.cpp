@@ -1,4 +1,4 @@
-#include "model/layout/array_load.h"
+#include "model/layout/array_workload.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "analyzer/cache/trimming.h"
+#include "analyzer/cache/eviction.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>

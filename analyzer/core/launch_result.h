@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "analyzer/core/array_study.h"
+#include "analyzer/core/array_profile.h"
 #include "analyzer/core/report.h"
 
 namespace lds {

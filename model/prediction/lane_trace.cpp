@@ -1,4 +1,4 @@
-#include "model/prediction/picture.h"
+#include "model/prediction/lane_trace.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "analyzer/report/phrases.h"
+#include "analyzer/report/messages.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

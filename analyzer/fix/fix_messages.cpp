@@ -1,4 +1,4 @@
-#include "analyzer/fix/fix_words.h"
+#include "analyzer/fix/fix_messages.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,4 @@
-#include "analyzer/report/code_pages.h"
+#include "analyzer/report/finding_docs.h"
 
 #include <span>
 #include <stdexcept>

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/core/observation.h"
+#include "analyzer/core/launch_result.h"
 #include "model/layout/layout_search.h"
 
 namespace lds {
