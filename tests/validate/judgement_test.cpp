@@ -113,7 +113,7 @@ TEST_CASE("hardware counters alone are consistent at best, and pass no real conf
 
 TEST_CASE("a rounded count is consistent within its rounding only") {
   MeasuredLaunch launch = tiled_launch({});
-  const auto verdict_at = [&](const Reading& reading) {
+  const auto verdict_at = [&](const CounterValue& reading) {
     launch.counters[std::string(kCycles)] = reading;
     return judge(tiled_prediction(), launch).verdict;
   };

@@ -14,8 +14,8 @@ using Catch::Contains;
 const std::string kReadings = project_path("tests/data/profiles/h100-probe.tsv");
 
 TEST_CASE("the probe's readings of an H100 are the trials that it plans, and agree with the rules") {
-  std::vector<Trial> planned = plan_trials(find_architecture("sm_90"));
-  for (Trial& trial : planned) trial.measured = trial.predicted;
+  std::vector<ProbeTrial> planned = plan_trials(find_architecture("sm_90"));
+  for (ProbeTrial& trial : planned) trial.measured = trial.predicted;
   CHECK((to_readings_file(planned, "sm_90") == read_file(kReadings)));
   const Result result = validate({"probe", "--readings", kReadings});
   CHECK(result.status == 0);
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(FakeTools, "the probe builds, profiles, and writes what each tr
   std::string counters =
       "Dispatch_Id,Grid_Size,Kernel_Name,Workgroup_Size,SQ_LDS_IDX_ACTIVE,SQ_LDS_BANK_CONFLICT\n1,256,__amd_rocclr_"
       "copyBuffer,256,0,0\n";
-  const std::vector<Trial> trials = plan_trials(find_architecture("gfx950"));
+  const std::vector<ProbeTrial> trials = plan_trials(find_architecture("gfx950"));
   for (std::size_t i = trials.size(); i-- > 0;) {
     const TrialCost cost = trials[i].predicted.value();
     counters += fmt::format("{},64,probe_it,64,{},{}\n", i + 2, cost.cycles * kProbeRepeats,

@@ -14,8 +14,8 @@ using Catch::Contains;
 Profile parse(const std::string& text) { return parse_profile(decode_text(text), "c.csv"); }
 
 /// What a cell of ncu's details page is read as, in a file with the given delimiter and a second cell.
-Reading cell_as_read(const std::string& cell, const std::string& unit = "", const std::string& other = "0",
-                     char delimiter = ';') {
+CounterValue cell_as_read(const std::string& cell, const std::string& unit = "", const std::string& other = "0",
+                          char delimiter = ';') {
   const std::string text = "ID|Kernel Name|Metric Name|Metric Unit|Metric Value\n0|k|memory_l1_wavefronts_shared|" +
                            unit + "|\"" + cell + "\"\n0|k|gpu__time_duration.sum|us|\"" + other + "\"\n";
   return parse(replaced(text, "|", std::string(1, delimiter))).at(0).counter(counters::kCycles).value();
@@ -26,9 +26,9 @@ TEST_CASE("each page of ncu gives the same launch") {
   const Profile profile = parse(recorded("ladder-" + page + ".csv"));
   const MeasuredLaunch& tiled = profile.at(page == "source" ? 0 : 2);
   CHECK(profile.size() == (page == "source" ? 1 : 8));
-  CHECK(tiled.counter(counters::kCycles) == Reading{17'301'504});
-  CHECK(tiled.counter(counters::kIdealCycles) == Reading{1'048'576});
-  if (page != "details") CHECK(tiled.counter(counters::kLoad) == Reading{16'777'216});
+  CHECK(tiled.counter(counters::kCycles) == CounterValue{17'301'504});
+  CHECK(tiled.counter(counters::kIdealCycles) == CounterValue{1'048'576});
+  if (page != "details") CHECK(tiled.counter(counters::kLoad) == CounterValue{16'777'216});
   if (page != "source")
     CHECK(std::tie(tiled.grid, tiled.block, tiled.chip) == std::tuple(Dim3{128, 128, 1}, Dim3{32, 32, 1}, "sm_90"));
 }
@@ -48,8 +48,8 @@ TEST_CASE("each layout of AMD's profilers gives the same launch") {
   const Profile profile = parse(text);
   REQUIRE(profile.size() == 1);
   CHECK(std::tie(profile[0].vendor, profile[0].blocks, profile[0].threads) == std::tuple(Vendor::amd, 16, 256));
-  CHECK(profile[0].counter(counters::kAmdConflicts) == Reading{60});
-  CHECK(profile[0].counter(counters::kAmdCycles) == Reading{124});
+  CHECK(profile[0].counter(counters::kAmdConflicts) == CounterValue{60});
+  CHECK(profile[0].counter(counters::kAmdCycles) == CounterValue{124});
 }
 
 TEST_CASE("a folder of rocprofv3 gives one launch for all passes, and its chip") {
@@ -83,7 +83,7 @@ TEST_CASE("numbers are read as their locale writes them") {
   const std::string cell =
       GENERATE("16777216", "16,777,216", "1,67,77,216", "16.777.216", "16 777 216", "16\u202F777\u202F216",
                "16'777'216", "16.777.216,00", "16777216,000000", "1.6777216E+07", "16,777,216 (4)");
-  CHECK(cell_as_read(cell) == Reading{16'777'216});
+  CHECK(cell_as_read(cell) == CounterValue{16'777'216});
 }
 
 TEST_CASE("three digits after a mark are settled by the rest of the file, and never guessed") {
@@ -95,10 +95,10 @@ TEST_CASE("three digits after a mark are settled by the rest of the file, and ne
 }
 
 TEST_CASE("scaled units and rounded numbers keep their uncertainty") {
-  CHECK(cell_as_read("16.78", "Msector") == Reading{16'780'000, 5'000});
-  CHECK(cell_as_read("524,29", "K") == Reading{524'290, 5});
-  CHECK(cell_as_read("1.68E+07") == Reading{16'800'000, 50'000});
-  CHECK(cell_as_read("0", "M") == Reading{0, 0});
+  CHECK(cell_as_read("16.78", "Msector") == CounterValue{16'780'000, 5'000});
+  CHECK(cell_as_read("524,29", "K") == CounterValue{524'290, 5});
+  CHECK(cell_as_read("1.68E+07") == CounterValue{16'800'000, 50'000});
+  CHECK(cell_as_read("0", "M") == CounterValue{0, 0});
 }
 
 TEST_CASE("a cell that is no count is an error") {

@@ -54,7 +54,7 @@ MeasuredLaunch tiled_launch(const std::map<std::string_view, double>& counts) {
                         Dim3{32, 32, 1},
                         128 * 128,
                         1024};
-  for (const auto& [name, value] : counts) launch.counters.emplace(name, Reading{value});
+  for (const auto& [name, value] : counts) launch.counters.emplace(name, CounterValue{value});
   return launch;
 }
 

@@ -23,7 +23,7 @@ std::string details_of(const Judgement& judgement) {
   for (const Check& check : judgement.checks) {
     if (!check.is_worth_showing()) continue;
     text += fmt::format("  {:<22}{:>15} predicted {:>15} measured{}\n", name_of(check.quantity),
-                        format_count(check.predicted), format_reading(check.measured),
+                        format_count(check.predicted), format_counter_value(check.measured),
                         check.verdict >= Verdict::undecided ? fmt::format("  {}", name_of(check.verdict)) : "");
   }
   for (const std::string& note : judgement.notes) text += fmt::format("  {}\n", note);
@@ -94,7 +94,7 @@ std::string_view name_of(Basis basis) {
   return kNames.at(static_cast<std::size_t>(basis));
 }
 
-std::string format_reading(const Reading& reading) {
+std::string format_counter_value(const CounterValue& reading) {
   return (reading.slack != 0 ? "about " : "") + grouped(reading.value);
 }
 

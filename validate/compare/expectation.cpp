@@ -28,38 +28,38 @@ Count count_within(double least, double most) {
 }
 
 /// How far a reading lies outside a range, beyond what its rounding explains.
-double distance(const Count& range, const Reading& reading) {
+double distance(const Count& range, const CounterValue& reading) {
   return std::max({low(range) - reading.value - reading.slack, reading.value - reading.slack - high(range), 0.0});
 }
 
 }  // namespace
 
-Expectation::Expectation(const KernelPrediction& prediction, const MeasuredLaunch& launch)
+ExpectedCounters::ExpectedCounters(const KernelPrediction& prediction, const MeasuredLaunch& launch)
     : prediction_(prediction),
       launch_(launch),
       assumes_bounds_(std::ranges::any_of(prediction.assumptions, is_bounds_check)),
       differs_by_block_(std::ranges::any_of(prediction.accesses,
                                             [](const SharedAccess& a) { return a.reason == kDiffersByBlock; })) {}
 
-Count Expectation::scaled(const Count& count) const {
+Count ExpectedCounters::scaled(const Count& count) const {
   if (prediction_.grid || count == Count()) return count;
   return launch_.blocks ? count * *launch_.blocks : Count::unknown();
 }
 
-Count Expectation::cycles(AccessKind kind) const {
+Count ExpectedCounters::cycles(AccessKind kind) const {
   const Totals& totals = prediction_.totals;
   const std::array by_kind = {totals.load_cycles, totals.store_cycles, totals.atomic_cycles, totals.async_copy_cycles};
   return scaled(by_kind.at(static_cast<std::size_t>(kind)));
 }
 
-Count Expectation::all_cycles() const {
+Count ExpectedCounters::all_cycles() const {
   Count sum;
   for (const AccessKind kind : {AccessKind::load, AccessKind::store, AccessKind::atomic, AccessKind::async_copy})
     sum += cycles(kind);
   return sum;
 }
 
-Count Expectation::conflicts(AccessKind kind) const {
+Count ExpectedCounters::conflicts(AccessKind kind) const {
   if (prediction_.accesses.empty()) return {0, conflicts().high};
   Count sum;
   for (const SharedAccess& access : prediction_.accesses) {
@@ -69,7 +69,7 @@ Count Expectation::conflicts(AccessKind kind) const {
 }
 
 /// The share of the blocks that lie on no far edge of the grid, where a bounds check may stop lanes.
-double Expectation::inner_share() const {
+double ExpectedCounters::inner_share() const {
   const std::optional<Dim3>& grid = prediction_.grid ? prediction_.grid : launch_.grid;
   double share = 1;
   if (!grid) {
@@ -86,7 +86,7 @@ double Expectation::inner_share() const {
   return share;
 }
 
-Verdict Expectation::weigh(Quantity quantity, const Count& predicted, const Reading& measured) const {
+Verdict ExpectedCounters::weigh(Quantity quantity, const Count& predicted, const CounterValue& measured) const {
   if (distance(predicted, measured) == 0) {
     // Idle blocks widen the range down to nothing, and only its top says something.
     if (differs_by_block_ && !predicted.is_exact() && measured.value < high(predicted) * std::max(inner_share(), 0.5))
@@ -107,7 +107,7 @@ Verdict Expectation::weigh(Quantity quantity, const Count& predicted, const Read
   return inner_share() >= 0.5 ? Verdict::consistent : Verdict::undecided;
 }
 
-Check Expectation::check_share(const Reading& cycles, const Reading& conflicts) const {
+Check ExpectedCounters::check_share(const CounterValue& cycles, const CounterValue& conflicts) const {
   Check check{Quantity::conflict_cycles, Count::unknown(), conflicts, Verdict::undecided};
   // With no grid to scale by, a block is one more part that repeats an unknown number of times.
   const bool is_scaled = prediction_.grid || launch_.blocks;
@@ -155,7 +155,7 @@ Check Expectation::check_share(const Reading& cycles, const Reading& conflicts) 
   return check;
 }
 
-std::string Expectation::advice_on_bounds() const {
+std::string ExpectedCounters::advice_on_bounds() const {
   if (differs_by_block_) return "the blocks do different work; for an exact check, predict with --kernel and --grid";
   const auto assumption = std::ranges::find_if(prediction_.assumptions, is_bounds_check);
   if (assumption == prediction_.assumptions.end()) return "";

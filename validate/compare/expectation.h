@@ -8,9 +8,9 @@
 namespace lds::validate {
 
 /// What a prediction says of one measured launch: scaled to its grid, and with the room that its assumptions leave.
-class Expectation {
+class ExpectedCounters {
  public:
-  Expectation(const KernelPrediction& prediction, const MeasuredLaunch& launch);
+  ExpectedCounters(const KernelPrediction& prediction, const MeasuredLaunch& launch);
 
   /// Scales one of the prediction's counts. It is unknown if it is for a block, and the file does not give the grid.
   Count scaled(const Count& count) const;
@@ -21,10 +21,10 @@ class Expectation {
   Count conflicts(AccessKind kind) const;
 
   /// The verdict on a counter that should equal `predicted`.
-  Verdict weigh(Quantity quantity, const Count& predicted, const Reading& measured) const;
+  Verdict weigh(Quantity quantity, const Count& predicted, const CounterValue& measured) const;
 
   /// Where the cycles are not known: the conflicts that go with those measured. Its prediction is unknown if none do.
-  Check check_share(const Reading& cycles, const Reading& conflicts) const;
+  Check check_share(const CounterValue& cycles, const CounterValue& conflicts) const;
 
   /// The cure if a count may have missed its prediction for lanes that a bounds check stopped.
   std::string advice_on_bounds() const;

@@ -19,18 +19,18 @@ double most_noise(double cycles, double conflicts) { return std::min(0.2 * cycle
 /// A counter's sum over the kinds of access that the file has it for, beside the prediction for those kinds.
 struct Pair {
   Count predicted;
-  Reading measured;
+  CounterValue measured;
   bool is_complete = true;  ///< No kind that is predicted to run is left out.
 };
 
 template <class Predict>
 std::optional<Pair> sum_over_kinds(const std::array<std::string_view, 3>& names, const MeasuredLaunch& launch,
-                                   const Expectation& expected, Predict predict) {
+                                   const ExpectedCounters& expected, Predict predict) {
   Pair sum;
   bool is_measured = false;
   for (std::size_t index = 0; index < names.size(); ++index) {
     const auto kind = static_cast<AccessKind>(index);
-    const std::optional<Reading> reading = launch.counter(names[index]);
+    const std::optional<CounterValue> reading = launch.counter(names[index]);
     sum.is_complete &= reading || expected.cycles(kind) == Count();
     if (!reading) continue;
     is_measured = true;
@@ -40,7 +40,7 @@ std::optional<Pair> sum_over_kinds(const std::array<std::string_view, 3>& names,
   return is_measured ? std::optional(sum) : std::nullopt;
 }
 
-std::optional<Pair> conflicts_of(const Expectation& expected, const MeasuredLaunch& launch) {
+std::optional<Pair> conflicts_of(const ExpectedCounters& expected, const MeasuredLaunch& launch) {
   // The counter for all kinds has been seen to gain conflicts that cost no cycle, so it comes second.
   auto by_kind = sum_over_kinds(counters::kHardwareConflicts, launch, expected,
                                 [&](AccessKind kind) { return expected.conflicts(kind); });
@@ -52,7 +52,7 @@ std::optional<Pair> conflicts_of(const Expectation& expected, const MeasuredLaun
 
 class HardwareJudge {
  public:
-  HardwareJudge(const Expectation& expected, const MeasuredLaunch& launch, Judgement& judgement)
+  HardwareJudge(const ExpectedCounters& expected, const MeasuredLaunch& launch, Judgement& judgement)
       : expected_(expected),
         judgement_(judgement),
         conflicts_(conflicts_of(expected, launch)),
@@ -75,7 +75,7 @@ class HardwareJudge {
   void measure_noise() const {
     const Check* instrumented = judgement_.find(Quantity::conflict_cycles);
     if (instrumented == nullptr || !conflicts_ || !conflicts_->is_complete) return;
-    const Reading excess = conflicts_->measured - instrumented->measured;
+    const CounterValue excess = conflicts_->measured - instrumented->measured;
     if (excess.value > excess.slack) judgement_.noise = excess.value;
   }
 
@@ -121,8 +121,8 @@ class HardwareJudge {
     if (cycles.high == kUnbounded) return;
     const Count ideal = {cycles.low - std::min(conflicts.high, cycles.low),
                          cycles.high - std::min(conflicts.low, cycles.high)};
-    const Reading measured = cycles_->measured - conflicts_->measured;
-    const Reading tolerated = measured + Reading{0, kIdealTolerance * static_cast<double>(ideal.high)};
+    const CounterValue measured = cycles_->measured - conflicts_->measured;
+    const CounterValue tolerated = measured + CounterValue{0, kIdealTolerance * static_cast<double>(ideal.high)};
     Verdict verdict = expected_.weigh(Quantity::ideal_cycles, ideal, tolerated);
     if (counts_other_work_ && verdict == Verdict::differs && measured.value > static_cast<double>(ideal.high)) {
       verdict = Verdict::undecided;
@@ -135,7 +135,7 @@ class HardwareJudge {
 
   /// The noise adds as much to the cycles as to the conflicts, and so raises their share.
   void check_share() {
-    const Reading noise = {most_noise_};
+    const CounterValue noise = {most_noise_};
     const Check least = expected_.check_share(cycles_->measured - noise, conflicts_->measured - noise);
     Check most = expected_.check_share(cycles_->measured, conflicts_->measured);
     if (most.predicted.high == kUnbounded) return;
@@ -146,7 +146,7 @@ class HardwareJudge {
     judgement_.notes.emplace_back("a trip count is not known, so the share of conflict cycles is compared");
   }
 
-  const Expectation& expected_;
+  const ExpectedCounters& expected_;
   Judgement& judgement_;
   std::optional<Pair> conflicts_;
   std::optional<Pair> cycles_;
@@ -156,7 +156,7 @@ class HardwareJudge {
 
 }  // namespace
 
-void weigh_hardware_counters(const Expectation& expected, const MeasuredLaunch& launch, Judgement& judgement) {
+void weigh_hardware_counters(const ExpectedCounters& expected, const MeasuredLaunch& launch, Judgement& judgement) {
   HardwareJudge hardware(expected, launch, judgement);
   if (judgement.find(Quantity::conflict_cycles) == nullptr) {
     hardware.judge();

@@ -53,7 +53,7 @@ class Judge {
   }
 
  private:
-  void check(Quantity quantity, const Count& predicted, const std::optional<Reading>& measured) {
+  void check(Quantity quantity, const Count& predicted, const std::optional<CounterValue>& measured) {
     if (measured)
       result_.checks.push_back({quantity, predicted, *measured, expected_.weigh(quantity, predicted, *measured)});
   }
@@ -100,18 +100,18 @@ class Judge {
         prediction_.totals.async_copy_cycles != Count()) {
       return;
     }
-    const Reading rest = *cycles - *by_kind[0] - *by_kind[1] - *by_kind[2];
+    const CounterValue rest = *cycles - *by_kind[0] - *by_kind[1] - *by_kind[2];
     is_contradicted_ = std::abs(rest.value) > rest.slack;
     if (is_contradicted_)
       result_.notes.push_back(fmt::format("the loads, stores and atomics do not add up to {}", counters::kCycles));
 
     // A share does not tell which kind of access has the conflicts.
-    Reading may_conflict;
+    CounterValue may_conflict;
     for (const AccessKind kind : {AccessKind::load, AccessKind::store, AccessKind::atomic}) {
       if (expected_.conflicts(kind) != Count())
         may_conflict = may_conflict + *by_kind.at(static_cast<std::size_t>(kind));
     }
-    if (const Reading spare = may_conflict + ideal.value_or(*cycles) - *cycles;
+    if (const CounterValue spare = may_conflict + ideal.value_or(*cycles) - *cycles;
         spare.value < -spare.slack && !prediction_.loops.empty()) {
       is_contradicted_ = true;
       result_.notes.emplace_back("there are conflicts in a kind of access that was predicted to have none");
@@ -119,16 +119,16 @@ class Judge {
   }
 
   /// Matrix instructions have a counter of their own, which a kernel without them can do without.
-  std::optional<Reading> sum_of(std::string_view plain, std::string_view matrix, std::string_view opcode) const {
+  std::optional<CounterValue> sum_of(std::string_view plain, std::string_view matrix, std::string_view opcode) const {
     const auto first = launch_.counter(plain);
     const auto second = launch_.counter(matrix);
     const bool needs_second = std::ranges::any_of(
         prediction_.accesses, [&](const SharedAccess& access) { return access.instruction.starts_with(opcode); });
     if (!first || (!second && needs_second)) return std::nullopt;
-    return *first + second.value_or(Reading());
+    return *first + second.value_or(CounterValue());
   }
 
-  void check_totals(const std::optional<Reading>& cycles, const std::optional<Reading>& conflicts) {
+  void check_totals(const std::optional<CounterValue>& cycles, const std::optional<CounterValue>& conflicts) {
     const Count all = expected_.all_cycles();
     const Count lost = expected_.conflicts();
     check(Quantity::cycles, all, cycles);
@@ -144,7 +144,7 @@ class Judge {
     }
   }
 
-  void check_share(const Reading& cycles, const Reading& conflicts) {
+  void check_share(const CounterValue& cycles, const CounterValue& conflicts) {
     Check share = expected_.check_share(cycles, conflicts);
     if (share.predicted.high == kUnbounded) {
       share.predicted = expected_.conflicts();
@@ -209,7 +209,7 @@ class Judge {
 
   const KernelPrediction& prediction_;
   const MeasuredLaunch& launch_;
-  Expectation expected_;
+  ExpectedCounters expected_;
   Judgement result_;
   bool is_contradicted_ = false;
 };

@@ -36,12 +36,12 @@ enum class Basis : std::uint8_t { none, instrumented, hardware, amd };
 struct Check {
   Quantity quantity = Quantity::cycles;
   Count predicted;
-  Reading measured;
+  CounterValue measured;
   Verdict verdict = Verdict::agrees;
 
   /// That a kernel has no conflicts is worth a line. That it has no atomics is not.
   bool is_worth_showing() const {
-    return predicted != Count() || measured != Reading() || quantity == Quantity::conflict_cycles;
+    return predicted != Count() || measured != CounterValue() || quantity == Quantity::conflict_cycles;
   }
 };
 
@@ -66,6 +66,6 @@ std::string_view name_of(Verdict verdict);
 std::string_view name_of(Quantity quantity);
 std::string_view name_of(Basis basis);
 
-std::string format_reading(const Reading& reading);
+std::string format_counter_value(const CounterValue& reading);
 
 }  // namespace lds::validate

@@ -19,7 +19,7 @@ std::string cells_of(const std::optional<TrialCost>& cost) {
   return cost ? fmt::format("{}\t{}", cost->cycles, cost->conflicts) : "-\t-";
 }
 
-Trial read_trial(const Table& table, const TableRow& row, const NumberReader& numbers) {
+ProbeTrial read_trial(const Table& table, const TableRow& row, const NumberReader& numbers) {
   table.require_cells(row, table.width());
   const auto column = [&](std::string_view name) {
     const auto found = table.header.find({name});
@@ -35,8 +35,8 @@ Trial read_trial(const Table& table, const TableRow& row, const NumberReader& nu
     throw InputError("{}:{}: '{}' of {} bytes is no instruction", table.file, row.line, row.at(column("operation")),
                      bytes);
 
-  Trial trial{{static_cast<Operation>(operation - kOperationNames.begin()), static_cast<unsigned>(bytes)},
-              std::string(row.at(column("pattern")))};
+  ProbeTrial trial{{static_cast<Operation>(operation - kOperationNames.begin()), static_cast<unsigned>(bytes)},
+                   std::string(row.at(column("pattern")))};
   if (operation->starts_with("matrix")) trial.shape.matrices = 4;
   std::istringstream offsets{std::string(row.at(column("offsets")))};
   for (std::int64_t offset = 0; offsets >> offset;) trial.offsets.push_back(offset);
@@ -50,7 +50,7 @@ Trial read_trial(const Table& table, const TableRow& row, const NumberReader& nu
 
 }  // namespace
 
-void take_readings(const Profile& profile, std::vector<Trial>& trials) {
+void take_readings(const Profile& profile, std::vector<ProbeTrial>& trials) {
   std::vector<const MeasuredLaunch*> launches;
   for (const MeasuredLaunch& launch : profile) {
     if (contains(launch.name, "probe_")) launches.push_back(&launch);
@@ -72,11 +72,11 @@ void take_readings(const Profile& profile, std::vector<Trial>& trials) {
   }
 }
 
-std::string to_readings_file(const std::vector<Trial>& trials, const std::string& architecture) {
+std::string to_readings_file(const std::vector<ProbeTrial>& trials, const std::string& architecture) {
   std::string text =
       "format\tarchitecture\toperation\tbytes\tpattern\tpredicted_cycles\tpredicted_"
       "conflicts\tcycles\tconflicts\toffsets\n";
-  for (const Trial& trial : trials) {
+  for (const ProbeTrial& trial : trials) {
     text += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", kFormat, architecture, name_of(trial.shape.operation),
                         trial.shape.bytes, trial.pattern, cells_of(trial.predicted), cells_of(trial.measured),
                         fmt::join(trial.offsets, " "));

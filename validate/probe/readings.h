@@ -13,14 +13,14 @@ namespace lds::validate {
 inline constexpr int kProbeRepeats = 16;
 
 /// Gives each trial the counters of its launch. Throws InputError if those are not the probe's.
-void take_readings(const Profile& profile, std::vector<Trial>& trials);
+void take_readings(const Profile& profile, std::vector<ProbeTrial>& trials);
 
 /// The format of probe.tsv, in docs/validate.md.
-std::string to_readings_file(const std::vector<Trial>& trials, const std::string& architecture);
+std::string to_readings_file(const std::vector<ProbeTrial>& trials, const std::string& architecture);
 
 struct Readings {
   std::string architecture;
-  std::vector<Trial> trials;  ///< Without predictions.
+  std::vector<ProbeTrial> trials;  ///< Without predictions.
 };
 
 /// Throws InputError, naming `file` and the line.

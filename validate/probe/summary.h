@@ -13,6 +13,6 @@ struct ProbeSummary {
   std::string text;  ///< A line for each instruction, and for one that differs, what to correct its rule from.
 };
 
-ProbeSummary summarise(const std::vector<Trial>& trials, const Architecture& target);
+ProbeSummary summarise(const std::vector<ProbeTrial>& trials, const Architecture& target);
 
 }  // namespace lds::validate

@@ -35,10 +35,10 @@ std::vector<InstructionShape> shapes_for(const Architecture& target) {
   return shapes;
 }
 
-void add_trials(const InstructionShape& shape, std::int64_t lanes, std::vector<Trial>& trials) {
+void add_trials(const InstructionShape& shape, std::int64_t lanes, std::vector<ProbeTrial>& trials) {
   const std::int64_t unit = shape.alignment();
   const auto add = [&](const std::string& pattern, auto offset_of) {
-    Trial& trial = trials.emplace_back(Trial{shape, pattern});
+    ProbeTrial& trial = trials.emplace_back(ProbeTrial{shape, pattern});
     for (std::int64_t lane = 0; lane < lanes; ++lane) trial.offsets.push_back(offset_of(lane));
   };
   for (std::int64_t step = 0; step <= 256; step = std::max(2 * step, unit))
@@ -69,15 +69,15 @@ void add_trials(const InstructionShape& shape, std::int64_t lanes, std::vector<T
 
 }  // namespace
 
-std::vector<Trial> plan_trials(const Architecture& target) {
-  std::vector<Trial> trials;
+std::vector<ProbeTrial> plan_trials(const Architecture& target) {
+  std::vector<ProbeTrial> trials;
   for (const InstructionShape& shape : shapes_for(target)) add_trials(shape, target.wave_size, trials);
   predict_trials(target, trials);
   return trials;
 }
 
-void predict_trials(const Architecture& target, std::vector<Trial>& trials) {
-  for (Trial& trial : trials) {
+void predict_trials(const Architecture& target, std::vector<ProbeTrial>& trials) {
+  for (ProbeTrial& trial : trials) {
     LaneAddresses addresses{};
     LaneMask active = 0;
     for (unsigned lane = 0; lane < trial.offsets.size(); ++lane) {
@@ -90,9 +90,9 @@ void predict_trials(const Architecture& target, std::vector<Trial>& trials) {
   }
 }
 
-std::string to_probe_input(const std::vector<Trial>& trials) {
+std::string to_probe_input(const std::vector<ProbeTrial>& trials) {
   std::string text;
-  for (const Trial& trial : trials)
+  for (const ProbeTrial& trial : trials)
     text += fmt::format("{} {} {}\n", name_of(trial.shape.operation), trial.shape.bytes, fmt::join(trial.offsets, " "));
   return text;
 }

@@ -17,7 +17,7 @@ struct TrialCost {
 };
 
 /// One instruction of one wave.
-struct Trial {
+struct ProbeTrial {
   InstructionShape shape;
   std::string pattern;                ///< Such as "stride 2", or "pair 5" for lanes 0 and 5 in one bank.
   std::vector<std::int64_t> offsets;  ///< In bytes, by lane. -1 for an idle lane.
@@ -26,11 +26,11 @@ struct Trial {
 };
 
 /// The trials for each instruction that kernels/probe.hip has for the architecture. They are the same on every run.
-std::vector<Trial> plan_trials(const Architecture& target);
+std::vector<ProbeTrial> plan_trials(const Architecture& target);
 
-void predict_trials(const Architecture& target, std::vector<Trial>& trials);
+void predict_trials(const Architecture& target, std::vector<ProbeTrial>& trials);
 
 /// As kernels/probe.hip reads them.
-std::string to_probe_input(const std::vector<Trial>& trials);
+std::string to_probe_input(const std::vector<ProbeTrial>& trials);
 
 }  // namespace lds::validate

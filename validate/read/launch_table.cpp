@@ -89,7 +89,7 @@ class LaunchTableReader {
     const auto reading = numbers_.reading(row, *columns_.value, known->is_whole, row.at(columns_.unit));
     if (!reading) return;
     // ncu repeats a metric in each section that shows it. rocprofv3 may give a row to each unit of the chip.
-    Reading& sum = launches_[entry->second].counters[std::string(known->name)];
+    CounterValue& sum = launches_[entry->second].counters[std::string(known->name)];
     sum = columns_.is_nvidia ? *reading : sum + *reading;
   }
 

@@ -45,7 +45,7 @@ std::optional<char> evident_mark(const Numeral& numeral) {
 }
 
 /// None if the groups are not of three digits.
-std::optional<Reading> value_of(const Numeral& numeral, char decimal_mark, double scale) {
+std::optional<CounterValue> value_of(const Numeral& numeral, char decimal_mark, double scale) {
   const std::size_t mark = std::min(numeral.digits.find(decimal_mark), numeral.digits.size());
   const std::vector<std::string> groups = split(numeral.digits.substr(0, mark), other_mark(decimal_mark));
   const std::string fraction = numeral.digits.substr(std::min(mark + 1, numeral.digits.size()));
@@ -59,7 +59,7 @@ std::optional<Reading> value_of(const Numeral& numeral, char decimal_mark, doubl
   const long double last_place = std::pow(10.0L, numeral.exponent.value_or(0) - std::ssize(fraction)) * scale;
   const auto value = static_cast<double>(std::stold(digits + fraction) * last_place);
   const bool is_rounded = last_place > 1.5 && (value != 0 || !fraction.empty());
-  return Reading{value, is_rounded ? static_cast<double>(last_place / 2) : 0};
+  return CounterValue{value, is_rounded ? static_cast<double>(last_place / 2) : 0};
 }
 
 /// For ncu's "Kbyte" or "Msector".
@@ -87,8 +87,8 @@ NumberReader::NumberReader(const Table& table) : table_(table) {
   if (votes != 0 || table.delimiter == ',') decimal_mark_ = votes < 0 ? ',' : '.';
 }
 
-std::optional<Reading> NumberReader::reading(const TableRow& row, std::size_t column, bool is_whole,
-                                             std::string_view unit) const {
+std::optional<CounterValue> NumberReader::reading(const TableRow& row, std::size_t column, bool is_whole,
+                                                  std::string_view unit) const {
   const std::string_view cell = row.at(column);
   if (cell.empty() || cell == "-" || contains(lower_case(cell), "n/a") || lower_case(cell) == "nan")
     return std::nullopt;
@@ -107,16 +107,16 @@ std::optional<Reading> NumberReader::reading(const TableRow& row, std::size_t co
   if (mark == 0) mark = decimal_mark_;
   if (mark == 0) throw fault("may have a decimal mark or a thousands separator; save the file without separators");
 
-  std::optional<Reading> reading = value_of(*numeral, mark, scale);
+  std::optional<CounterValue> reading = value_of(*numeral, mark, scale);
   if (!reading) throw fault("is not a counter's value");
   if (!is_whole) return reading;
   if (std::abs(reading->value - std::round(reading->value)) > 1e-3 && scale == 1) throw fault("is not a whole number");
-  return Reading{std::round(reading->value), reading->slack};
+  return CounterValue{std::round(reading->value), reading->slack};
 }
 
 std::optional<std::int64_t> NumberReader::size(const TableRow& row, std::optional<std::size_t> column) const {
   if (!column) return std::nullopt;
-  const std::optional<Reading> found = reading(row, *column, true);
+  const std::optional<CounterValue> found = reading(row, *column, true);
   if (!found || found->slack != 0 || found->value < 1 || found->value > 0x1p53) {
     throw InputError("{}:{}: '{}' in column {} is not an exact size; save the file with all its digits", table_.file,
                      row.line, row.at(column), *column + 1);

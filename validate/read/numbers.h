@@ -15,8 +15,8 @@ class NumberReader {
   explicit NumberReader(const Table& table);
 
   /// A counter's value, in its base unit. None if the cell is empty or "n/a". Throws InputError for any other text.
-  std::optional<Reading> reading(const TableRow& row, std::size_t column, bool is_whole,
-                                 std::string_view unit = "") const;
+  std::optional<CounterValue> reading(const TableRow& row, std::size_t column, bool is_whole,
+                                      std::string_view unit = "") const;
 
   /// A size, which must be positive and exact. None if there is no such column.
   std::optional<std::int64_t> size(const TableRow& row, std::optional<std::size_t> column) const;

@@ -13,13 +13,13 @@
 namespace lds::validate {
 
 /// A counter's value. If the file has rounded it, the true one lies within `slack` of it.
-struct Reading {
+struct CounterValue {
   double value = 0;
   double slack = 0;
 
-  Reading operator+(const Reading& other) const { return {value + other.value, slack + other.slack}; }
-  Reading operator-(const Reading& other) const { return {value - other.value, slack + other.slack}; }
-  bool operator==(const Reading&) const = default;
+  CounterValue operator+(const CounterValue& other) const { return {value + other.value, slack + other.slack}; }
+  CounterValue operator-(const CounterValue& other) const { return {value - other.value, slack + other.slack}; }
+  bool operator==(const CounterValue&) const = default;
 };
 
 /// What a profiler's file tells of one launch. Each layout tells another part of the shape.
@@ -31,10 +31,10 @@ struct MeasuredLaunch {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<std::int64_t> blocks;
-  std::optional<std::int64_t> threads;                   ///< In a block.
-  std::map<std::string, Reading, std::less<>> counters;  ///< Those of counters.h.
+  std::optional<std::int64_t> threads;                        ///< In a block.
+  std::map<std::string, CounterValue, std::less<>> counters;  ///< Those of counters.h.
 
-  std::optional<Reading> counter(std::string_view counter_name) const {
+  std::optional<CounterValue> counter(std::string_view counter_name) const {
     const auto found = counters.find(counter_name);
     return found != counters.end() ? std::optional(found->second) : std::nullopt;
   }

@@ -41,8 +41,8 @@ MeasuredLaunch read_kernel(const Table& table, std::span<const TableRow> rows, c
     table.require_cells(row, Table{.header = header}.width());
     if (!cycles || !ideal) continue;
     const auto add = [&](std::string_view counter, std::size_t column, bool counts) {
-      Reading& sum = launch.counters[std::string(counter)];
-      if (counts) sum = sum + numbers.reading(row, column, true).value_or(Reading());
+      CounterValue& sum = launch.counters[std::string(counter)];
+      if (counts) sum = sum + numbers.reading(row, column, true).value_or(CounterValue());
     };
     add(counters::kCycles, *cycles, true);
     add(counters::kIdealCycles, *ideal, true);

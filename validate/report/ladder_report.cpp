@@ -62,8 +62,8 @@ std::string on_the_naive_rung(const LadderRun& run) {
   return fmt::format(
       " At TILE = {} the naive transpose has {} conflict cycles and reaches {:.0f}%. The tiled one has {} and reaches "
       "{:.0f}%{}.",
-      naive.tile, format_reading(of_naive->measured), percent_of_ceiling(run, naive),
-      format_reading(of_tiled->measured), percent_of_ceiling(run, tiled),
+      naive.tile, format_counter_value(of_naive->measured), percent_of_ceiling(run, naive),
+      format_counter_value(of_tiled->measured), percent_of_ceiling(run, tiled),
       misleads ? ", so the bank counters alone would rank them the wrong way round" : "");
 }
 
@@ -131,7 +131,7 @@ void add_every_launch(const LadderRun& run, Document& document) {
       for (const Quantity quantity : {Quantity::cycles, Quantity::conflict_cycles}) {
         const Check* check = judgement.find(quantity);
         row.push_back(number_cell(check != nullptr ? format_count(check->predicted) : ""));
-        row.push_back(number_cell(check != nullptr ? format_reading(check->measured) : ""));
+        row.push_back(number_cell(check != nullptr ? format_counter_value(check->measured) : ""));
       }
       row.push_back(verdict_cell(judgement.verdict));
       grid.rows.push_back(std::move(row));
@@ -140,7 +140,7 @@ void add_every_launch(const LadderRun& run, Document& document) {
       for (const Check& check : judgement.checks) {
         if (check.verdict >= Verdict::undecided)
           reasons.push_back(fmt::format("{} {} predicted, {} measured", format_count(check.predicted),
-                                        name_of(check.quantity), format_reading(check.measured)));
+                                        name_of(check.quantity), format_counter_value(check.measured)));
       }
       faults.push_back({fmt::format("{} at n = {}: {}.", rung.kernel, size, fmt::join(reasons, "; ")), true});
     }

@@ -60,7 +60,7 @@ void add_checks(const Rung& rung, Document& document) {
     if (!check.is_worth_showing()) continue;
     checks.rows.push_back({{std::string(name_of(check.quantity))},
                            number_cell(format_count(check.predicted)),
-                           number_cell(format_reading(check.measured)),
+                           number_cell(format_counter_value(check.measured)),
                            verdict_cell(check.verdict)});
   }
   if (!checks.rows.empty()) document.emplace_back(checks);

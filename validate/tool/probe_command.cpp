@@ -11,7 +11,7 @@
 namespace lds::validate {
 namespace {
 
-ExitStatus print_summary(const std::vector<Trial>& trials, const Architecture& target, const Streams& streams) {
+ExitStatus print_summary(const std::vector<ProbeTrial>& trials, const Architecture& target, const Streams& streams) {
   const ProbeSummary summary = summarise(trials, target);
   streams.output << summary.text;
   if (summary.compared == 0)
@@ -37,7 +37,7 @@ ExitStatus run_probe(const Options& options, const Streams& streams) {
   if (!options.readings.empty()) return check_readings(options, streams);
   const GpuHost host(options.host, likely_vendor(options));
   const Architecture target = find_architecture(architecture_of(host, streams));
-  std::vector<Trial> trials = plan_trials(target);
+  std::vector<ProbeTrial> trials = plan_trials(target);
 
   RunFolder folder = RunFolder::create(options.folder, "lds-probe");
   const Path sources = std::filesystem::absolute(folder.path() / "build");
