@@ -16,7 +16,7 @@ bool is_warning(const Observation& observation) { return observation.finding.sev
 /// Whether the access is sure to run with this block, and to be free.
 bool is_free(const Observation& warning, const SharedAnalysis& analysis) {
   return llvm::any_of(analysis.accesses, [&](const AnalysedAccess& row) {
-    return row.access.place == warning.finding.place && row.access.array == warning.finding.array &&
+    return row.access.location == warning.finding.location && row.access.array == warning.finding.array &&
            row.access.ways.high == 1;
   });
 }
@@ -35,7 +35,7 @@ void weigh_other_blocks(const KernelView& view, EvaluationRequest request, std::
     for (Observation& warning : llvm::make_filter_range(observations, is_warning)) {
       Finding& finding = warning.finding;
       const auto twin = llvm::find_if(others, [&](const Observation& other) {
-        return other.finding.code == FindingCode::bank_conflict && other.finding.place == finding.place &&
+        return other.finding.code == FindingCode::bank_conflict && other.finding.location == finding.location &&
                other.finding.array == warning.finding.array;
       });
       if (twin == others.end() && is_free(warning, analysis)) {

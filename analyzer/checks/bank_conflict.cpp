@@ -108,7 +108,7 @@ class ConflictAdviser {
   static Observation start(const AnalysedAccess& row, FindingCode code, Severity severity) {
     return {{.code = code,
              .severity = severity,
-             .place = row.access.place,
+             .location = row.access.location,
              .excerpt = row.source->excerpt,
              .array = row.access.array}};
   }
@@ -125,7 +125,8 @@ class ConflictAdviser {
   static std::string merged_with(const SharedAccess& access) {
     std::vector<std::string> places;
     places.reserve(access.merged.size());
-    for (const Place& place : access.merged) places.push_back(fmt::format("{}:{}", place.line, place.column));
+    for (const Location& location : access.merged)
+      places.push_back(fmt::format("{}:{}", location.line, location.column));
     return fmt::format("the same instruction serves the access{} at {}", places.size() > 1 ? "es" : "",
                        fmt::join(places, ", "));
   }
@@ -149,7 +150,7 @@ Observation advise_on_stop(const KernelView& view, const SharedAnalysis& analysi
   const std::string why = analysis.ending == Ending::endless_loop
                               ? "this loop runs past the budget of 2^40 iterations, and may never end"
                               : fmt::format("it needs more than the budget of {} steps", step_budget);
-  return {{FindingCode::not_analysed, Severity::note, source.place,
+  return {{FindingCode::not_analysed, Severity::note, source.location,
            fmt::format("'{}' is not fully analysed: {}", view.kernel().name, why), source.excerpt}};
 }
 
@@ -158,9 +159,9 @@ Observation advise_on_stop(const KernelView& view, const SharedAnalysis& analysi
 std::vector<Observation> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
                                           std::int64_t step_budget) {
   std::vector<Observation> observations;
-  std::map<std::pair<Place, std::string>, Rows> by_source;
+  std::map<std::pair<Location, std::string>, Rows> by_source;
   for (const AnalysedAccess& row : analysis.accesses) {
-    by_source[{row.access.place, row.access.array}].push_back(&row);
+    by_source[{row.access.location, row.access.array}].push_back(&row);
     if (row.access.certainty == Certainty::unknown && analysis.ending == Ending::complete) {
       observations.push_back(ConflictAdviser::start(row, FindingCode::not_analysed, Severity::note));
       observations.back().finding.message = "not analysed: " + row.access.reason;

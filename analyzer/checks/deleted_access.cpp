@@ -19,19 +19,19 @@ bool has_access(const LoweredKernel& kernel, const std::string& array, AccessKin
 }
 
 bool survives(const SharedAccess& written, const KernelPrediction& prediction) {
-  const auto is_same_line = [&](const Place& place) {
-    return place.file == written.place.file && place.line == written.place.line;
+  const auto is_same_line = [&](const Location& location) {
+    return location.file == written.location.file && location.line == written.location.line;
   };
   return llvm::any_of(prediction.accesses, [&](const SharedAccess& access) {
     return !access.as_written && access.kind == written.kind &&
-           (is_same_line(access.place) || llvm::any_of(access.merged, is_same_line));
+           (is_same_line(access.location) || llvm::any_of(access.merged, is_same_line));
   });
 }
 
 Observation describe(const AnalysedAccess& row, const LoweredKernel& as_written) {
   const SharedAccess& access = row.access;
   const bool reads = access.kind == AccessKind::load;
-  Finding finding{FindingCode::deleted_access, Severity::note, access.place,
+  Finding finding{FindingCode::deleted_access, Severity::note, access.location,
                   fmt::format("the optimiser deletes this {} '{}'", reads ? "read of" : "write to", access.array),
                   row.source->excerpt};
   if (!has_access(as_written, row.instruction->array, reads ? AccessKind::store : AccessKind::load)) {

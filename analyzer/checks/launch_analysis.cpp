@@ -25,11 +25,11 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
   const Kernel& kernel = view.kernel();
   const EvaluationRequest request = request_for(view, plan, limits);
   SharedAnalysis shared = analyse_shared(view, request);
-  if (limits.films) add_films(view, request, shared);
+  if (limits.films) add_lane_traces(view, request, shared);
   LaunchResult result{{.name = kernel.name,
                        .architecture = view.target().name,
-                       .place = kernel.place,
-                       .launched_at = plan.launch.place,
+                       .location = kernel.location,
+                       .launched_at = plan.launch.location,
                        .grid = complete(plan.launch.grid),
                        .block = plan.block,
                        .block_origin = plan.block_origin,

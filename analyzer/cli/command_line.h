@@ -17,7 +17,7 @@ struct CommandLine {
   Task task = Task::lint;
   Format format = Format::text;
   Editing editing = Editing::none;
-  std::optional<Place> explain;                   ///< A line of 0 stands for every conflict, and no file for any.
+  std::optional<Location> explain;                ///< A line of 0 stands for every conflict, and no file for any.
   FindingCode code = FindingCode::bank_conflict;  ///< To describe.
   Selection selection;
   std::string piped_name;  ///< If not empty, standard input is linted as this file.

@@ -31,22 +31,23 @@ ExitStatus status_of(const Report& report, const CommandLine& line) {
   });
   const auto is_excused = [&](const SkippedKernel& kernel) {
     return llvm::any_of(report.silenced, [&](const Finding& note) {
-      return note.code == FindingCode::not_analysed && note.place.file == kernel.place.file &&
-             (note.place.line == kernel.place.line || kernel.place.line == 0);
+      return note.code == FindingCode::not_analysed && note.location.file == kernel.location.file &&
+             (note.location.line == kernel.location.line || kernel.location.line == 0);
     });
   };
   return fails || (line.strict && !llvm::all_of(report.skipped, is_excused)) ? ExitStatus::findings : ExitStatus::clean;
 }
 
 /// The line that --explain names, with the file spelt as the report has it.
-std::optional<Place> find_line(const std::optional<Place>& wanted, Report& report) {
+std::optional<Location> find_line(const std::optional<Location>& wanted, Report& report) {
   if (!wanted || wanted->line == 0) return wanted;
   for (const KernelPrediction& kernel : report.kernels) {
     for (const SharedAccess& access : kernel.accesses) {
-      const std::string& file = access.place.file;
+      const std::string& file = access.location.file;
       const bool is_in_file =
           wanted->file.empty() || identity_of(file) == identity_of(wanted->file) || file.ends_with("/" + wanted->file);
-      if (is_in_file && access.serves_line(wanted->line)) return Place{wanted->file.empty() ? "" : file, wanted->line};
+      if (is_in_file && access.serves_line(wanted->line))
+        return Location{wanted->file.empty() ? "" : file, wanted->line};
     }
   }
   report.failures.push_back({{},

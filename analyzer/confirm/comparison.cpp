@@ -15,7 +15,7 @@ namespace {
 /// A file's name without its folder, which the two sides spell differently, and a line of it.
 using Line = std::pair<std::string, unsigned>;
 
-Line line_of(const Place& place) { return {llvm::sys::path::filename(place.file).str(), place.line}; }
+Line line_of(const Location& location) { return {llvm::sys::path::filename(location.file).str(), location.line}; }
 
 /// The vendors' headers give their types other names than the stand-ins do, so the parameters are left out.
 std::string name_behind(const std::string& symbol) {
@@ -36,12 +36,12 @@ const std::vector<ListedInstruction>* find_kernel(const Listing& listing, const 
 class Comparison {
  public:
   Comparison(const KernelView& view, const std::vector<ListedInstruction>& listed) : view_(view) {
-    files_.insert(line_of(view.kernel().place).first);
+    files_.insert(line_of(view.kernel().location).first);
     for (const MemoryInstruction& instruction : view.lowered().instructions) {
       if (instruction.space == Space::global || instruction.name.starts_with("flat_")) continue;
       Counted& counted = counted_.emplace_back(&instruction);
       for (std::size_t i = 0; i < instruction.sources.size(); ++i)
-        counted.lines.insert(line_of(view.source_of(instruction, i).place));
+        counted.lines.insert(line_of(view.source_of(instruction, i).location));
       for (const Line& line : counted.lines) files_.insert(line.first);
     }
     for (const bool on_own_line : {true, false}) {
@@ -51,7 +51,7 @@ class Comparison {
     for (const Counted& counted : counted_) {
       if (!counted.is_matched && counted.instruction->space == Space::shared &&
           counted.instruction->coverage == Coverage::modelled) {
-        differing_.insert(line_of(view.source_of(*counted.instruction).place));
+        differing_.insert(line_of(view.source_of(*counted.instruction).location));
       }
     }
   }
@@ -65,15 +65,15 @@ class Comparison {
         if (!counted.lines.contains(line)) continue;
         ours.insert(counted.instruction->name);
         for (std::size_t i = 0; i < counted.instruction->sources.size() && source == nullptr; ++i) {
-          if (line_of(view_.source_of(*counted.instruction, i).place) == line)
+          if (line_of(view_.source_of(*counted.instruction, i).location) == line)
             source = &view_.source_of(*counted.instruction, i);
         }
       }
       const auto theirs = names_by_line_.find(line);
-      Finding finding{FindingCode::compiler_differs, Severity::note, view_.kernel().place};
-      if (line.second != 0 && line.first == line_of(finding.place).first)
-        finding.place = {finding.place.file, line.second, 1};
-      if (source != nullptr) std::tie(finding.place, finding.excerpt) = std::tie(source->place, source->excerpt);
+      Finding finding{FindingCode::compiler_differs, Severity::note, view_.kernel().location};
+      if (line.second != 0 && line.first == line_of(finding.location).first)
+        finding.location = {finding.location.file, line.second, 1};
+      if (source != nullptr) std::tie(finding.location, finding.excerpt) = std::tie(source->location, source->excerpt);
       finding.message = fmt::format("{} issues {} here, where lds-lint counted {}", compiler,
                                     list_of(theirs != names_by_line_.end() ? theirs->second : std::set<std::string>()),
                                     list_of(ours));
@@ -96,8 +96,8 @@ class Comparison {
 
   /// A merged instruction may bear the line of any of its parts. One that the compiler moved may bear any line or none.
   void match(const ListedInstruction& listed, bool on_own_line) {
-    const auto frame =
-        llvm::find_if(listed.frames, [&](const Place& place) { return files_.contains(line_of(place).first); });
+    const auto frame = llvm::find_if(
+        listed.frames, [&](const Location& location) { return files_.contains(line_of(location).first); });
     const Line line = frame != listed.frames.end() ? line_of(*frame) : Line();
     const bool has_own_line = llvm::any_of(counted_, [&](const Counted& counted) {
       return counted.lines.contains(line) && counted.instruction->shape.kind() == listed.shape.kind();
@@ -131,7 +131,7 @@ std::vector<Observation> compare_instructions(const KernelView& view, const List
                                               const std::string& compiler) {
   const Kernel& kernel = view.kernel();
   if (const auto* listed = find_kernel(listing, kernel.symbol)) return Comparison(view, *listed).describe(compiler);
-  return {{{FindingCode::compiler_differs, Severity::note, kernel.place,
+  return {{{FindingCode::compiler_differs, Severity::note, kernel.location,
             fmt::format("{} made no code that can be told to be '{}'", compiler, kernel.name)}}};
 }
 

@@ -43,18 +43,18 @@ std::optional<InstructionShape> shape_of_sass(StringRef name) {
 }  // namespace
 
 Listing read_sass(StringRef text) {
-  const llvm::Regex place(R"re(^//## File "([^"]*)", line ([0-9]+))re");
+  const llvm::Regex location(R"re(^//## File "([^"]*)", line ([0-9]+))re");
   const llvm::Regex instruction(R"(^/\*[0-9a-f]+\*/ +(@!?U?P[0-9T] +)?((LD|ST|ATOM)[A-Z0-9_.]*) )");
   Listing listing;
   std::vector<ListedInstruction>* kernel = nullptr;
-  std::vector<Place> frames;
+  std::vector<Location> frames;
   bool frames_are_used = false;
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
     Groups groups;
     if (line.consume_front(".text.") && line.consume_back(":")) {
       kernel = &listing[line.str()];
-    } else if (line.starts_with("//##") && place.match(line, &groups)) {
+    } else if (line.starts_with("//##") && location.match(line, &groups)) {
       if (std::exchange(frames_are_used, false)) frames.clear();
       frames.push_back({groups[1].str(), number_in(groups[2])});
     } else if (line.starts_with("/*")) {
@@ -69,10 +69,10 @@ Listing read_sass(StringRef text) {
 }
 
 Listing read_amd_assembly(StringRef text) {
-  const llvm::Regex place("^ *([^ ].*):([0-9]+):[0-9]+[] ]*$");
+  const llvm::Regex location("^ *([^ ].*):([0-9]+):[0-9]+[] ]*$");
   Listing listing;
   std::vector<ListedInstruction>* kernel = nullptr;
-  std::vector<Place> frames;
+  std::vector<Location> frames;
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
     if (line.consume_front(".type") && line.consume_back(",@function")) {
@@ -80,7 +80,7 @@ Listing read_amd_assembly(StringRef text) {
     } else if (line.starts_with(".loc")) {
       frames.clear();
       for (const StringRef frame : llvm::split(line.split(';').second, "@[")) {
-        if (Groups groups; place.match(frame, &groups)) frames.push_back({groups[1].str(), number_in(groups[2])});
+        if (Groups groups; location.match(frame, &groups)) frames.push_back({groups[1].str(), number_in(groups[2])});
       }
     } else if (kernel != nullptr && line.starts_with("ds_")) {
       const MemoryInstruction ds = describe_ds_mnemonic(line.take_until(llvm::isSpace));

@@ -15,8 +15,8 @@ namespace lds {
 struct ListedInstruction {
   std::string name;
   InstructionShape shape;
-  bool is_generic = false;    ///< It may as well go to other memory.
-  std::vector<Place> frames;  ///< Its line, then those of the calls that it was inlined at.
+  bool is_generic = false;       ///< It may as well go to other memory.
+  std::vector<Location> frames;  ///< Its line, then those of the calls that it was inlined at.
 };
 
 /// By the kernel's symbol.

@@ -17,7 +17,7 @@ struct Touches {
 /// All that it takes to choose another layout for an array, and to check an edit, for one launch.
 struct ArrayStudy {
   ArraySource source;
-  ArrayLoad load;
+  ArrayWorkload workload;
   bool is_sampled = true;           ///< Otherwise the budget ran out, and the load is empty.
   std::vector<Touches> as_written;  ///< If it may be edited.
   bool is_certain = true;           ///< Those are all that it touches.

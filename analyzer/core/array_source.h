@@ -52,7 +52,7 @@ struct Extent {
 struct ArraySource {
   std::string name;
   std::string file;  ///< By identity_of.
-  Place place;
+  Location location;
   Excerpt excerpt;
   Extent extent;
   std::optional<Passage> statement;  ///< That declares it, if a helper can follow that.

@@ -47,7 +47,7 @@ struct LaunchHint {
   std::string kernel;              ///< Empty for a comment, whose place tells.
   std::string template_arguments;  ///< With their brackets. Empty for every instance.
   LaunchValues values;
-  Place place;
+  Location location;
 };
 
 /// The integers of a host's object that are known, by their offset in bytes.
@@ -56,7 +56,7 @@ using KnownIntegers = std::map<std::int64_t, std::int64_t>;
 /// A launch of a kernel, or a call of a function, that another file defines.
 struct OutsideCall {
   std::string callee;  ///< With its namespaces and template arguments.
-  Place place;
+  Location location;
   bool is_launch = false;
   KnownIntegers grid;
   KnownIntegers block;
@@ -65,7 +65,7 @@ struct OutsideCall {
 
 /// What is known of one launch. The maps are keyed by the index into Kernel::parameters.
 struct Launch {
-  std::optional<Place> place;
+  std::optional<Location> location;
   PartialDim3 grid;
   PartialDim3 block;
   std::map<unsigned, std::int64_t> values;         ///< Floats as their bits.
@@ -79,7 +79,7 @@ struct Launch {
 struct Kernel {
   std::string name;    ///< With its namespaces and template arguments.
   std::string symbol;  ///< Its name in the IR.
-  Place place;
+  Location location;
   std::vector<Parameter> parameters;
   std::optional<std::int64_t> max_threads;  ///< From its launch bounds.
   std::vector<Launch> launches;

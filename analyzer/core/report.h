@@ -37,7 +37,7 @@ enum class Silencer : std::uint8_t { nothing, config, comment, baseline, exclusi
 struct Finding {
   FindingCode code = FindingCode::bank_conflict;
   Severity severity = Severity::note;
-  Place place;
+  Location location;
   std::string message;
   Excerpt excerpt;
   std::vector<std::string> details;
@@ -84,7 +84,7 @@ struct Fix {
 
   Kind kind = Kind::none;
   std::string array;
-  Place place;  ///< Of the declaration.
+  Location location;  ///< Of the declaration.
   Excerpt excerpt;
   std::string replacement;  ///< For what the excerpt underlines.
   std::string message;
@@ -101,14 +101,14 @@ struct Fix {
 
 /// Something that kept lds-lint from doing its job.
 struct Failure {
-  Place place;
+  Location location;
   std::string message;
   Excerpt excerpt;
 };
 
 /// A kernel, a template or a device function of which nothing was analysed. A finding or a failure says why.
 struct SkippedKernel {
-  Place place;
+  Location location;
   std::string name;
 
   auto operator<=>(const SkippedKernel&) const = default;

@@ -71,7 +71,7 @@ class Walk {
     const auto [entry, is_new] = by_object_.try_emplace({&object, name});
     if (!is_new) return entry->second;
     for (ArrayStudy& study : studies_) {
-      const ArrayShape& shape = study.load.shape;
+      const ArrayShape& shape = study.workload.shape;
       if (study.source.name == name && shape.elements() * shape.element_bytes == object.bytes &&
           taken_.insert(&study).second)
         return entry->second = &study;
@@ -99,7 +99,7 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
         llvm::all_of(visit.offsets, [&](std::int32_t at) { return at % instruction.shape.alignment() == 0; });
     if (pattern.scatter != 0 || !is_aligned || instruction.coverage == Coverage::unfollowed ||
         is_left_out(instruction, view.target())) {
-      visit.study->load.leaves_out_data = true;
+      visit.study->workload.leaves_out_data = true;
     } else {
       found[{visit.study, instruction.shape, pattern.presence.possible, std::move(visit.offsets),
              view.source_of(instruction).has_one_pitch}] += visit.times;
@@ -107,7 +107,7 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
   });
   for (const auto& [key, times] : found) {
     const auto& [study, shape, lanes, offsets, has_one_pitch] = key;
-    study->load.samples.push_back({shape, lanes, offsets, times, has_one_pitch});
+    study->workload.samples.push_back({shape, lanes, offsets, times, has_one_pitch});
   }
 }
 
@@ -137,7 +137,7 @@ void test_padding(const KernelView& as_written, EvaluationRequest request, std::
   std::set<const ArrayStudy*> in_use;
   Walk walk(as_written, request, studies);
   walk.for_each([&](Visit& visit) {
-    const ArrayShape& shape = visit.study->load.shape;
+    const ArrayShape& shape = visit.study->workload.shape;
     const std::int64_t last_byte = as_written.lowered().instructions[visit.instruction].shape.bytes - 1;
     const auto is_padding = [&](std::int64_t at) {
       return at / shape.element_bytes % shape.row() >= shape.row() - shape.padding;
@@ -163,7 +163,7 @@ std::vector<ArrayStudy> study_arrays(const KernelView& view, const std::function
       const std::int64_t spare =
           view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
       studies.push_back({.source = std::move(source),
-                         .load = {shape, {}, spare},
+                         .workload = {shape, {}, spare},
                          .is_certain = !launch_may_differ,
                          .padding_is_unused = shape.padding == 0,
                          .is_beside_dynamic = llvm::is_contained(
@@ -179,7 +179,7 @@ std::vector<ArrayStudy> study_arrays(const KernelView& view, const std::function
   const KernelView plain = as_written();
   note_touches(plain, request, studies);
   if (!touches_only && !launch_may_differ &&
-      llvm::any_of(studies, [](const ArrayStudy& study) { return study.load.shape.padding > 0; }))
+      llvm::any_of(studies, [](const ArrayStudy& study) { return study.workload.shape.padding > 0; }))
     test_padding(plain, request, studies);
   return studies;
 }

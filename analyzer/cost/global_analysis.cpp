@@ -62,8 +62,8 @@ class GlobalAnalyser {
  private:
   GlobalRow& row_of(const MemoryInstruction& instruction) {
     const SourceAccess& source = view_.source_of(instruction);
-    const GlobalAccess access{source.place, source.array, instruction.shape.kind(), instruction.shape.bytes};
-    return rows_.try_emplace({source.place, access.kind, access.bytes}, GlobalRow{access, &source}).first->second;
+    const GlobalAccess access{source.location, source.array, instruction.shape.kind(), instruction.shape.bytes};
+    return rows_.try_emplace({source.location, access.kind, access.bytes}, GlobalRow{access, &source}).first->second;
   }
 
   /// Returns the requests and the sectors.
@@ -91,7 +91,7 @@ class GlobalAnalyser {
     const Fact& sector = view_.target().sector_bytes;
     const double used = row.distinct_bytes / (row.sectors * sector.value);
     const std::string& array = row.access.array;
-    Finding finding{FindingCode::uncoalesced_global, Severity::note, row.access.place,
+    Finding finding{FindingCode::uncoalesced_global, Severity::note, row.access.location,
                     fmt::format("uncoalesced {} {}: it uses {:.3g}% of the bytes that it fetches",
                                 row.access.kind == AccessKind::load ? "read of" : "write to",
                                 array.empty() ? "global memory" : "'" + array + "'", used * 100),
@@ -111,7 +111,7 @@ class GlobalAnalyser {
 
   const KernelView& view_;
   const Trace& trace_;
-  std::map<std::tuple<Place, AccessKind, unsigned>, GlobalRow> rows_;
+  std::map<std::tuple<Location, AccessKind, unsigned>, GlobalRow> rows_;
   std::map<std::pair<unsigned, unsigned>, CostRange<SectorCost>> costs_;
 };
 
@@ -129,8 +129,8 @@ void analyse_global(const KernelView& view, EvaluationRequest request, LaunchRes
   GlobalAnalyser(view, trace).analyse(result);
   if (!request.measures_traffic || trace.assumed_checks || !trace.assumed_tables.empty()) return;
   const Traffic traffic = {trace.traffic.bytes, trace.traffic.is_whole && trace.ending == Ending::complete};
-  kernel.floors = floors_on(view.target().gpus.front(), volume(*kernel.grid), kernel.totals.all_cycles().low,
-                            kernel.totals.conflict_cycles.low, traffic);
+  kernel.floors = time_lower_bounds_on(view.target().gpus.front(), volume(*kernel.grid), kernel.totals.all_cycles().low,
+                                       kernel.totals.conflict_cycles.low, traffic);
 }
 
 }  // namespace lds

@@ -27,7 +27,7 @@ class KernelView {
   const SourceAccess& source_of(const MemoryInstruction& instruction, std::size_t index = 0) const;
   const SourceAccess& source_of(const llvm::Instruction* instruction) const;
 
-  Place place_of(const llvm::DILocation* location) const { return source_at(location, false, "").place; }
+  Location location_of(const llvm::DILocation* location) const { return source_at(location, false, "").location; }
 
   std::vector<SurveyedArray> arrays_named(const std::string& name) const { return unit_.arrays_of(kernel_, name); }
 

@@ -8,43 +8,43 @@
 namespace lds {
 namespace {
 
-constexpr std::int64_t kFilmSteps = 400'000;
-constexpr std::size_t kMostFramesPerWave = 64;
+constexpr std::int64_t kTraceSteps = 400'000;
+constexpr std::size_t kMostSnapshotsPerWave = 64;
 
-class Camera {
+class LaneTraceBuilder {
  public:
-  Camera(const KernelView& view, const AnalysedAccess& row)
-      : view_(view), row_(row), film_{view.target().rule_for(row.instruction->shape)->banks, view.target().wave_size} {
-    film_.broadcasts = view.target().rule_for(row.instruction->shape)->broadcasts;
+  LaneTraceBuilder(const KernelView& view, const AnalysedAccess& row)
+      : view_(view), row_(row), trace_{view.target().rule_for(row.instruction->shape)->banks, view.target().wave_size} {
+    trace_.broadcasts = view.target().rule_for(row.instruction->shape)->broadcasts;
   }
 
-  std::optional<Film> shoot(const Trace& trace) {
+  std::optional<LaneTrace> build(const Trace& trace) {
     for (const std::vector<Execution>& executions : trace.waves) {
-      std::vector<unsigned>& frames = film_.waves.emplace_back();
+      std::vector<unsigned>& snapshots = trace_.waves.emplace_back();
       for (const Execution& execution : executions) {
         const Pattern& pattern = trace.patterns[execution.pattern];
-        if (frames.size() == kMostFramesPerWave) break;
+        if (snapshots.size() == kMostSnapshotsPerWave) break;
         if (!is_own(execution.instruction) || pattern.scatter != 0 || pattern.in_unknown_memory) continue;
-        const auto [entry, is_new] = frame_of_.try_emplace(execution.pattern);
-        if (is_new) entry->second = add_frame(pattern.addresses, pattern.presence.possible, pattern.shift != 0);
-        if (entry->second) frames.push_back(*entry->second);
+        const auto [entry, is_new] = snapshot_of_.try_emplace(execution.pattern);
+        if (is_new) entry->second = add_snapshot(pattern.addresses, pattern.presence.possible, pattern.shift != 0);
+        if (entry->second) snapshots.push_back(*entry->second);
       }
     }
     // The dearest execution may lie in another block, or later on.
     if (const std::optional<Example>& dearest = row_.tally.picture; dearest && dearest->cost.ways > most_.ways)
-      add_frame(dearest->addresses, dearest->lanes, true);
-    return film_.frames.empty() ? std::nullopt : std::optional(std::move(film_));
+      add_snapshot(dearest->addresses, dearest->lanes, true);
+    return trace_.snapshots.empty() ? std::nullopt : std::optional(std::move(trace_));
   }
 
  private:
   bool is_own(unsigned index) const {
     const MemoryInstruction& instruction = view_.lowered().instructions[index];
     return instruction.shape == row_.instruction->shape && instruction.name == row_.instruction->name &&
-           view_.source_of(instruction).place == row_.access.place &&
+           view_.source_of(instruction).location == row_.access.location &&
            view_.source_of(instruction).array == row_.access.array;
   }
 
-  std::optional<unsigned> add_frame(const std::vector<std::int64_t>& given, LaneMask lanes, bool is_relative) {
+  std::optional<unsigned> add_snapshot(const std::vector<std::int64_t>& given, LaneMask lanes, bool is_relative) {
     const InstructionShape& shape = row_.instruction->shape;
     LaneAddresses addresses{};
     std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
@@ -56,41 +56,42 @@ class Camera {
     if (!cost || cost->ways == 0) return std::nullopt;
     if (const SharedObject* array = object_at(view_.lowered(), row_.access.array, lowest);
         array && !is_relative && !has_start_) {
-      film_.array_start = array->start;
+      trace_.array_start = array->start;
       has_start_ = true;
     }
     const std::int64_t origin =
-        is_relative ? lowest & -std::int64_t{std::max(shape.alignment(), kBankBytes)} : film_.array_start;
-    Frame frame{std::vector<std::int64_t>(film_.wave_size), served_groups(view_.target(), shape, addresses, lanes),
-                cost->cycles, cost->conflict_cycles, is_relative};
-    for (const unsigned lane : EachLane(lanes)) frame.offsets[lane] = addresses[lane] - origin;
+        is_relative ? lowest & -std::int64_t{std::max(shape.alignment(), kBankBytes)} : trace_.array_start;
+    LaneSnapshot snapshot{std::vector<std::int64_t>(trace_.wave_size),
+                          served_groups(view_.target(), shape, addresses, lanes), cost->cycles, cost->conflict_cycles,
+                          is_relative};
+    for (const unsigned lane : EachLane(lanes)) snapshot.offsets[lane] = addresses[lane] - origin;
     if (std::pair(cost->ways, cost->cycles) > std::pair(most_.ways, most_.cycles)) {
       most_ = *cost;
-      film_.dearest = film_.frames.size();
+      trace_.dearest = trace_.snapshots.size();
     }
-    film_.frames.push_back(std::move(frame));
-    return film_.frames.size() - 1;
+    trace_.snapshots.push_back(std::move(snapshot));
+    return trace_.snapshots.size() - 1;
   }
 
   const KernelView& view_;
   const AnalysedAccess& row_;
-  Film film_;
-  std::map<unsigned, std::optional<unsigned>> frame_of_;  ///< By pattern.
+  LaneTrace trace_;
+  std::map<unsigned, std::optional<unsigned>> snapshot_of_;  ///< By pattern.
   BankCost most_;
   bool has_start_ = false;
 };
 
 }  // namespace
 
-void add_films(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis) {
+void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis) {
   if (analysis.accesses.empty()) return;
   request.films = request.plain_walk = true;
   request.period = kWholeAddresses;
-  request.steps = kFilmSteps;
+  request.steps = kTraceSteps;
   const Trace trace = evaluate(view.lowered(), request);
   for (AnalysedAccess& row : analysis.accesses) {
     if (row.instruction->coverage != Coverage::unfollowed && !is_left_out(*row.instruction, view.target()))
-      row.access.film = Camera(view, row).shoot(trace);
+      row.access.lane_trace = LaneTraceBuilder(view, row).build(trace);
   }
 }
 

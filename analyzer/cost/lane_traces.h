@@ -5,6 +5,6 @@
 namespace lds {
 
 /// Gives a film to each access of which some addresses are known.
-void add_films(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis);
+void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis);
 
 }  // namespace lds

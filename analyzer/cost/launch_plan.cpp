@@ -50,7 +50,7 @@ bool fill_from_hint(const Kernel& kernel, const LaunchHint& hint, Launch& launch
   for (const auto& [name, text] : hint.values.arguments) {
     const auto parameter = std::ranges::find(kernel.parameters, name, &Parameter::name);
     if (parameter == kernel.parameters.end())
-      throw InputError("{}:{} sets '{}', and '{}' has no such parameter", hint.place.file, hint.place.line, name,
+      throw InputError("{}:{} sets '{}', and '{}' has no such parameter", hint.location.file, hint.location.line, name,
                        kernel.name);
     launch.values.try_emplace(parameter - kernel.parameters.begin(), parse_argument(kernel, *parameter, text));
   }
@@ -110,8 +110,8 @@ void guess_block(const Kernel& kernel, const BlockHints& hints, PlannedLaunch& p
   if (!kernel.max_threads || last_axis > 0) plan.other_blocks = plausible_blocks(plan, hints, last_axis, most);
   plan.block_origin = kernel.max_threads ? "assumed from its launch bounds" : "assumed as a common shape";
   if (from_code) plan.block_origin = "assumed from how its arrays are indexed";
-  if (plan.launch.place)
-    plan.block_origin += fmt::format(", as the launch at line {} sets it at run time", plan.launch.place->line);
+  if (plan.launch.location)
+    plan.block_origin += fmt::format(", as the launch at line {} sets it at run time", plan.launch.location->line);
 }
 
 void keep_what_is_common(Launch& launch, const Launch& other) {
@@ -122,8 +122,8 @@ void keep_what_is_common(Launch& launch, const Launch& other) {
   std::erase_if(launch.values, [&](const auto& entry) { return !llvm::is_contained(other.values, entry); });
 }
 
-std::string line_of(const Place& place, const Kernel& kernel) {
-  return fmt::format("{}{}", place.file == kernel.place.file ? "line " : place.file + ":", place.line);
+std::string line_of(const Location& location, const Kernel& kernel) {
+  return fmt::format("{}{}", location.file == kernel.location.file ? "line " : location.file + ":", location.line);
 }
 
 PlannedLaunch plan_launch(const Kernel& kernel, const BlockHints& hints, const Launch& launch,
@@ -136,7 +136,7 @@ PlannedLaunch plan_launch(const Kernel& kernel, const BlockHints& hints, const L
   }
   plan.block = *block;
   plan.block_origin =
-      "from " + (given_by.empty() && launch.place ? "the launch at " + line_of(*launch.place, kernel) : given_by);
+      "from " + (given_by.empty() && launch.location ? "the launch at " + line_of(*launch.location, kernel) : given_by);
   return plan;
 }
 
@@ -149,7 +149,7 @@ std::vector<PlannedLaunch> plan_launches(const Kernel& kernel, const BlockHints&
       Launch launch = written;
       std::string given_by;
       if (fill_from_hint(kernel, hint, launch))
-        given_by = (hint.kernel.empty() ? "the comment at " : "") + line_of(hint.place, kernel);
+        given_by = (hint.kernel.empty() ? "the comment at " : "") + line_of(hint.location, kernel);
       if (overrides.block) given_by = "--block";
       apply_overrides(kernel, overrides, launch);
       if (llvm::any_of(plans, [&](const PlannedLaunch& plan) { return plan.launch.same_work_as(launch); })) continue;

@@ -44,7 +44,7 @@ class SharedAnalyser {
     if (trace.ending != Ending::complete) {
       give_up(trace);
     } else {
-      result_.loops = cost_open_loops(view_, trace);
+      result_.loops = cost_unknown_loops(view_, trace);
       const Reevaluate again = [&](const EvaluationRequest& request) {
         const Trace other = evaluate(view_.lowered(), request);
         return other.ending == Ending::complete ? std::optional(tally(other)) : std::nullopt;
@@ -63,23 +63,23 @@ class SharedAnalyser {
 
   /// The copies that unrolling and inlining made of an access are one row.
   void group_instructions() {
-    std::map<std::tuple<Place, std::string, InstructionShape, std::string>, unsigned> rows;
+    std::map<std::tuple<Location, std::string, InstructionShape, std::string>, unsigned> rows;
     for (const MemoryInstruction& instruction : view_.lowered().instructions) {
       group_of_.push_back(0);
       if (instruction.space == Space::global) continue;
       const SourceAccess& source = view_.source_of(instruction);
       const auto [entry, is_new] =
-          rows.try_emplace({source.place, source.array, instruction.shape, instruction.name}, rows.size());
+          rows.try_emplace({source.location, source.array, instruction.shape, instruction.name}, rows.size());
       group_of_.back() = entry->second;
       if (is_new) {
         result_.accesses.push_back(
-            {{source.place, source.array, instruction.shape.kind(), instruction.shape.bytes, instruction.name},
+            {{source.location, source.array, instruction.shape.kind(), instruction.shape.bytes, instruction.name},
              &source,
              &instruction});
       }
       for (std::size_t i = 1; i < instruction.sources.size(); ++i) {
-        const Place& other = view_.source_of(instruction, i).place;
-        if (other != source.place) result_.accesses[entry->second].access.merged.insert(other);
+        const Location& other = view_.source_of(instruction, i).location;
+        if (other != source.location) result_.accesses[entry->second].access.merged.insert(other);
       }
     }
   }
@@ -174,7 +174,7 @@ class SharedAnalyser {
     Totals& totals = result_.totals;
     for (const AnalysedAccess& row : result_.accesses) {
       if (row.tally.runs && is_left_out(*row.instruction, view_.target())) {
-        totals.leaves_out.insert({row.access.place, row.access.instruction});
+        totals.leaves_out.insert({row.access.location, row.access.instruction});
         if (row.instruction->coverage == Coverage::permute) continue;
         const std::string assumption = fmt::format("{} adds no cycles", row.access.instruction);
         if (!llvm::is_contained(result_.assumptions, assumption)) result_.assumptions.push_back(assumption);
@@ -188,8 +188,8 @@ class SharedAnalyser {
              row.instruction->coverage == Coverage::permute;
     });
     llvm::sort(result_.accesses, [](const AnalysedAccess& a, const AnalysedAccess& b) {
-      return std::tie(a.access.place, a.access.kind, a.instruction) <
-             std::tie(b.access.place, b.access.kind, b.instruction);
+      return std::tie(a.access.location, a.access.kind, a.instruction) <
+             std::tie(b.access.location, b.access.kind, b.instruction);
     });
   }
 

@@ -22,7 +22,7 @@ struct SharedAnalysis {
   std::vector<AnalysedAccess> accesses;
   Totals totals;  ///< Without the global counts.
   std::vector<std::string> assumptions;
-  std::vector<OpenLoop> loops;
+  std::vector<UnknownLoopCost> loops;
   Cycles outside_loops;
   Ending ending = Ending::complete;
   const llvm::Instruction* stopped_at = nullptr;

@@ -46,11 +46,11 @@ class LoopCoster {
     }
   }
 
-  std::optional<OpenLoop> cost() const {
+  std::optional<UnknownLoopCost> cost() const {
     if (own_.empty()) return std::nullopt;
     Cycles cycles = cost_in(trace_.alternatives.front());
     for (const Workload& work : llvm::drop_begin(trace_.alternatives)) cycles = either(cycles, cost_in(work));
-    return OpenLoop{view_.place_of(loop_.start), view_.describe(loop_.cause), cycles};
+    return UnknownLoopCost{view_.location_of(loop_.start), view_.describe(loop_.cause), cycles};
   }
 
  private:
@@ -85,14 +85,15 @@ class LoopCoster {
 
 }  // namespace
 
-std::vector<OpenLoop> cost_open_loops(const KernelView& view, const Trace& trace) {
-  std::vector<OpenLoop> loops;
+std::vector<UnknownLoopCost> cost_unknown_loops(const KernelView& view, const Trace& trace) {
+  std::vector<UnknownLoopCost> loops;
   for (const OpenEnd& loop : trace.open_loops) {
-    if (std::optional<OpenLoop> costed = LoopCoster(view, trace, loop).cost()) loops.push_back(std::move(*costed));
+    if (std::optional<UnknownLoopCost> costed = LoopCoster(view, trace, loop).cost())
+      loops.push_back(std::move(*costed));
   }
   // An unrolled loop comes before the loop for its remainder.
-  std::ranges::sort(loops, [](const OpenLoop& a, const OpenLoop& b) {
-    return std::tie(a.place, b.per_iteration.all.high) < std::tie(b.place, a.per_iteration.all.high);
+  std::ranges::sort(loops, [](const UnknownLoopCost& a, const UnknownLoopCost& b) {
+    return std::tie(a.location, b.per_iteration.all.high) < std::tie(b.location, a.per_iteration.all.high);
   });
   return loops;
 }

@@ -52,8 +52,8 @@ class Sifter {
   /// Those of a whole file stay, since it may be the way to a header that is ours.
   void excuse_errors_of_others(FileGaps& gaps) {
     std::erase_if(gaps.errors, [&](const Failure& error) {
-      if (error.place.line == 0 || !is_anothers(identity(error.place.file))) return false;
-      gaps.notes.push_back({FindingCode::not_analysed, Severity::note, error.place, error.message, error.excerpt});
+      if (error.location.line == 0 || !is_anothers(identity(error.location.file))) return false;
+      gaps.notes.push_back({FindingCode::not_analysed, Severity::note, error.location, error.message, error.excerpt});
       return true;
     });
   }
@@ -61,10 +61,10 @@ class Sifter {
   std::vector<Remark> gather_remarks() {
     std::vector<Remark> remarks;
     for (AnalysedFile& file : files_) {
-      for (Finding& note : file.result.gaps.notes) remarks.push_back({&note, identity(note.place.file)});
+      for (Finding& note : file.result.gaps.notes) remarks.push_back({&note, identity(note.location.file)});
       for (LaunchResult& launch : file.result.launches) {
         for (Observation& each : launch.observations)
-          remarks.push_back({&each.finding, identity(each.finding.place.file), &launch.prediction});
+          remarks.push_back({&each.finding, identity(each.finding.location.file), &launch.prediction});
       }
     }
     return remarks;
@@ -85,11 +85,12 @@ class Sifter {
       if (remark.finding->code == FindingCode::not_analysed) facts[remark.file].is_whole = false;
     }
     for (const AnalysedFile& file : files_) {
-      for (const Failure& error : file.result.gaps.errors) facts[identity(error.place.file)].is_whole = false;
-      for (const SkippedKernel& kernel : file.result.gaps.skipped) facts[identity(kernel.place.file)].is_whole = false;
+      for (const Failure& error : file.result.gaps.errors) facts[identity(error.location.file)].is_whole = false;
+      for (const SkippedKernel& kernel : file.result.gaps.skipped)
+        facts[identity(kernel.location.file)].is_whole = false;
       for (const LaunchResult& launch : file.result.launches) {
         for (const SharedAccess& access : launch.prediction.accesses)
-          facts[identity(access.place.file)].accesses.push_back({&access, &launch.prediction});
+          facts[identity(access.location.file)].accesses.push_back({&access, &launch.prediction});
       }
     }
     return facts;

@@ -74,14 +74,14 @@ class Compilation {
         llvm::append_range(kernel->name.ends_with('>') ? impossible_instances : result_.gaps.errors,
                            analyse_kernel(index));
       } catch (const InputError& error) {
-        result_.gaps.errors.push_back({kernel->place, error.what()});
-        result_.gaps.skipped.insert({kernel->place, kernel->name});
+        result_.gaps.errors.push_back({kernel->location, error.what()});
+        result_.gaps.skipped.insert({kernel->location, kernel->name});
       }
     }
     // A dispatch over sizes may well instantiate one that it never picks.
     llvm::copy_if(impossible_instances, std::back_inserter(result_.gaps.errors), [&](const Failure& fault) {
       return llvm::none_of(result_.launches, [&](const LaunchResult& launch) {
-        return launch.prediction.launched_at == fault.place && launch.prediction.architecture == target.name;
+        return launch.prediction.launched_at == fault.location && launch.prediction.architecture == target.name;
       });
     });
   }
@@ -116,7 +116,7 @@ class Compilation {
   void bar_edits(const ArraySource& array, const Kernel& unanalysed_user) {
     for (const Analysed& launch : analysed_) {
       for (ArrayStudy& study : result_.launches[launch.result].arrays) {
-        if (study.source.place == array.place && study.source.obstacle.empty())
+        if (study.source.location == array.location && study.source.obstacle.empty())
           study.source.obstacle =
               fmt::format("'{}' uses it too, and was not analysed", shortened(unanalysed_user.name));
       }
@@ -165,7 +165,7 @@ class Compilation {
         plan.other_blocks.clear();
       }
       if (const std::optional<std::string> fault = launch_fault(kernel, plan, view.target())) {
-        impossible.push_back({plan.launch.place.value_or(kernel.place), *fault});
+        impossible.push_back({plan.launch.location.value_or(kernel.location), *fault});
         continue;
       }
       analysed_.push_back({index, plan, result_.launches.size()});

@@ -24,7 +24,9 @@ constexpr std::size_t kMostEditsTried = 3;
 
 using Declaration = std::tuple<std::string, unsigned, unsigned>;
 
-Declaration declaration_of(const ArraySource& source) { return {source.file, source.place.line, source.place.column}; }
+Declaration declaration_of(const ArraySource& source) {
+  return {source.file, source.location.line, source.location.column};
+}
 
 /// Of the launch's arrays of that name, the one that is declared last before the access. Null if there is none.
 const ArrayStudy* study_behind(const Finding& finding, const LaunchResult& launch) {
@@ -32,9 +34,9 @@ const ArrayStudy* study_behind(const Finding& finding, const LaunchResult& launc
       finding.silencer != Silencer::nothing)
     return nullptr;
   const auto likelihood = [&](const ArrayStudy& study) {
-    const Place& declared = study.source.place;
+    const Location& declared = study.source.location;
     return std::tuple(study.source.name == finding.array,
-                      declared.file == finding.place.file && declared < finding.place, declared.line);
+                      declared.file == finding.location.file && declared < finding.location, declared.line);
   };
   const auto best = std::ranges::max_element(launch.arrays, {}, likelihood);
   return best != launch.arrays.end() && best->source.name == finding.array ? &*best : nullptr;
@@ -56,12 +58,13 @@ bool reads(const AnalysedFile& file, const std::string& identity) {
   return file.result.links.headers.contains(identity) || identity_of(file.task.input->file.path) == identity;
 }
 
-std::vector<Layout> search_or_recall(const Cache* cache, std::span<const Case> cases, const Freedoms& freedoms) {
-  if (cache == nullptr) return search_layouts(cases, freedoms);
-  std::string key = to_bytes(freedoms);
-  for (const auto& [load, target] : cases) key += to_bytes(*load, *target);
+std::vector<Layout> search_or_recall(const Cache* cache, std::span<const LayoutCase> cases,
+                                     const LayoutConstraints& constraints) {
+  if (cache == nullptr) return search_layouts(cases, constraints);
+  std::string key = to_bytes(constraints);
+  for (const auto& [workload, target] : cases) key += to_bytes(*workload, *target);
   if (const std::optional<Cache::Entry> entry = cache->find(key)) return from_bytes<std::vector<Layout>>(entry->value);
-  std::vector<Layout> layouts = search_layouts(cases, freedoms);
+  std::vector<Layout> layouts = search_layouts(cases, constraints);
   cache->keep(key, to_bytes(layouts));
   return layouts;
 }
@@ -167,7 +170,7 @@ class FixSearch {
     run_in_threads(attempts_.size(), options_.process_limits.job_count(), [&](std::size_t index) {
       Attempt& attempt = attempts_[index];
       if (!attempt.subject.source().obstacle.empty() || !attempt.refusal.empty()) return;
-      const std::vector<Layout> layouts = search_(attempt.subject.cases(), attempt.subject.freedoms());
+      const std::vector<Layout> layouts = search_(attempt.subject.cases(), attempt.subject.constraints());
       llvm::append_range(attempt.untried, llvm::ArrayRef(layouts).take_front(kMostEditsTried));
     });
   }
@@ -198,7 +201,7 @@ class FixSearch {
       if (llvm::any_of(subject.uses(), [&](const Subject::Use& use) { return taken.contains(use.launch); })) continue;
       const std::string& path = subject.source().file;
       while (!attempt.untried.empty()) {
-        attempt.edit = write_edit(subject.source(), subject.loads().front().shape, attempt.untried.front(),
+        attempt.edit = write_edit(subject.source(), subject.workloads().front().shape, attempt.untried.front(),
                                   editable_.try_emplace(path, texts_.of(path)).first->second);
         const std::optional<std::string> fault =
             attempt.edit.refusal.empty() ? fault_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;

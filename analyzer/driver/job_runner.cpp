@@ -28,7 +28,7 @@ std::string key_of(const FileTask& task, const FileSetting& setting, const LintO
 }
 
 FileResult failure_of(const FileTask& task, const std::string& message) {
-  const Place file = {task.input->file.path};
+  const Location file = {task.input->file.path};
   return {.gaps = {.errors = {{file, message}}, .skipped = {{file}}}};
 }
 

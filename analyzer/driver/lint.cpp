@@ -16,7 +16,7 @@ namespace {
 /// A kernel in a header is seen once for each file that includes it.
 void drop_repeated_launches(std::vector<AnalysedFile>& files) {
   const auto name_of = [](const KernelPrediction& kernel) {
-    return std::tuple(kernel.place, kernel.name, kernel.architecture);
+    return std::tuple(kernel.location, kernel.name, kernel.architecture);
   };
   const auto work_of = [&](const KernelPrediction& kernel) {
     return std::tuple(name_of(kernel), kernel.grid, kernel.block, kernel.arguments, kernel.totals.load_cycles.high,
@@ -45,7 +45,7 @@ class Merger {
     for (const AnalysedFile& file : files) {
       for (const LaunchResult& launch : file.result.launches) {
         const KernelPrediction& kernel = launch.prediction;
-        analysed_.emplace(kernel.place, kernel.name.substr(0, kernel.name.find('<')));
+        analysed_.emplace(kernel.location, kernel.name.substr(0, kernel.name.find('<')));
       }
     }
   }
@@ -54,19 +54,20 @@ class Merger {
     for (LaunchResult& launch : result.launches) builder_.add(std::move(launch));
 
     // One file may leave idle a template that another instantiates.
-    std::set<Place> covered;
+    std::set<Location> covered;
     for (const SkippedKernel& kernel : result.gaps.skipped) {
-      if (analysed_.contains({kernel.place, kernel.name})) {
-        covered.insert(kernel.place);
+      if (analysed_.contains({kernel.location, kernel.name})) {
+        covered.insert(kernel.location);
       } else {
         skipped_.insert(kernel);
       }
     }
     for (Finding& note : result.gaps.notes) {
-      if (note.code != FindingCode::not_analysed || !covered.contains(note.place)) builder_.add_note(std::move(note));
+      if (note.code != FindingCode::not_analysed || !covered.contains(note.location))
+        builder_.add_note(std::move(note));
     }
     for (Failure& failure : result.gaps.errors) {
-      if (failed_.emplace(failure.place, failure.message).second) failures_.push_back(std::move(failure));
+      if (failed_.emplace(failure.location, failure.message).second) failures_.push_back(std::move(failure));
     }
   }
 
@@ -79,9 +80,9 @@ class Merger {
 
  private:
   ReportBuilder builder_;
-  std::set<std::pair<Place, std::string>> analysed_;  ///< Without template arguments.
+  std::set<std::pair<Location, std::string>> analysed_;  ///< Without template arguments.
   std::set<SkippedKernel> skipped_;
-  std::set<std::pair<Place, std::string>> failed_;
+  std::set<std::pair<Location, std::string>> failed_;
   std::vector<Failure> failures_;
 };
 
@@ -92,8 +93,8 @@ void keep_sources(Report& report, SourceTexts& texts, const LintOptions& options
   if (!options.limits.films) return;
   for (const KernelPrediction& kernel : report.kernels) {
     for (const SharedAccess& access : kernel.accesses) {
-      if (!report.sources.contains(access.place.file))
-        report.sources.emplace(access.place.file, texts.of(access.place.file));
+      if (!report.sources.contains(access.location.file))
+        report.sources.emplace(access.location.file, texts.of(access.location.file));
     }
   }
 }

@@ -21,7 +21,7 @@ void ReportBuilder::add(LaunchResult launch) {
     const FindingCode kind = code == FindingCode::possible_conflict ? FindingCode::bank_conflict : code;
     observation.finding.kernels = {kernel};
     const auto [entry, is_new] = findings_.try_emplace(
-        {observation.finding.place, kind, launch.prediction.architecture, observation.finding.array}, observation);
+        {observation.finding.location, kind, launch.prediction.architecture, observation.finding.array}, observation);
     if (is_new) continue;
     if (gravity(observation) > gravity(entry->second)) std::swap(observation, entry->second);
     entry->second.finding.lost_cycles = std::max(entry->second.finding.lost_cycles, observation.finding.lost_cycles);
@@ -37,7 +37,7 @@ void ReportBuilder::add(LaunchResult launch) {
 }
 
 void ReportBuilder::add_note(Finding note) {
-  const auto key = std::tuple(note.place, note.code, "", "");
+  const auto key = std::tuple(note.location, note.code, "", "");
   findings_.try_emplace(key, Observation{std::move(note)});
 }
 

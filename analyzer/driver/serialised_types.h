@@ -7,45 +7,45 @@
 // What goes into keys, and into the results that pass between processes and runs.
 namespace lds {
 
-LDS_FIELDS(Place, file, line, column)
+LDS_FIELDS(Location, file, line, column)
 LDS_FIELDS(LaneExample, lanes, banks, offsets)
-LDS_FIELDS(Frame, offsets, groups, cycles, conflict_cycles, is_relative)
-LDS_FIELDS(Film, banks, wave_size, array_start, frames, waves, dearest, broadcasts)
-LDS_FIELDS(Floors, gpu, shared_seconds, conflict_seconds, traffic, memory_seconds, uncached_memory_seconds)
-LDS_FIELDS(SharedAccess, place, array, kind, bytes, instruction, merged, ways, cycles, conflict_cycles, certainty,
-           reason, evidence, as_written, text, example, by_argument, expected, weighed, formula, film)
-LDS_FIELDS(GlobalAccess, place, array, kind, bytes, requests, sectors)
-LDS_FIELDS(LeftOut, place, instruction)
+LDS_FIELDS(LaneSnapshot, offsets, groups, cycles, conflict_cycles, is_relative)
+LDS_FIELDS(LaneTrace, banks, wave_size, array_start, snapshots, waves, dearest, broadcasts)
+LDS_FIELDS(TimeLowerBounds, gpu, shared_seconds, conflict_seconds, traffic, memory_seconds, uncached_memory_seconds)
+LDS_FIELDS(SharedAccess, location, array, kind, bytes, instruction, merged, ways, cycles, conflict_cycles, certainty,
+           reason, evidence, as_written, text, example, by_argument, expected, weighed, formula, lane_trace)
+LDS_FIELDS(GlobalAccess, location, array, kind, bytes, requests, sectors)
+LDS_FIELDS(LeftOut, location, instruction)
 LDS_FIELDS(Totals, certainty, load, store, atomic, async_copy, conflicts, load_sectors, store_sectors, leaves_out)
-LDS_FIELDS(OpenLoop, place, depends_on, per_iteration)
-LDS_FIELDS(KernelPrediction, name, architecture, place, launched_at, grid, block, block_origin, block_is_assumed,
+LDS_FIELDS(UnknownLoopCost, location, depends_on, per_iteration)
+LDS_FIELDS(KernelPrediction, name, architecture, location, launched_at, grid, block, block_origin, block_is_assumed,
            arguments, assumptions, instruction_source, totals, accesses, global_accesses, symbol, loops, outside_loops,
            static_shared_bytes, floors)
 LDS_FIELDS(Excerpt, line, begin, end)
-LDS_FIELDS(Finding, code, severity, place, message, excerpt, details, kernels, array, lost_cycles, fix, degree,
+LDS_FIELDS(Finding, code, severity, location, message, excerpt, details, kernels, array, lost_cycles, fix, degree,
            silencer)
-LDS_FIELDS(Failure, place, message, excerpt)
-LDS_FIELDS(SkippedKernel, place, name)
+LDS_FIELDS(Failure, location, message, excerpt)
+LDS_FIELDS(SkippedKernel, location, name)
 LDS_FIELDS(Observation, finding, weight)
 LDS_FIELDS(Passage, start, text)
 LDS_FIELDS(Subscript, passage, indices)
 LDS_FIELDS(Extent, passage, binding, is_literal, first_addend_end)
-LDS_FIELDS(ArraySource, name, file, place, excerpt, extent, statement, subscripts, mentions, understood, whole_bytes,
+LDS_FIELDS(ArraySource, name, file, location, excerpt, extent, statement, subscripts, mentions, understood, whole_bytes,
            element_lines, first_row_line, is_generic, obstacle, index_obstacle)
 LDS_FIELDS(ArrayShape, element_bytes, extents, padding, has_fields)
 LDS_FIELDS(AccessSample, shape, lanes, offsets, times, has_one_pitch)
-LDS_FIELDS(ArrayLoad, shape, samples, spare_bytes, leaves_out_data)
+LDS_FIELDS(ArrayWorkload, shape, samples, spare_bytes, leaves_out_data)
 LDS_FIELDS(Touches, is_known, offsets_and_lanes)
-LDS_FIELDS(ArrayStudy, source, load, is_sampled, as_written, is_certain, padding_is_unused, is_beside_dynamic)
+LDS_FIELDS(ArrayStudy, source, workload, is_sampled, as_written, is_certain, padding_is_unused, is_beside_dynamic)
 LDS_FIELDS(LaunchResult, prediction, observations, number, arrays)
 LDS_FIELDS(Evidence, level, source)
 LDS_FIELDS(BankRule, groups, banks, broadcasts, passes, pairing, evidence)
 LDS_FIELDS(Fact, number, evidence)
 LDS_FIELDS(Gpu, name, compute_units, clock_mhz, memory_gb_per_s, cache_mib, source)
-LDS_FIELDS(Residency, shared_bytes, granule, reserved_bytes, waves, blocks, source)
+LDS_FIELDS(OccupancyLimits, shared_bytes, granule, reserved_bytes, waves, blocks, source)
 LDS_FIELDS(Architecture, name, description, vendor, compile_as, relatives, wave_size, max_block_threads,
-           max_static_shared_bytes, idle_group_cycles, sector_bytes, rules, residency, gpus)
-LDS_FIELDS(OutsideCall, callee, place, is_launch, grid, block, arguments)
+           max_static_shared_bytes, idle_group_cycles, sector_bytes, rules, occupancy, gpus)
+LDS_FIELDS(OutsideCall, callee, location, is_launch, grid, block, arguments)
 LDS_FIELDS(FileGaps, errors, notes, skipped)
 LDS_FIELDS(FileLinks, headers, entry_points, outside_calls)
 LDS_FIELDS(FileResult, launches, gaps, links, parameter_names, targets, studied, headers)
@@ -58,11 +58,11 @@ LDS_FIELDS(Index, begin, end, binding, is_pure, is_repeatable)
 LDS_FIELDS(InstructionShape, operation, bytes, matrices)
 LDS_FIELDS(XorTerm, of_row, shift, mask)
 LDS_FIELDS(Layout, kind, pad, run, terms, drops_padding)
-LDS_FIELDS(Freedoms, grows, changes_indices, splits_fields, splits_accesses, whole_bytes)
+LDS_FIELDS(LayoutConstraints, grows, changes_indices, splits_fields, splits_accesses, whole_bytes)
 LDS_FIELDS(SourceFile, path, text)
 LDS_FIELDS(CompileFlags, preprocessor, architecture, dialect, level, device_debug, ptxas_optimises, wave64)
 LDS_FIELDS(LaunchValues, block, grid, arguments)
-LDS_FIELDS(LaunchHint, kernel, template_arguments, values, place)
+LDS_FIELDS(LaunchHint, kernel, template_arguments, values, location)
 LDS_FIELDS(EvaluationLimits, steps, plain_walk, films, checks_edit)
 LDS_FIELDS(FileSetting, dialect, flags, targets)
 

@@ -54,7 +54,7 @@ class GridWalker {
   }
 
   /// Each wave has steps of its own, so that a long loop in the first leaves some for the others.
-  Trace film() {
+  Trace lane_trace() {
     const auto threads = static_cast<unsigned>(volume(request_.block));
     for (unsigned first = 0; first < threads; first += request_.wave_size) {
       budget_ = Budget(request_.steps / llvm::divideCeil(threads, request_.wave_size));
@@ -162,7 +162,7 @@ class GridWalker {
 
 Trace evaluate(const LoweredKernel& kernel, const EvaluationRequest& request) {
   GridWalker walker(kernel, request);
-  return request.films ? walker.film() : walker.walk();
+  return request.films ? walker.lane_trace() : walker.walk();
 }
 
 }  // namespace lds

@@ -62,7 +62,7 @@ constexpr std::string_view kRestsOnMerging =
 auto wide_accesses(const Subject::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
     return use.target->vendor == Vendor::nvidia && access.array == use.study().source.name &&
-           std::cmp_greater(access.bytes, use.study().load.shape.element_bytes);
+           std::cmp_greater(access.bytes, use.study().workload.shape.element_bytes);
   });
 }
 
@@ -89,7 +89,7 @@ WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional
 std::optional<std::string> fault_of_layout(const Subject& subject, const Layout& layout) {
   const ArraySource& source = subject.source();
   const auto is_merged = [&](const SharedAccess& access) {
-    return source.element_lines.contains(access.place.line) || std::cmp_greater(access.bytes, source.whole_bytes);
+    return source.element_lines.contains(access.location.line) || std::cmp_greater(access.bytes, source.whole_bytes);
   };
   for (const Subject::Use& use : subject.uses()) {
     if (layout.changes_indices() && llvm::any_of(wide_accesses(use, use.launch->prediction), is_merged))
@@ -104,7 +104,8 @@ std::optional<std::string> fault_of_edit(const Subject& subject, std::size_t use
     return fmt::format("with the edit, '{}' does not compile, fit or come through the analysis",
                        shortened(before.name));
   const ArrayStudy* twin = twin_of(subject.uses()[use], *after);
-  if (twin == nullptr || !reaches_same_elements(subject.uses()[use].study(), *twin, subject.loads()[use].shape, layout))
+  if (twin == nullptr ||
+      !reaches_same_elements(subject.uses()[use].study(), *twin, subject.workloads()[use].shape, layout))
     return "with the edit, an access is not seen to reach the same elements; an index may run past its row";
   // Edits move lines, so the merged accesses of the later analysis can only be counted.
   const auto count_wide = [&](const KernelPrediction& kernel) {

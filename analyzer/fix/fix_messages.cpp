@@ -17,27 +17,27 @@ constexpr std::size_t kMostEffectsShown = 4;
 FixEffect::State state_of(const Subject::Use& use, WeighedCycles cycles, std::int64_t bytes) {
   const Architecture& target = *use.target;
   FixEffect::State state{cycles, bytes};
-  if (target.residency && !use.study().is_beside_dynamic) {
+  if (target.occupancy && !use.study().is_beside_dynamic) {
     const std::int64_t waves = (volume(use.launch->prediction.block) + target.wave_size - 1) / target.wave_size;
-    state.blocks_per_unit = target.residency->blocks_that_fit(waves, bytes);
+    state.blocks_per_unit = target.occupancy->blocks_that_fit(waves, bytes);
   }
   return state;
 }
 
 FixEffect effect_on(const Subject& subject, std::size_t index, const Layout& layout) {
   const KernelPrediction& kernel = subject.uses()[index].launch->prediction;
-  return {kernel.name, kernel.architecture, kernel.block, describe(layout, subject.loads()[index].shape)};
+  return {kernel.name, kernel.architecture, kernel.block, describe(layout, subject.workloads()[index].shape)};
 }
 
 FixEffect computed_effect(const Subject& subject, std::size_t index, const Layout& layout) {
   const Subject::Use& use = subject.uses()[index];
-  const ArrayLoad& load = subject.loads()[index];
+  const ArrayWorkload& workload = subject.workloads()[index];
   const std::int64_t bytes = use.launch->prediction.static_shared_bytes;
-  const LayoutCost before = cost_of(load, *use.target);
-  const LayoutCost after = cost_of(load, *use.target, layout, false).value();
+  const LayoutCost before = cost_of(workload, *use.target);
+  const LayoutCost after = cost_of(workload, *use.target, layout, false).value();
   FixEffect effect = effect_on(subject, index, layout);
   effect.before = state_of(use, {before.cycles, before.conflicts}, bytes);
-  effect.after = state_of(use, {after.cycles, after.conflicts}, bytes + extra_bytes(layout, load.shape));
+  effect.after = state_of(use, {after.cycles, after.conflicts}, bytes + extra_bytes(layout, workload.shape));
   return effect;
 }
 
@@ -86,10 +86,10 @@ void add_effect_lines(Fix& fix, bool names_layouts) {
 
 Fix start(const Subject& subject, Fix::Kind kind) {
   const ArraySource& source = subject.source();
-  return {.kind = kind, .array = source.name, .place = source.place, .excerpt = source.excerpt};
+  return {.kind = kind, .array = source.name, .location = source.location, .excerpt = source.excerpt};
 }
 
-std::optional<Layout> best_for(std::span<const Case> cases, const Subject& subject, const LayoutSearch& search) {
+std::optional<Layout> best_for(std::span<const LayoutCase> cases, const Subject& subject, const LayoutSearch& search) {
   const std::vector<Layout> layouts = search(cases, {.whole_bytes = subject.source().whole_bytes});
   return layouts.empty() ? std::nullopt : std::optional(layouts.front());
 }
@@ -97,14 +97,14 @@ std::optional<Layout> best_for(std::span<const Case> cases, const Subject& subje
 std::string why_left_to_user(const Subject& subject, const Layout& layout) {
   if (layout.kind == Layout::Kind::split_fields) return "it changes the array's type";
   if (layout.changes_indices() && !subject.source().index_obstacle.empty()) return subject.source().index_obstacle;
-  return subject.freedoms().grows
+  return subject.constraints().grows
              ? "it could not be written as an edit"
              : "the launch asks for more shared memory, so there may be no room for the array to grow";
 }
 
 /// Each kernel by itself, on all its architectures.
 void advise_each_kernel(const Subject& subject, const LayoutSearch& search, Fix& fix) {
-  const std::vector<Case> cases = subject.cases();
+  const std::vector<LayoutCase> cases = subject.cases();
   std::map<std::string, std::vector<std::size_t>> by_kernel;
   for (const auto& [index, use] : llvm::enumerate(subject.uses()))
     by_kernel[use.launch->prediction.name].push_back(index);
@@ -118,15 +118,15 @@ void advise_each_kernel(const Subject& subject, const LayoutSearch& search, Fix&
 }
 
 std::string why_nothing_helps(const Subject& subject, const LayoutSearch& search) {
-  std::vector<ArrayLoad> roomy = subject.loads();
-  std::vector<Case> cases = subject.cases();
-  for (auto&& [load, each] : llvm::zip(roomy, cases)) {
-    load.spare_bytes = std::numeric_limits<std::int64_t>::max();
-    each.load = &load;
+  std::vector<ArrayWorkload> roomy = subject.workloads();
+  std::vector<LayoutCase> cases = subject.cases();
+  for (auto&& [workload, each] : llvm::zip(roomy, cases)) {
+    workload.spare_bytes = std::numeric_limits<std::int64_t>::max();
+    each.workload = &workload;
   }
   if (const std::optional<Layout> layout = best_for(cases, subject, search))
     return fmt::format("there is not enough shared memory left to {}", describe(*layout, roomy.front().shape));
-  if (llvm::all_of(cases, [](const Case& each) { return cost_of(*each.load, *each.target).conflicts == 0; }))
+  if (llvm::all_of(cases, [](const LayoutCase& each) { return cost_of(*each.workload, *each.target).conflicts == 0; }))
     return "the addresses that conflict are not known well enough to try one";
   return "none that was tried takes away a fifth of its conflicts without harm to another access, instance or "
          "architecture";
@@ -150,9 +150,10 @@ Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& 
 
   std::string gain = gain_of(fix.effects);
   gain = gain.empty()
-             ? fmt::format("leaves no {}conflict on '{}'",
-                           llvm::any_of(subject.loads(), std::mem_fn(&ArrayLoad::leaves_out_data)) ? "certain " : "",
-                           source.name)
+             ? fmt::format(
+                   "leaves no {}conflict on '{}'",
+                   llvm::any_of(subject.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)) ? "certain " : "",
+                   source.name)
              : fmt::format("takes away {} of the conflicts on '{}'", gain, source.name);
   if (frees_kernels)
     gain = trials.size() == 1 ? "leaves no conflict in this kernel" : "leaves no conflict in these launches";
@@ -164,7 +165,7 @@ Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& 
   const Passage& extent = source.extent.passage;
   const unsigned begin = extent.start.second - 1;
   if (!edit.new_extent.empty() && llvm::StringRef(fix.excerpt.line).substr(begin).starts_with(extent.text)) {
-    fix.place.column = extent.start.second;
+    fix.location.column = extent.start.second;
     fix.excerpt = {fix.excerpt.line, begin, static_cast<unsigned>(begin + extent.text.size())};
     fix.replacement = edit.new_extent;
   }
@@ -173,14 +174,14 @@ Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& 
 
 Fix advise_in_words(const Subject& subject, const std::string& refusal, const LayoutSearch& search) {
   Fix fix = start(subject, Fix::Kind::layout);
-  const std::vector<Case> cases = subject.cases();
+  const std::vector<LayoutCase> cases = subject.cases();
   fix.refusal = subject.source().obstacle.empty() ? refusal : subject.source().obstacle;
   const std::optional<Layout> layout = best_for(cases, subject, search);
   if (layout) {
     for (std::size_t index = 0; index < cases.size(); ++index)
       fix.effects.push_back(computed_effect(subject, index, *layout));
     const std::string gain = gain_of(fix.effects);
-    const bool is_dynamic = cases.front().load->shape.elements() == 0;
+    const bool is_dynamic = cases.front().workload->shape.elements() == 0;
     fix.message = fmt::format("{} ({}); that would take away {} of the conflicts on '{}'", fix.effects.front().layout,
                               is_dynamic && layout->pad != 0 ? "with more bytes at the launch" : growth_of(fix.effects),
                               gain.empty() ? "all" : gain, fix.array);
@@ -196,11 +197,11 @@ Fix advise_in_words(const Subject& subject, const std::string& refusal, const La
   }
   add_effect_lines(fix, !layout);
   if (fix.kind == Fix::Kind::layout) {
-    if (llvm::any_of(subject.loads(), std::mem_fn(&ArrayLoad::leaves_out_data)))
+    if (llvm::any_of(subject.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)))
       fix.details.emplace_back("these figures leave out the accesses whose addresses are not known");
     fix.details.push_back("--fix leaves this to you: " + fix.refusal);
   }
-  for (const Case& each : cases) {
+  for (const LayoutCase& each : cases) {
     if (const std::optional<KnownPattern> pattern = fix.pattern.empty() ? recognise_pattern(each) : std::nullopt) {
       fix.pattern = pattern->name;
       fix.details.push_back(fmt::format("this is {}: {}", pattern->name, pattern->cure));

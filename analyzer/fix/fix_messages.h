@@ -19,7 +19,7 @@ struct Trial {
 Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials);
 
 /// search_layouts, or something that gives the same sooner.
-using LayoutSearch = std::function<std::vector<Layout>(std::span<const Case>, const Freedoms&)>;
+using LayoutSearch = std::function<std::vector<Layout>(std::span<const LayoutCase>, const LayoutConstraints&)>;
 
 /// The best layout that the user could bring in, or that there is none. `refusal` is why the edits that were tried
 /// failed.

@@ -7,23 +7,23 @@
 namespace lds {
 
 Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().study().source) {
-  const ArrayShape& first = uses_.front().study().load.shape;
+  const ArrayShape& first = uses_.front().study().workload.shape;
   bool may_drop_padding = !source_.is_generic;
   bool is_certain = true;
   bool has_one_rank = true;
   for (const Use& use : uses_) {
     const ArrayStudy& study = use.study();
     source_.absorb(study.source);
-    loads_.push_back(study.load);
+    workloads_.push_back(study.workload);
     is_certain &= study.is_certain;
-    has_one_rank &= study.load.shape.extents.size() == first.extents.size();
-    may_drop_padding &=
-        study.padding_is_unused && (source_.extent.first_addend_end != 0 || study.load.shape.padding == first.padding);
+    has_one_rank &= study.workload.shape.extents.size() == first.extents.size();
+    may_drop_padding &= study.padding_is_unused &&
+                        (source_.extent.first_addend_end != 0 || study.workload.shape.padding == first.padding);
   }
   const bool is_sampled = std::ranges::all_of(uses_, [](const Use& use) { return use.study().is_sampled; });
-  for (ArrayLoad& load : loads_) {
-    if (!may_drop_padding) load.shape.padding = 0;
-    if (!is_sampled) load.samples.clear();  // A layout for some of the launches might harm the others.
+  for (ArrayWorkload& workload : workloads_) {
+    if (!may_drop_padding) workload.shape.padding = 0;
+    if (!is_sampled) workload.samples.clear();  // A layout for some of the launches might harm the others.
   }
 
   if (!source_.obstacle.empty()) return;
@@ -38,14 +38,14 @@ Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.
   }
 }
 
-std::vector<Case> Subject::cases() const {
-  std::vector<Case> cases;
+std::vector<LayoutCase> Subject::cases() const {
+  std::vector<LayoutCase> cases;
   cases.reserve(uses_.size());
-  for (std::size_t i = 0; i < uses_.size(); ++i) cases.push_back({&loads_[i], uses_[i].target});
+  for (std::size_t i = 0; i < uses_.size(); ++i) cases.push_back({&workloads_[i], uses_[i].target});
   return cases;
 }
 
-Freedoms Subject::freedoms() const {
+LayoutConstraints Subject::constraints() const {
   return {.grows = std::ranges::none_of(uses_, [](const Use& use) { return use.study().is_beside_dynamic; }),
           .changes_indices = source_.index_obstacle.empty(),
           .splits_fields = false,

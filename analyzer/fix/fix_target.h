@@ -26,16 +26,16 @@ class Subject {
   const std::vector<Use>& uses() const { return uses_; }
 
   /// In the order of the uses. Their shapes have padding only if an edit may drop it.
-  const std::vector<ArrayLoad>& loads() const { return loads_; }
-  std::vector<Case> cases() const;
+  const std::vector<ArrayWorkload>& workloads() const { return workloads_; }
+  std::vector<LayoutCase> cases() const;
 
   /// What an edit may do, if nothing stands against all edits.
-  Freedoms freedoms() const;
+  LayoutConstraints constraints() const;
 
  private:
   std::vector<Use> uses_;
   ArraySource source_;
-  std::vector<ArrayLoad> loads_;
+  std::vector<ArrayWorkload> workloads_;
 };
 
 }  // namespace lds

@@ -127,7 +127,7 @@ SourceAccess find_source_access(const clang::FunctionDecl& function, const Acces
     range = clues.line == 0 ? head
                             : sources.translateLineCol(sources.getFileID(head), clues.line, std::max(clues.column, 1U));
   }
-  access.place = place_of(sources, range.getBegin());
+  access.location = location_of(sources, range.getBegin());
   access.excerpt = excerpt_of(sources, context.getLangOpts(), range);
   return access;
 }

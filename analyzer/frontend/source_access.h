@@ -12,7 +12,7 @@ namespace lds {
 
 /// A memory access as the user wrote it.
 struct SourceAccess {
-  Place place;
+  Location location;
   Excerpt excerpt;
   std::string array;
   std::string formula;         ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.

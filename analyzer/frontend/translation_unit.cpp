@@ -60,7 +60,7 @@ void TranslationUnit::report_fatal(Failure error) {
   }
   gaps_.skipped.insert(SkippedKernel{{request_.file.path}});
   gaps_.notes.push_back(
-      {FindingCode::not_analysed, Severity::note, error.place,
+      {FindingCode::not_analysed, Severity::note, error.location,
        fmt::format("'{}' is not analysed, as it does not compile by itself: {}", request_.file.path, error.message),
        error.excerpt});
 }
@@ -75,7 +75,7 @@ void TranslationUnit::list_kernels() {
     const clang::FunctionDecl& subject = reading_->subject_of(function);
     Kernel kernel = describe_kernel(*function, host.launches, request_.incoming);
     kernel.name = display_name(subject);
-    kernel.place = place_of(reading_->ast().getSourceManager(), subject.getLocation());
+    kernel.location = location_of(reading_->ast().getSourceManager(), subject.getLocation());
     kernel.symbol = reading_->symbol_of(*function);
     kernel.assumptions = assumptions();
     Hints found = hints_for(subject, *reading_, request_.configured);
@@ -86,8 +86,8 @@ void TranslationUnit::list_kernels() {
     if (code != nullptr && !code->isDeclaration()) {
       kernels_.push_back(std::move(kernel));
     } else {
-      gaps_.skipped.insert({kernel.place, kernel.name});
-      gaps_.notes.push_back({FindingCode::not_analysed, Severity::note, kernel.place,
+      gaps_.skipped.insert({kernel.location, kernel.name});
+      gaps_.notes.push_back({FindingCode::not_analysed, Severity::note, kernel.location,
                              fmt::format("'{}' is not analysed: the compiler emits no code for it", kernel.name)});
     }
   }
@@ -103,7 +103,7 @@ std::vector<std::string> TranslationUnit::assumptions() const {
     std::string line = error.failure.excerpt.line;
     std::erase(line, ' ');
     if (error.functions.empty() && line.starts_with("template<>"))
-      sentences.push_back(fmt::format("the specialisation at line {} does not apply ({})", error.failure.place.line,
+      sentences.push_back(fmt::format("the specialisation at line {} does not apply ({})", error.failure.location.line,
                                       error.failure.message));
   }
   const std::set<std::string>& macros = reading_->parser().notes().defaulted_macros;
@@ -124,7 +124,8 @@ void TranslationUnit::take_launches_from_host_side() {
     if (host.damage().error_behind(*function) != nullptr) continue;
     const Kernel twin = describe_kernel(*function, run.launches, request_.incoming);
     for (Kernel& kernel : kernels_) {
-      if (kernel.name == twin.name && kernel.place == twin.place && kernel.parameters.size() == twin.parameters.size())
+      if (kernel.name == twin.name && kernel.location == twin.location &&
+          kernel.parameters.size() == twin.parameters.size())
         kernel.launches = twin.launches;
     }
   }
@@ -149,7 +150,7 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const llvm::DILoca
       continue;
     if (sources.isInSystemHeader(function->getLocation())) {
       has_one_pitch |= function->getNameAsString().ends_with("_matrix_sync");
-      in_library |= !place_of(sources, function->getLocation()).file.starts_with(kStandInFolder);
+      in_library |= !location_of(sources, function->getLocation()).file.starts_with(kStandInFolder);
       continue;
     }
     SourceAccess access = find_source_access(*function, {location->getLine(), location->getColumn(), writes, array});

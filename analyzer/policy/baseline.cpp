@@ -46,7 +46,7 @@ std::string expression_of(const Finding& finding, llvm::StringRef source) {
     return llvm::count(text, '[') + llvm::count(text, '(') > llvm::count(text, ']') + llvm::count(text, ')');
   };
   if (!finding.array.empty() && llvm::StringRef(excerpt.line).substr(excerpt.end).trim().empty()) {
-    for (unsigned line = 0; line < finding.place.line; ++line) source = source.split('\n').second;
+    for (unsigned line = 0; line < finding.location.line; ++line) source = source.split('\n').second;
     for (source = source.ltrim(); !source.empty() && (is_open() || source.starts_with('['));
          source = source.drop_front().ltrim())
       text += source.front();
@@ -59,7 +59,7 @@ std::string expression_of(const Finding& finding, llvm::StringRef source) {
 bool is_judged(const std::string& file, const Report& report) {
   const auto is_linted = [&](const std::string& each) { return report.files.contains(each); };
   const auto is_gap = [&](const Finding& finding) {
-    return finding.code == FindingCode::not_analysed && identity_of(finding.place.file) == file;
+    return finding.code == FindingCode::not_analysed && identity_of(finding.location.file) == file;
   };
   return is_linted(file) && llvm::none_of(report.findings, is_gap) &&
          (!is_header(file) || llvm::all_of(includers_of(file), is_linted));
@@ -173,7 +173,7 @@ void Baseline::silence(std::span<const Remark> remarks, std::span<const KernelPr
     Finding* finding = remark.finding;
     if (finding->silencer != Silencer::nothing) continue;
     const Entry entry = entry_for(remark, text_of);
-    found[subject_of(entry)][{finding->place.line, finding->place.column, finding->array}].sightings.emplace_back(
+    found[subject_of(entry)][{finding->location.line, finding->location.column, finding->array}].sightings.emplace_back(
         entry, finding);
   }
   std::set<std::string> present;
@@ -199,7 +199,7 @@ void Baseline::update(Report report, TextOf text_of) {
   std::multiset<Entry> found;
   for (Finding& finding : report.findings) {
     const KernelPrediction* kernel = finding.kernels.empty() ? nullptr : &report.kernels[finding.kernels.front()];
-    found.insert(entry_for({&finding, identity_of(finding.place.file), kernel}, text_of));
+    found.insert(entry_for({&finding, identity_of(finding.location.file), kernel}, text_of));
   }
   entries_.clear();
   std::ranges::set_union(kept, found, std::back_inserter(entries_));

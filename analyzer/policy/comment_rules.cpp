@@ -18,7 +18,7 @@ bool is_conflict(FindingCode code) {
 std::vector<Occurrence> accesses_under(const Directive& directive, const FileFacts& facts) {
   std::vector<Occurrence> found;
   llvm::copy_if(facts.accesses, std::back_inserter(found), [&](const Occurrence& each) {
-    return directive.covers(each.access->place.line) || each.access->serves_line(directive.first_line);
+    return directive.covers(each.access->location.line) || each.access->serves_line(directive.first_line);
   });
   return found;
 }
@@ -30,7 +30,7 @@ bool was_looked_at(const Directive& directive, const FileFacts& facts) {
 
 std::optional<Finding> check(const Expectation& expectation, const FileFacts& facts) {
   const std::vector<Occurrence> accesses = accesses_under(expectation, facts);
-  Finding finding{FindingCode::unmet_expectation, Severity::warning, expectation.place, "", expectation.excerpt};
+  Finding finding{FindingCode::unmet_expectation, Severity::warning, expectation.location, "", expectation.excerpt};
   if (accesses.empty()) {
     finding.severity = Severity::note;
     finding.message =
@@ -57,7 +57,7 @@ std::optional<Finding> check(const Expectation& expectation, const FileFacts& fa
 /// A bare NOLINT, a pattern and a code that is not ours may all be there for another tool.
 std::optional<Finding> check(const Suppression& suppression, const std::set<FindingCode>& silenced,
                              const FileFacts& facts) {
-  Finding finding{FindingCode::unused_suppression, Severity::note, suppression.place, "", suppression.excerpt};
+  Finding finding{FindingCode::unused_suppression, Severity::note, suppression.location, "", suppression.excerpt};
   std::vector<std::string> unused;
   for (const std::string& name : suppression.patterns) {
     const std::optional<FindingCode> code = code_named(name);
@@ -82,7 +82,7 @@ std::optional<Finding> check(const Suppression& suppression, const std::set<Find
 
 /// Returns whether it applies.
 bool silence(const Suppression& suppression, Finding& finding) {
-  if (!suppression.covers(finding.place.line) || !suppression.names(finding.code)) return false;
+  if (!suppression.covers(finding.location.line) || !suppression.names(finding.code)) return false;
   finding.silencer = Silencer::comment;
   return true;
 }
@@ -95,7 +95,7 @@ std::vector<Finding> apply_directives(const Directives& directives, const FileFa
     if (std::optional<Finding> unmet = check(expectation, facts)) own.push_back(std::move(*unmet));
     for (const Remark& remark : facts.remarks) {
       Finding& finding = *remark.finding;
-      if (is_conflict(finding.code) && expectation.covers(finding.place.line) &&
+      if (is_conflict(finding.code) && expectation.covers(finding.location.line) &&
           finding.degree <= expectation.most_ways)
         finding.silencer = Silencer::comment;
     }

@@ -69,7 +69,7 @@ class Reader {
     }
     for (const Suppression& open : open_) {
       if (llvm::any_of(open.patterns, [](const std::string& name) { return code_named(name).has_value(); }))
-        found_.faults.push_back({open.place, "this NOLINTBEGIN has no NOLINTEND with the same codes", open.excerpt});
+        found_.faults.push_back({open.location, "this NOLINTBEGIN has no NOLINTEND with the same codes", open.excerpt});
     }
     return found_;
   }
@@ -139,7 +139,7 @@ class Reader {
                          !(rest = rest.ltrim()).consumeInteger(10, expectation.most_ways);
     if (!is_read || expectation.most_ways == 0 || (!rest.empty() && !llvm::isSpace(rest.front()))) {
       found_.faults.push_back(
-          {expectation.place, "expected `lds-lint: expect ways<=N`, with N at least 1", expectation.excerpt});
+          {expectation.location, "expected `lds-lint: expect ways<=N`, with N at least 1", expectation.excerpt});
       return;
     }
     const auto code = std::ranges::find(tokens, false, &Token::is_comment);

@@ -11,7 +11,7 @@ namespace lds {
 
 /// A comment that speaks of some lines.
 struct Directive {
-  Place place;
+  Location location;
   Excerpt excerpt;
   unsigned first_line = 0;
   unsigned last_line = 0;

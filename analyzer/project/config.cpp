@@ -96,10 +96,10 @@ class ConfigReader {
         reject(name, "expected a kernel's name; its template arguments go in template=<...>");
       for (const YAML::Node& launch : items_of(entry.second)) {
         const YAML::Node& where = launch.IsNull() ? name : launch;
-        const Place place = {file_, static_cast<unsigned>(where.Mark().line + 1),
-                             static_cast<unsigned>(where.Mark().column + 1)};
+        const Location location = {file_, static_cast<unsigned>(where.Mark().line + 1),
+                                   static_cast<unsigned>(where.Mark().column + 1)};
         config_.launches.push_back(
-            at_line_of(where, [&] { return parse_launch_hint(launch.IsScalar() ? launch.Scalar() : "", place); }));
+            at_line_of(where, [&] { return parse_launch_hint(launch.IsScalar() ? launch.Scalar() : "", location); }));
         config_.launches.back().kernel = name.Scalar();
       }
     }

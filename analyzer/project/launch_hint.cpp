@@ -51,8 +51,8 @@ bool is_expectation(std::string_view text) {
   return rest.consume_front("expect") && (rest.empty() || (rest != rest.ltrim() && !rest.ltrim().starts_with('=')));
 }
 
-LaunchHint parse_launch_hint(std::string_view text, const Place& place) {
-  LaunchHint hint{.place = place};
+LaunchHint parse_launch_hint(std::string_view text, const Location& location) {
+  LaunchHint hint{.location = location};
   llvm::StringRef rest = llvm::StringRef(text).trim();
   do {
     const std::string setting = take_setting(rest);

@@ -14,7 +14,7 @@ Dim3 parse_dim3(std::string_view what, std::string_view text);
 bool is_safe_to_compile(std::string_view name);
 
 /// Reads "block=32,8 template=<float, 128> n=4096". Throws InputError.
-LaunchHint parse_launch_hint(std::string_view text, const Place& place);
+LaunchHint parse_launch_hint(std::string_view text, const Location& location);
 
 /// Whether what follows `lds-lint:` in a comment pins an access, and is no launch.
 bool is_expectation(std::string_view text);

@@ -18,10 +18,11 @@ std::string escaped(std::string_view text, std::string_view also = "") {
   return safe;
 }
 
-std::string command(std::string_view level, std::string_view title, const Place& place, const std::string& message) {
+std::string command(std::string_view level, std::string_view title, const Location& location,
+                    const std::string& message) {
   std::string where;
-  if (!place.file.empty()) where = ",file=" + escaped(printable_line(place.file), ":,");
-  if (place.line != 0) where += fmt::format(",line={},col={}", place.line, place.column);
+  if (!location.file.empty()) where = ",file=" + escaped(printable_line(location.file), ":,");
+  if (location.line != 0) where += fmt::format(",line={},col={}", location.line, location.column);
   return fmt::format("::{} title={}{}::{}\n", level, title, where, escaped(message));
 }
 
@@ -30,10 +31,11 @@ std::string command(std::string_view level, std::string_view title, const Place&
 std::string to_github_annotations(const Report& report) {
   std::string text;
   for (const Failure& failure : report.failures)
-    text += command("error", "lds-lint", failure.place, printable(failure.message));
+    text += command("error", "lds-lint", failure.location, printable(failure.message));
   for (const Finding& finding : report.findings) {
-    text += command(finding.severity == Severity::warning ? "warning" : "notice",
-                    fmt::format("lds-lint ({})", name_of(finding.code)), finding.place, whole_message(finding, report));
+    text +=
+        command(finding.severity == Severity::warning ? "warning" : "notice",
+                fmt::format("lds-lint ({})", name_of(finding.code)), finding.location, whole_message(finding, report));
   }
   return text + summary_of(report) + "\n";
 }

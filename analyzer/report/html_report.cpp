@@ -58,29 +58,29 @@ std::string table_of(const std::vector<std::vector<std::string>>& rows) {
 
 /// In the form that page.js reads.
 std::string film_of(const SharedAccess& access, const Dim3& block) {
-  const Film& film = *access.film;
-  nlohmann::json frames = nlohmann::json::array();
-  for (const Frame& frame : film.frames) {
+  const LaneTrace& lane_trace = *access.lane_trace;
+  nlohmann::json snapshots = nlohmann::json::array();
+  for (const LaneSnapshot& snapshot : lane_trace.snapshots) {
     nlohmann::json groups = nlohmann::json::array();
-    for (const ServedGroup& group : frame.groups) {
+    for (const ServedGroup& group : snapshot.groups) {
       std::vector<std::array<std::int64_t, 4>> lanes;
-      for (const auto& [bank, turns] : film.turns_of(frame, group.lanes)) {
+      for (const auto& [bank, turns] : lane_trace.turns_of(snapshot, group.lanes)) {
         for (std::size_t turn = 0; turn < turns.size(); ++turn) {
           for (const unsigned lane : EachLane(turns[turn]))
-            lanes.push_back({lane, frame.offsets[lane], bank, static_cast<std::int64_t>(turn)});
+            lanes.push_back({lane, snapshot.offsets[lane], bank, static_cast<std::int64_t>(turn)});
         }
       }
       groups.push_back({{"name", format_lanes(group.lanes)}, {"ways", group.ways}, {"lanes", lanes}});
     }
-    frames.push_back({{"groups", groups},
-                      {"cycles", frame.cycles},
-                      {"conflicts", frame.conflict_cycles},
-                      {"relative", frame.is_relative}});
+    snapshots.push_back({{"groups", groups},
+                         {"cycles", snapshot.cycles},
+                         {"conflicts", snapshot.conflict_cycles},
+                         {"relative", snapshot.is_relative}});
   }
   // It has no text of the user's, and so nothing that could end the element.
-  return nlohmann::json{{"banks", film.banks},    {"waveSize", film.wave_size}, {"block", block},
-                        {"bytes", access.bytes},  {"waves", film.waves},        {"frames", frames},
-                        {"dearest", film.dearest}}
+  return nlohmann::json{{"banks", lane_trace.banks},    {"waveSize", lane_trace.wave_size}, {"block", block},
+                        {"bytes", access.bytes},        {"waves", lane_trace.waves},        {"frames", snapshots},
+                        {"dearest", lane_trace.dearest}}
       .dump();
 }
 
@@ -90,8 +90,9 @@ std::string picture_of(const SharedAccess& access, const Dim3& block, const std:
                   element("b", ways_of(access), access.ways.low > 1 ? "bad" : ""), element("code", access.text),
                   escape_markup(fmt::format("{} with {}{}", action_of(access), access.instruction, launch)));
   for (const std::string& line : {access.formula, access.reason}) html += line.empty() ? "" : element("p", line);
-  html += access.film ? R"(<script type="application/json">)" + film_of(access, block) + "</script>"
-                      : element("p", "There is nothing to draw: it does not run, or its addresses are not known.");
+  html += access.lane_trace
+              ? R"(<script type="application/json">)" + film_of(access, block) + "</script>"
+              : element("p", "There is nothing to draw: it does not run, or its addresses are not known.");
   return html + "</details>\n";
 }
 
@@ -100,7 +101,7 @@ class Page {
   explicit Page(const Report& report) : report_(report) {
     for (const KernelPrediction& kernel : report.kernels) {
       for (const SharedAccess& access : kernel.accesses)
-        by_line_[access.place.file][access.place.line].emplace_back(&kernel, &access);
+        by_line_[access.location.file][access.location.line].emplace_back(&kernel, &access);
     }
   }
 
@@ -108,7 +109,7 @@ class Page {
     html_ = element("h1", "Shared-memory bank conflicts") + element("p", summary_of(report_));
     for (const Failure& failure : report_.failures)
       html_ +=
-          fmt::format(R"(<p class="bad">{} error: {}</p>)", link_to(failure.place), escape_markup(failure.message));
+          fmt::format(R"(<p class="bad">{} error: {}</p>)", link_to(failure.location), escape_markup(failure.message));
     add_findings();
     add_fixes("Fixes made", report_.applied);
     add_fixes("Fixes", report_.fixes);
@@ -126,12 +127,12 @@ class Page {
     return fmt::format("f{}-{}", std::distance(by_line_.begin(), by_line_.find(file)), line);
   }
 
-  std::string link_to(const Place& place) const {
-    const std::string text =
-        escape_markup(place.line != 0 ? fmt::format("{}:{}:{}", place.file, place.line, place.column) : place.file);
-    const auto file = by_line_.find(place.file);
-    const bool is_shown = file != by_line_.end() && file->second.contains(place.line);
-    return is_shown ? fmt::format(R"(<a href="#{}">{}</a>)", anchor_of(place.file, place.line), text) : text;
+  std::string link_to(const Location& location) const {
+    const std::string text = escape_markup(
+        location.line != 0 ? fmt::format("{}:{}:{}", location.file, location.line, location.column) : location.file);
+    const auto file = by_line_.find(location.file);
+    const bool is_shown = file != by_line_.end() && file->second.contains(location.line);
+    return is_shown ? fmt::format(R"(<a href="#{}">{}</a>)", anchor_of(location.file, location.line), text) : text;
   }
 
   void add_findings() {
@@ -140,7 +141,7 @@ class Page {
       std::vector<std::string> details = finding.details;
       if (!finding.kernels.empty()) details.push_back(launch_of(report_.kernels[finding.kernels.front()]));
       html_ += fmt::format(R"(<section class="{}"><p>{} {} {} [{}]{}</p>{}</section>)", name_of(finding.severity),
-                           link_to(finding.place), element("b", fmt::format("{}:", name_of(finding.severity))),
+                           link_to(finding.location), element("b", fmt::format("{}:", name_of(finding.severity))),
                            escape_markup(finding.message), name_of(finding.code),
                            finding.fix ? fmt::format(R"( <a href="#fix{}">what to do</a>)", *finding.fix) : "",
                            list_of(details));
@@ -152,7 +153,7 @@ class Page {
     for (const Fix& fix : fixes) {
       html_ += fmt::format(R"(<section class="fix"{}><p>{} {}</p>)",
                            &fixes == &report_.fixes ? fmt::format(R"( id="fix{}")", &fix - fixes.data()) : "",
-                           link_to(fix.place), element("b", fix.message));
+                           link_to(fix.location), element("b", fix.message));
       html_ += list_of(fix.details);
       add_effects(fix);
       add_patch(fix.patch);

@@ -28,7 +28,7 @@ Json array_of(const Items& items) {
 
 Json json_of(const Finding& finding) {
   Json json = {{"code", name_of(finding.code)}, {"severity", name_of(finding.severity)}};
-  json.update(json_of(finding.place));
+  json.update(json_of(finding.location));
   json["message"] = finding.message;
   json["details"] = finding.details;
   json["kernels"] = finding.kernels;
@@ -56,7 +56,7 @@ Json json_of(const FixEffect& effect) {
 
 Json json_of(const Fix& fix) {
   Json json = {{"kind", name_of(fix.kind)}, {"array", fix.array}};
-  json.update(json_of(fix.place));
+  json.update(json_of(fix.location));
   json["message"] = fix.message;
   json["details"] = fix.details;
   if (!fix.refusal.empty()) json["refusal"] = fix.refusal;
@@ -68,14 +68,14 @@ Json json_of(const Fix& fix) {
 }
 
 Json json_of(const Failure& failure) {
-  Json json = json_of(failure.place);
+  Json json = json_of(failure.location);
   json["message"] = failure.message;
   return json;
 }
 
 Json json_of(const SkippedKernel& kernel) {
   Json json = {{"name", kernel.name}};
-  json.update(json_of(kernel.place));
+  json.update(json_of(kernel.location));
   return json;
 }
 

@@ -27,12 +27,12 @@ class Draughtsman {
       : printer_(printer),
         kernel_(kernel),
         access_(access),
-        film_(*access.film),
-        frame_(film_.frames[film_.dearest]),
+        trace_(*access.lane_trace),
+        frame_(trace_.snapshots[trace_.dearest]),
         group_(std::ranges::max(frame_.groups, {}, &ServedGroup::ways)),
         banks_wide_(std::max(std::bit_ceil(access.bytes) / kBankBytes, 1U)),
         counts_bytes_(access.formula.starts_with("byte") || access.bytes < kBankBytes),
-        turns_(film_.turns_of(frame_, group_.lanes)) {}
+        turns_(trace_.turns_of(frame_, group_.lanes)) {}
 
   void draw() {
     say_when();
@@ -41,8 +41,8 @@ class Draughtsman {
     for (const unsigned lane : EachLane(group_.lanes)) lanes.push_back(lane);
     for (std::size_t first = 0; first < lanes.size(); first += kLanesInARow)
       draw_table(std::span(lanes).subspan(first, std::min(kLanesInARow, lanes.size() - first)));
-    for (unsigned first = 0; first < film_.banks; first += kBanksInARow)
-      draw_banks(first, std::min(first + kBanksInARow, film_.banks));
+    for (unsigned first = 0; first < trace_.banks; first += kBanksInARow)
+      draw_banks(first, std::min(first + kBanksInARow, trace_.banks));
     printer_.line("");
     say_verdict();
   }
@@ -56,13 +56,13 @@ class Draughtsman {
 
   void say_when() {
     std::string when = "at its dearest";
-    for (std::size_t wave = 0; wave < film_.waves.size() && !wave_; ++wave) {
-      const std::vector<unsigned>& frames = film_.waves[wave];
-      const auto found = std::ranges::find(frames, film_.dearest);
-      if (found == frames.end()) continue;
+    for (std::size_t wave = 0; wave < trace_.waves.size() && !wave_; ++wave) {
+      const std::vector<unsigned>& snapshots = trace_.waves[wave];
+      const auto found = std::ranges::find(snapshots, trace_.dearest);
+      if (found == snapshots.end()) continue;
       wave_ = wave;
       when = fmt::format("in wave {} of the first block{}", wave,
-                         frames.size() > 1 ? fmt::format(", execution {}", found - frames.begin() + 1) : "");
+                         snapshots.size() > 1 ? fmt::format(", execution {}", found - snapshots.begin() + 1) : "");
     }
     std::vector<std::string> groups;
     groups.reserve(frame_.groups.size());
@@ -72,10 +72,10 @@ class Draughtsman {
   }
 
   void say_arithmetic() {
-    const std::int64_t start = frame_.is_relative ? 0 : film_.array_start % (std::int64_t{film_.banks} * kBankBytes);
+    const std::int64_t start = frame_.is_relative ? 0 : trace_.array_start % (std::int64_t{trace_.banks} * kBankBytes);
     const std::string unit = counts_bytes_ ? "byte" : "word";
     std::string bank = start == 0 ? unit : fmt::format("({} + {})", unit, counts_bytes_ ? start : start / kBankBytes);
-    bank = fmt::format("bank = {}{} % {}", bank, counts_bytes_ ? " / 4" : "", film_.banks);
+    bank = fmt::format("bank = {}{} % {}", bank, counts_bytes_ ? " / 4" : "", trace_.banks);
     if (banks_wide_ > 1)
       bank += fmt::format(", and each lane also takes the next {}", counted(banks_wide_ - 1, "bank"));
     printer_.line(fmt::format("  {}{}{}", access_.formula, access_.formula.empty() ? "" : "; ", bank));
@@ -91,7 +91,7 @@ class Draughtsman {
       std::string row = fmt::format("    {:<11}", title);
       for (const unsigned lane : lanes) {
         const std::string cell = fmt::format("{:{}}", value_of(lane), width);
-        const Turns& turns = turns_.at(film_.bank_of(frame_, lane));
+        const Turns& turns = turns_.at(trace_.bank_of(frame_, lane));
         row += is_marked ? marked(cell, turns, turns.front()) : cell;
       }
       printer_.drawing(row);
@@ -102,11 +102,11 @@ class Draughtsman {
     for (std::size_t axis = 0; axis < 3 && wave_; stride *= kernel_.block[axis++]) {
       if (kernel_.block[axis] == 1) continue;
       draw_row(fmt::format("threadIdx.{}", "xyz"[axis]), [&](unsigned lane) {
-        return static_cast<std::int64_t>((*wave_ * film_.wave_size) + lane) / stride % kernel_.block[axis];
+        return static_cast<std::int64_t>((*wave_ * trace_.wave_size) + lane) / stride % kernel_.block[axis];
       });
     }
     draw_row(counts_bytes_ ? "byte" : "word", [&](unsigned lane) { return frame_.offsets[lane] / unit; });
-    draw_row("bank", [&](unsigned lane) { return film_.bank_of(frame_, lane); }, true);
+    draw_row("bank", [&](unsigned lane) { return trace_.bank_of(frame_, lane); }, true);
   }
 
   void draw_banks(unsigned first, unsigned end) {
@@ -164,8 +164,8 @@ class Draughtsman {
   Printer& printer_;
   const KernelPrediction& kernel_;
   const SharedAccess& access_;
-  const Film& film_;
-  const Frame& frame_;
+  const LaneTrace& trace_;
+  const LaneSnapshot& frame_;
   ServedGroup group_;
   unsigned banks_wide_;
   bool counts_bytes_;
@@ -176,7 +176,7 @@ class Draughtsman {
 }  // namespace
 
 void draw_lanes(Printer& printer, const KernelPrediction& kernel, const SharedAccess& access) {
-  if (access.film) {
+  if (access.lane_trace) {
     Draughtsman(printer, kernel, access).draw();
   } else if (access.as_written) {
     printer.line("  there is nothing to draw: the optimiser deletes it");

@@ -32,13 +32,13 @@ std::string size(std::uint64_t bytes) {
 using Twins = std::map<std::size_t, const KernelPrediction*>;
 
 void add_rows(const Twins& twins, std::size_t columns, std::vector<std::vector<std::string>>& rows) {
-  std::map<std::pair<Place, std::string>, std::map<std::size_t, const SharedAccess*>> by_source;
+  std::map<std::pair<Location, std::string>, std::map<std::size_t, const SharedAccess*>> by_source;
   for (const auto& [column, kernel] : twins) {
     for (const SharedAccess& access : kernel->accesses) {
-      std::set<Place> places = access.merged;
-      places.insert(access.place);
-      for (const Place& place : places) {
-        const SharedAccess*& worst = by_source[{place, action_of(access)}][column];
+      std::set<Location> places = access.merged;
+      places.insert(access.location);
+      for (const Location& location : places) {
+        const SharedAccess*& worst = by_source[{location, action_of(access)}][column];
         if (worst == nullptr || access.ways.high > worst->ways.high) worst = &access;
       }
     }
@@ -86,7 +86,7 @@ std::string launch_of(const KernelPrediction& kernel) {
                      kernel.block_origin);
 }
 
-std::vector<std::string> floors_of(const Floors& floors) {
+std::vector<std::string> floors_of(const TimeLowerBounds& floors) {
   const bool may_be_cached = floors.memory_seconds < floors.shared_seconds;
   std::string memory = fmt::format("{} for {}{} of memory traffic", duration(floors.uncached_memory_seconds),
                                    floors.traffic.is_whole ? "" : "at least ", size(floors.traffic.bytes));
@@ -95,15 +95,15 @@ std::vector<std::string> floors_of(const Floors& floors) {
                                          : fmt::format(" ({} from a warm cache)", duration(floors.memory_seconds));
   std::string verdict;
   switch (floors.higher()) {
-    case Floors::Higher::shared:
+    case TimeLowerBounds::Higher::shared:
       verdict = fmt::format("of the two, the LDS is the limit, and {} of its time is conflicts",
                             duration(floors.conflict_seconds));
       break;
-    case Floors::Higher::memory:
+    case TimeLowerBounds::Higher::memory:
       verdict = fmt::format("the conflicts are likely hidden behind the memory traffic{}",
                             may_be_cached ? ", unless the data are in the cache" : "");
       break;
-    case Floors::Higher::unknown: verdict = "not all of the traffic is known, so either may be the limit";
+    case TimeLowerBounds::Higher::unknown: verdict = "not all of the traffic is known, so either may be the limit";
   }
   return {fmt::format("floors on {}, not run times: {} for the LDS cycles; {}", floors.gpu,
                       duration(floors.shared_seconds), memory),
@@ -114,8 +114,8 @@ std::string whole_message(const Finding& finding, const Report& report) {
   std::vector<std::string> lines = {finding.message};
   if (finding.fix) {
     const Fix& fix = report.fixes[*finding.fix];
-    lines[0] += fmt::format(". {} {}:{}: {}", fix.kind == Fix::Kind::none ? "See" : "Fix at", fix.place.file,
-                            fix.place.line, fix.message);
+    lines[0] += fmt::format(". {} {}:{}: {}", fix.kind == Fix::Kind::none ? "See" : "Fix at", fix.location.file,
+                            fix.location.line, fix.message);
     if (fix.kind == Fix::Kind::edit) lines.emplace_back("lds-lint --fix makes this edit");
     if (fix.kind == Fix::Kind::layout) lines.push_back("--fix leaves this to you: " + fix.refusal);
   }
@@ -163,14 +163,14 @@ std::string summary_of(const Report& report) {
 
 std::vector<std::vector<std::string>> architecture_comparison(const Report& report) {
   std::vector<std::string> names;
-  std::map<std::tuple<Place, std::string, std::optional<Place>, std::optional<Dim3>, Dim3,
+  std::map<std::tuple<Location, std::string, std::optional<Location>, std::optional<Dim3>, Dim3,
                       std::map<std::string, std::int64_t>>,
            Twins>
       launches;
   for (const KernelPrediction& kernel : report.kernels) {
     const std::size_t column = std::ranges::find(names, kernel.architecture) - names.begin();
     if (column == names.size()) names.push_back(kernel.architecture);
-    launches[{kernel.place, kernel.name, kernel.launched_at, kernel.grid, kernel.block, kernel.arguments}][column] =
+    launches[{kernel.location, kernel.name, kernel.launched_at, kernel.grid, kernel.block, kernel.arguments}][column] =
         &kernel;
   }
   if (std::ranges::none_of(launches, [](const auto& launch) { return launch.second.size() > 1; })) return {};

@@ -18,7 +18,7 @@ std::string action_of(const SharedAccess& access);
 std::string launch_of(const KernelPrediction& kernel);
 
 /// The two floors, and what follows from them.
-std::vector<std::string> floors_of(const Floors& floors);
+std::vector<std::string> floors_of(const TimeLowerBounds& floors);
 
 /// A finding with its details, its launch and its fix, for the formats that show nothing but one message.
 std::string whole_message(const Finding& finding, const Report& report);

@@ -25,11 +25,11 @@ std::string blanked(std::string_view text, char fill) {
 
 void Printer::line(const std::string& text) { text_ += printable_line(text) + "\n"; }
 
-void Printer::diagnostic(const Place& place, std::string_view level, const std::string& message) {
+void Printer::diagnostic(const Location& location, std::string_view level, const std::string& message) {
   fmt::terminal_color colour = level == "note" ? fmt::terminal_color::cyan : fmt::terminal_color::magenta;
   if (level == "error") colour = fmt::terminal_color::red;
-  std::string where = place.file.empty() ? "lds-lint" : place.file;
-  if (place.line != 0) where += fmt::format(":{}:{}", place.line, place.column);
+  std::string where = location.file.empty() ? "lds-lint" : location.file;
+  if (location.line != 0) where += fmt::format(":{}:{}", location.line, location.column);
   text_ +=
       fmt::format("{} {} {}\n", styled(printable_line(where) + ":", fmt::emphasis::bold),
                   styled(fmt::format("{}:", level), fmt::fg(colour) | fmt::emphasis::bold), printable_line(message));

@@ -17,7 +17,7 @@ class Printer {
   void line(const std::string& text);
 
   /// `level` is "note", "warning" or "error".
-  void diagnostic(const Place& place, std::string_view level, const std::string& message);
+  void diagnostic(const Location& location, std::string_view level, const std::string& message);
 
   /// With the marked part underlined, and below that what is to replace it, if anything.
   void excerpt(unsigned number, const Excerpt& excerpt, const std::string& replacement = "");

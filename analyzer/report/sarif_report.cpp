@@ -45,7 +45,7 @@ Json message(std::string_view text) {
   return {{"text", plain}};
 }
 
-Json location(const Place& place, const Excerpt& excerpt) {
+Json location(const Location& place, const Excerpt& excerpt) {
   Json physical = {{"artifactLocation", artifact(place.file)}};
   if (place.line != 0) physical["region"] = {{"startLine", place.line}};
   if (place.line != 0 && excerpt.begin < excerpt.end) {
@@ -65,7 +65,7 @@ Json json_of(const Fix& fix, std::string_view source) {
   }
   return {{"description", message(fix.message)},
           {"artifactChanges",
-           Json::array({{{"artifactLocation", artifact(fix.place.file)}, {"replacements", replacements}}})}};
+           Json::array({{{"artifactLocation", artifact(fix.location.file)}, {"replacements", replacements}}})}};
 }
 
 Json result(const Finding& finding, const Report& report) {
@@ -73,10 +73,10 @@ Json result(const Finding& finding, const Report& report) {
                {"ruleIndex", static_cast<int>(finding.code)},
                {"level", name_of(finding.severity)},
                {"message", message(whole_message(finding, report))},
-               {"locations", Json::array({location(finding.place, finding.excerpt)})}};
+               {"locations", Json::array({location(finding.location, finding.excerpt)})}};
   if (!finding.fix) return json;
   const Fix& fix = report.fixes[*finding.fix];
-  json["relatedLocations"] = Json::array({location(fix.place, fix.excerpt)});
+  json["relatedLocations"] = Json::array({location(fix.location, fix.excerpt)});
   json["relatedLocations"][0]["message"] = message(fix.message);
   if (fix.kind == Fix::Kind::edit) json["fixes"] = Json::array({json_of(fix, report.sources.at(fix.file))});
   return json;
@@ -97,8 +97,8 @@ Json invocation(const Report& report) {
   Json notifications = Json::array();
   for (const Failure& failure : report.failures) {
     notifications.push_back({{"level", "error"}, {"message", message(failure.message)}});
-    if (!failure.place.file.empty())
-      notifications.back()["locations"] = Json::array({location(failure.place, failure.excerpt)});
+    if (!failure.location.file.empty())
+      notifications.back()["locations"] = Json::array({location(failure.location, failure.excerpt)});
   }
   return {{"executionSuccessful", report.failures.empty()}, {"toolExecutionNotifications", notifications}};
 }

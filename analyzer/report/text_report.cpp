@@ -24,11 +24,13 @@ void print_rates(Printer& printer, const KernelPrediction& kernel) {
   const Totals& totals = kernel.totals;
   if (kernel.loops.empty() && !kernel.grid) print("each block", {totals.all_cycles(), totals.conflict_cycles});
   // The compiler may have made several loops of one, and the figure of one of them would pass for all.
-  if (std::ranges::any_of(kernel.loops, [](const OpenLoop& loop) { return loop.per_iteration.all.high == kUnbounded; }))
+  if (std::ranges::any_of(kernel.loops,
+                          [](const UnknownLoopCost& loop) { return loop.per_iteration.all.high == kUnbounded; }))
     return;
   const std::string_view unit = kernel.grid ? "" : " in each block";
-  for (const OpenLoop& loop : kernel.loops)
-    print(fmt::format("each compiled iteration of the loop at line {}{}", loop.place.line, unit), loop.per_iteration);
+  for (const UnknownLoopCost& loop : kernel.loops)
+    print(fmt::format("each compiled iteration of the loop at line {}{}", loop.location.line, unit),
+          loop.per_iteration);
   if (!kernel.loops.empty()) print(fmt::format("outside those loops{}", unit), kernel.outside_loops);
 }
 
@@ -38,8 +40,8 @@ void print_launch(Printer& printer, const KernelPrediction& kernel) {
 }
 
 void print_fix(Printer& printer, const Fix& fix, const std::string& lead) {
-  printer.diagnostic(fix.place, "note", lead + fix.message);
-  printer.excerpt(fix.place.line, fix.excerpt, fix.replacement);
+  printer.diagnostic(fix.location, "note", lead + fix.message);
+  printer.excerpt(fix.location.line, fix.excerpt, fix.replacement);
   for (const std::string& detail : fix.details) printer.line("  " + detail);
 }
 
@@ -67,9 +69,9 @@ class FindingsPrinter {
  private:
   void print_alike(std::span<const Finding> findings) {
     for (const Finding& finding : findings) {
-      printer_.diagnostic(finding.place, name_of(finding.severity),
+      printer_.diagnostic(finding.location, name_of(finding.severity),
                           fmt::format("{} [{}]", finding.message, name_of(finding.code)));
-      printer_.excerpt(finding.place.line, finding.excerpt);
+      printer_.excerpt(finding.location.line, finding.excerpt);
       for (const std::string& detail : finding.details) printer_.line("  " + detail);
       if (draws_ && (finding.code == FindingCode::bank_conflict || finding.code == FindingCode::possible_conflict))
         draw(finding);
@@ -97,7 +99,7 @@ class FindingsPrinter {
   void draw(const Finding& finding) {
     const KernelPrediction& kernel = report_.kernels[finding.kernels.front()];
     draw_lanes(printer_, kernel, *std::ranges::max_element(kernel.accesses, {}, [&](const SharedAccess& access) {
-                 return std::tuple(access.place == finding.place, access.array == finding.array, access.ways.low,
+                 return std::tuple(access.location == finding.location, access.array == finding.array, access.ways.low,
                                    access.ways.high);
                }));
   }
@@ -110,14 +112,14 @@ class FindingsPrinter {
   std::set<std::size_t> advised_;
 };
 
-void explain_line(Printer& printer, const Report& report, const Place& line) {
+void explain_line(Printer& printer, const Report& report, const Location& line) {
   for (const KernelPrediction& kernel : report.kernels) {
     bool has_any = false;
     for (const SharedAccess& access : kernel.accesses) {
-      if (!access.serves_line(line.line) || (!line.file.empty() && access.place.file != line.file)) continue;
-      printer.diagnostic(access.place, "note",
+      if (!access.serves_line(line.line) || (!line.file.empty() && access.location.file != line.file)) continue;
+      printer.diagnostic(access.location, "note",
                          fmt::format("{}: {}, {}", access.text, ways_of(access), action_of(access)));
-      if (access.film && !access.ways.is_exact()) printer.line("  " + access.reason);
+      if (access.lane_trace && !access.ways.is_exact()) printer.line("  " + access.reason);
       draw_lanes(printer, kernel, access);
       has_any = true;
     }
@@ -161,8 +163,8 @@ std::string to_text(const Report& report, const TextStyle& style) {
 std::string failures_to_text(const Report& report, bool in_colour) {
   Printer printer(in_colour);
   for (const Failure& failure : report.failures) {
-    printer.diagnostic(failure.place, "error", failure.message);
-    printer.excerpt(failure.place.line, failure.excerpt);
+    printer.diagnostic(failure.location, "error", failure.message);
+    printer.excerpt(failure.location.line, failure.excerpt);
   }
   return printer.take();
 }

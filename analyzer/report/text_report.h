@@ -8,8 +8,8 @@ namespace lds {
 
 struct TextStyle {
   bool in_colour = false;
-  std::optional<Place> explain;  ///< A line to draw in place of the findings. With line 0, every conflict is drawn.
-  bool is_preview = false;       ///< The applied fixes have not been written.
+  std::optional<Location> explain;  ///< A line to draw in place of the findings. With line 0, every conflict is drawn.
+  bool is_preview = false;          ///< The applied fixes have not been written.
 };
 
 /// The findings, what was assumed, and a summary.

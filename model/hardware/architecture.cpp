@@ -19,7 +19,7 @@ void Architecture::assume_all(const std::string& reason) {
 void Architecture::hand_down() {
   assume_all("taken from " + name);
   relatives.clear();
-  residency.reset();
+  occupancy.reset();
   gpus.clear();
 }
 

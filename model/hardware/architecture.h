@@ -62,7 +62,7 @@ struct Architecture {
   Fact idle_group_cycles;  ///< What a group with no active lane costs.
   Fact sector_bytes;
   std::map<std::pair<Operation, unsigned>, BankRule> rules;  ///< By operation and bytes.
-  std::optional<Residency> residency;
+  std::optional<OccupancyLimits> occupancy;
   std::vector<Gpu> gpus;  ///< Floors are given for the first.
 
   /// Null if nothing is known of such an instruction.

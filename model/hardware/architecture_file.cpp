@@ -101,7 +101,7 @@ Gpu gpu_of(const YAML::Node& node) {
           text_of(required(node, "source"))};
 }
 
-Residency residency_of(const YAML::Node& node) {
+OccupancyLimits occupancy_of(const YAML::Node& node) {
   expect_keys(node, {"shared_bytes", "granule", "reserved_bytes", "waves", "blocks", "source"});
   constexpr unsigned kMost = 1U << 24;
   return {number_of(required(node, "shared_bytes"), 1, kMost),
@@ -157,7 +157,7 @@ Architecture architecture_of(const YAML::Node& root, const BaseLookup& find_base
   read_fact(root["sector_bytes"], architecture.sector_bytes,
             [](const YAML::Node& value) { return power_of_two(value, 16, 256); });
   read_rules(root["rules"], architecture);
-  if (root["residency"]) architecture.residency = residency_of(root["residency"]);
+  if (root["residency"]) architecture.occupancy = occupancy_of(root["residency"]);
   for (const YAML::Node& gpu : items_of(root["gpus"])) architecture.gpus.push_back(gpu_of(gpu));
   return architecture;
 }

@@ -5,23 +5,23 @@
 
 namespace lds {
 
-unsigned Residency::blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block) const {
+unsigned OccupancyLimits::blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block) const {
   const std::uint64_t taken = (bytes_in_block + reserved_bytes + granule - 1) / granule * granule;
   return std::min<std::uint64_t>({blocks, waves / waves_in_block, taken == 0 ? blocks : shared_bytes / taken});
 }
 
-Floors::Higher Floors::higher() const {
+TimeLowerBounds::Higher TimeLowerBounds::higher() const {
   if (shared_seconds <= uncached_memory_seconds) return Higher::memory;
   return traffic.is_whole ? Higher::shared : Higher::unknown;
 }
 
-std::string_view name_of(Floors::Higher higher) {
+std::string_view name_of(TimeLowerBounds::Higher higher) {
   constexpr std::array<std::string_view, 3> kNames = {"lds", "memory", "unknown"};
   return kNames.at(static_cast<std::size_t>(higher));
 }
 
-Floors floors_on(const Gpu& gpu, std::uint64_t blocks, std::uint64_t cycles, std::uint64_t conflict_cycles,
-                 Traffic traffic) {
+TimeLowerBounds time_lower_bounds_on(const Gpu& gpu, std::uint64_t blocks, std::uint64_t cycles,
+                                     std::uint64_t conflict_cycles, Traffic traffic) {
   const double cycles_per_second =
       static_cast<double>(std::min<std::uint64_t>(blocks, gpu.compute_units)) * gpu.clock_mhz * 1e6;
   const double bytes_per_second = gpu.memory_gb_per_s * 1e9;

@@ -17,7 +17,7 @@ struct Gpu {
 };
 
 /// What limits the blocks that one compute unit holds at once, registers aside.
-struct Residency {
+struct OccupancyLimits {
   unsigned shared_bytes = 0;
   unsigned granule = 1;         ///< A block's share is a multiple of this,
   unsigned reserved_bytes = 0;  ///< and includes this much that is the system's.
@@ -35,7 +35,7 @@ struct Traffic {
 };
 
 /// Times that a launch cannot beat. They are no run times.
-struct Floors {
+struct TimeLowerBounds {
   enum class Higher : std::uint8_t { shared, memory, unknown };
 
   std::string gpu;
@@ -48,10 +48,10 @@ struct Floors {
   Higher higher() const;
 };
 
-std::string_view name_of(Floors::Higher higher);
+std::string_view name_of(TimeLowerBounds::Higher higher);
 
 /// A compute unit serves one shared-memory cycle a clock, and a block stays on its unit.
-Floors floors_on(const Gpu& gpu, std::uint64_t blocks, std::uint64_t cycles, std::uint64_t conflict_cycles,
-                 Traffic traffic);
+TimeLowerBounds time_lower_bounds_on(const Gpu& gpu, std::uint64_t blocks, std::uint64_t cycles,
+                                     std::uint64_t conflict_cycles, Traffic traffic);
 
 }  // namespace lds

@@ -92,9 +92,9 @@ LaneAddresses AccessSample::by_lane() const {
   return addresses;
 }
 
-LayoutCost cost_of(const ArrayLoad& load, const Architecture& target) {
+LayoutCost cost_of(const ArrayWorkload& workload, const Architecture& target) {
   LayoutCost total;
-  for (const AccessSample& sample : load.samples) {
+  for (const AccessSample& sample : workload.samples) {
     const BankCost cost = bank_cost(target, sample.shape, sample.by_lane(), sample.lanes).value_or(BankCost());
     total.cycles += sample.times * cost.cycles;
     total.conflicts += sample.times * cost.conflict_cycles;
@@ -102,11 +102,11 @@ LayoutCost cost_of(const ArrayLoad& load, const Architecture& target) {
   return total;
 }
 
-std::optional<LayoutCost> cost_of(const ArrayLoad& load, const Architecture& target, const Layout& layout,
+std::optional<LayoutCost> cost_of(const ArrayWorkload& workload, const Architecture& target, const Layout& layout,
                                   bool may_split, double most_cycles) {
-  const Coster coster(load.shape, target, layout, may_split);
+  const Coster coster(workload.shape, target, layout, may_split);
   LayoutCost total;
-  for (const AccessSample& sample : load.samples) {
+  for (const AccessSample& sample : workload.samples) {
     if (!coster.add(sample, total) || total.cycles > most_cycles) return std::nullopt;
   }
   return total;

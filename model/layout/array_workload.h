@@ -21,7 +21,7 @@ struct AccessSample {
 };
 
 /// What one launch does to one array on one architecture.
-struct ArrayLoad {
+struct ArrayWorkload {
   ArrayShape shape;
   std::vector<AccessSample> samples;
   std::int64_t spare_bytes = 0;  ///< That the kernel may still declare.
@@ -35,11 +35,11 @@ struct LayoutCost {
 };
 
 /// What the samples cost as they are.
-LayoutCost cost_of(const ArrayLoad& load, const Architecture& target);
+LayoutCost cost_of(const ArrayWorkload& workload, const Architecture& target);
 
 /// What they would cost in another layout. None if it would break up or misalign an access that must stay whole;
 /// with `may_split`, plain loads and stores need not. None too if they would take more than `most_cycles`.
-std::optional<LayoutCost> cost_of(const ArrayLoad& load, const Architecture& target, const Layout& layout,
+std::optional<LayoutCost> cost_of(const ArrayWorkload& workload, const Architecture& target, const Layout& layout,
                                   bool may_split, double most_cycles = HUGE_VAL);
 
 }  // namespace lds

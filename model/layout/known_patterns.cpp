@@ -22,12 +22,12 @@ std::optional<std::int64_t> stride_of(const AccessSample& sample) {
 
 }  // namespace
 
-std::optional<KnownPattern> recognise_pattern(const Case& subject) {
+std::optional<KnownPattern> recognise_pattern(const LayoutCase& subject) {
   constexpr std::size_t kStepsOfATree = 3;
-  const ArrayShape& shape = subject.load->shape;
+  const ArrayShape& shape = subject.workload->shape;
   std::set<std::int64_t> store_strides;
   bool strides_over_structs = false;
-  for (const AccessSample& sample : subject.load->samples) {
+  for (const AccessSample& sample : subject.workload->samples) {
     const auto cost = bank_cost(*subject.target, sample.shape, sample.by_lane(), sample.lanes);
     if (!cost || cost->ways <= 1) continue;
     if (!subject.target->rule_for(sample.shape)->broadcasts &&

@@ -13,6 +13,6 @@ struct KnownPattern {
   std::string cure;
 };
 
-std::optional<KnownPattern> recognise_pattern(const Case& subject);
+std::optional<KnownPattern> recognise_pattern(const LayoutCase& subject);
 
 }  // namespace lds

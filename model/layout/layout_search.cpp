@@ -26,50 +26,50 @@ constexpr std::int64_t kBankRowBytes = std::int64_t{32} * kBankBytes;
 constexpr double kRounding = 1e-9;
 
 /// A draw by weight, to rank many layouts by. The few that are kept are costed on all samples.
-ArrayLoad thinned(const ArrayLoad& load) {
-  if (load.samples.size() <= kSamplesRanked) return load;
+ArrayWorkload thinned(const ArrayWorkload& workload) {
+  if (workload.samples.size() <= kSamplesRanked) return workload;
   std::vector<double> ends;
-  ends.reserve(load.samples.size());
-  for (const AccessSample& sample : load.samples) ends.push_back((ends.empty() ? 0 : ends.back()) + sample.times);
+  ends.reserve(workload.samples.size());
+  for (const AccessSample& sample : workload.samples) ends.push_back((ends.empty() ? 0 : ends.back()) + sample.times);
   const double stride = ends.back() / kSamplesRanked;
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same code must get the same edit.
-  ArrayLoad few{load.shape, {}, load.spare_bytes};
+  ArrayWorkload few{workload.shape, {}, workload.spare_bytes};
   for (std::size_t i = 0; i < kSamplesRanked; ++i) {
     const double at = stride * (static_cast<double>(i) + (static_cast<double>(random() % 1024) / 1024));
-    few.samples.push_back(load.samples[std::lower_bound(ends.begin(), ends.end() - 1, at) - ends.begin()]);
+    few.samples.push_back(workload.samples[std::lower_bound(ends.begin(), ends.end() - 1, at) - ends.begin()]);
     few.samples.back().times = stride;
   }
   return few;
 }
 
-std::int64_t widest_access(std::span<const Case> cases) {
+std::int64_t widest_access(std::span<const LayoutCase> cases) {
   unsigned widest = 1;
-  for (const Case& each : cases) {
-    for (const AccessSample& sample : each.load->samples) widest = std::max(widest, sample.shape.alignment());
+  for (const LayoutCase& each : cases) {
+    for (const AccessSample& sample : each.workload->samples) widest = std::max(widest, sample.shape.alignment());
   }
   return widest;
 }
 
 /// The rows that a flat array may be thought of as having: powers of two, and the commonest distances between lanes.
-std::set<std::int64_t> runs_in(const ArrayLoad& load) {
+std::set<std::int64_t> runs_in(const ArrayWorkload& workload) {
   std::map<std::int64_t, double> weights;
   std::int64_t last = 0;
-  for (const AccessSample& sample : load.samples) {
+  for (const AccessSample& sample : workload.samples) {
     last = std::max<std::int64_t>(last, std::ranges::max(sample.offsets));
     for (std::size_t lane = 1; lane < sample.offsets.size(); lane *= 2) {
       const std::int64_t gap = std::abs(sample.offsets[lane] - sample.offsets[0]);
-      if (gap >= kBankRowBytes / 4 && gap % load.shape.element_bytes == 0)
+      if (gap >= kBankRowBytes / 4 && gap % workload.shape.element_bytes == 0)
         weights[gap] += sample.times / static_cast<double>(lane);
     }
   }
   std::set<std::int64_t> runs;
   while (runs.size() < kStridesTried && !weights.empty()) {
     const auto commonest = std::ranges::max_element(weights, {}, [](const auto& entry) { return entry.second; });
-    runs.insert(commonest->first / load.shape.element_bytes);
+    runs.insert(commonest->first / workload.shape.element_bytes);
     weights.erase(commonest);
   }
-  for (std::int64_t run = 2; run * load.shape.element_bytes <= last; run *= 2) {
-    if (run * load.shape.element_bytes >= kBankRowBytes / 2) runs.insert(run);
+  for (std::int64_t run = 2; run * workload.shape.element_bytes <= last; run *= 2) {
+    if (run * workload.shape.element_bytes >= kBankRowBytes / 2) runs.insert(run);
   }
   return runs;
 }
@@ -87,9 +87,9 @@ struct Score {
 
 class Judge {
  public:
-  Judge(std::span<const Case> cases, const Freedoms& freedoms) : freedoms_(freedoms) {
-    for (const Case& each : cases) {
-      const LayoutCost before = cost_of(*each.load, *each.target);
+  Judge(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) : freedoms_(constraints) {
+    for (const LayoutCase& each : cases) {
+      const LayoutCost before = cost_of(*each.workload, *each.target);
       const double share = before.cycles > 0 ? before.conflicts / before.cycles : 0;
       conflict_shares_ += share;
       cases_.emplace(share, std::pair(each, before));
@@ -99,20 +99,20 @@ class Judge {
   std::optional<Score> score(const Layout& layout) const {
     Score score{layout};
     for (const auto& [each, before] : cases_ | std::views::values) {
-      const ArrayLoad& load = *each.load;
-      const std::int64_t extra = extra_bytes(layout, load.shape);
-      if (!suits(layout, load.shape, freedoms_.whole_bytes) || extra > (freedoms_.grows ? load.spare_bytes : 0))
+      const ArrayWorkload& workload = *each.workload;
+      const std::int64_t extra = extra_bytes(layout, workload.shape);
+      if (!suits(layout, workload.shape, freedoms_.whole_bytes) || extra > (freedoms_.grows ? workload.spare_bytes : 0))
         return std::nullopt;
       const std::optional<LayoutCost> after =
-          cost_of(load, *each.target, layout, freedoms_.splits_accesses, before.cycles * (1 + kRounding));
+          cost_of(workload, *each.target, layout, freedoms_.splits_accesses, before.cycles * (1 + kRounding));
       if (!after) return std::nullopt;
-      if (load.samples.empty()) continue;
+      if (workload.samples.empty()) continue;
       score.gain += (before.cycles - after->cycles -
                      (layout.kind != Layout::Kind::split_fields ? kSplitPenalty * after->splits : 0)) /
                     before.cycles;
       score.is_free &= after->conflicts == 0;
       score.splits |= after->splits > 0;
-      const std::int64_t between = layout.run != 0 ? layout.run : load.shape.row();
+      const std::int64_t between = layout.run != 0 ? layout.run : workload.shape.row();
       if (layout.pad != 0)
         score.growth = std::max(score.growth, static_cast<double>(layout.pad) / static_cast<double>(between));
     }
@@ -126,23 +126,25 @@ class Judge {
 
  private:
   /// With their present costs, by their share of conflicts. Most layouts harm the cleanest, and are dropped there.
-  std::multimap<double, std::pair<Case, LayoutCost>> cases_;
-  const Freedoms& freedoms_;
+  std::multimap<double, std::pair<LayoutCase, LayoutCost>> cases_;
+  const LayoutConstraints& freedoms_;
   double conflict_shares_ = 0;
 };
 
-void add_swizzles(std::span<const Case> cases, const Freedoms& freedoms, std::vector<Layout>& layouts) {
-  const bool has_padding = std::ranges::any_of(cases, [](const Case& each) { return each.load->shape.padding != 0; });
-  std::vector<std::vector<Case>> by_shape;
-  for (const Case& each : cases) {
+void add_swizzles(std::span<const LayoutCase> cases, const LayoutConstraints& constraints,
+                  std::vector<Layout>& layouts) {
+  const bool has_padding =
+      std::ranges::any_of(cases, [](const LayoutCase& each) { return each.workload->shape.padding != 0; });
+  std::vector<std::vector<LayoutCase>> by_shape;
+  for (const LayoutCase& each : cases) {
     const auto alike =
-        std::ranges::find(by_shape, each.load->shape, [](const auto& all) { return all[0].load->shape; });
+        std::ranges::find(by_shape, each.workload->shape, [](const auto& all) { return all[0].workload->shape; });
     (alike != by_shape.end() ? *alike : by_shape.emplace_back()).push_back(each);
   }
   by_shape.resize(std::min(by_shape.size(), kShapesSolved));
-  for (const std::vector<Case>& alike : by_shape) {
-    std::set<std::int64_t> widths = {std::max(widest_access(alike), freedoms.whole_bytes)};
-    if (freedoms.splits_accesses) widths.insert(std::max<std::int64_t>(freedoms.whole_bytes, kBankBytes));
+  for (const std::vector<LayoutCase>& alike : by_shape) {
+    std::set<std::int64_t> widths = {std::max(widest_access(alike), constraints.whole_bytes)};
+    if (constraints.splits_accesses) widths.insert(std::max<std::int64_t>(constraints.whole_bytes, kBankBytes));
     for (const std::int64_t bytes : widths) {
       std::ranges::move(solve_swizzles(alike, bytes, false), std::back_inserter(layouts));
       if (has_padding) std::ranges::move(solve_swizzles(alike, bytes, true), std::back_inserter(layouts));
@@ -163,22 +165,22 @@ void add_swizzles(std::span<const Case> cases, const Freedoms& freedoms, std::ve
 }
 
 /// Of those that do equally well, the earlier is the smaller.
-std::vector<Layout> candidates_for(std::span<const Case> cases, const Freedoms& freedoms) {
-  const ArrayLoad& finest =
-      *std::ranges::min(cases, {}, [](const Case& c) { return c.load->shape.element_bytes; }).load;
+std::vector<Layout> candidates_for(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
+  const ArrayWorkload& finest =
+      *std::ranges::min(cases, {}, [](const LayoutCase& c) { return c.workload->shape.element_bytes; }).workload;
   const std::int64_t most = std::max<std::int64_t>(kBankRowBytes / finest.shape.element_bytes, 2);
   std::vector<Layout> layouts;
   for (std::int64_t pad = 1; pad < most && !finest.shape.is_flat(); ++pad) layouts.push_back({.pad = pad});
-  if (!freedoms.changes_indices) return layouts;
+  if (!constraints.changes_indices) return layouts;
   std::set<std::int64_t> runs;
-  for (const Case& each : cases) runs.merge(runs_in(*each.load));
+  for (const LayoutCase& each : cases) runs.merge(runs_in(*each.workload));
   if (!finest.shape.is_flat()) runs.erase(runs.lower_bound(finest.shape.row()), runs.end());
   for (std::int64_t pad = 1; pad < most; pad *= 2) {
     for (auto run = runs.rbegin(); run != runs.rend() && *run > pad; ++run)
       layouts.push_back({Layout::Kind::padded_runs, pad, *run});
   }
-  add_swizzles(cases, freedoms, layouts);
-  if (freedoms.splits_fields && finest.shape.has_fields) layouts.push_back({Layout::Kind::split_fields});
+  add_swizzles(cases, constraints, layouts);
+  if (constraints.splits_fields && finest.shape.has_fields) layouts.push_back({Layout::Kind::split_fields});
   return layouts;
 }
 
@@ -198,21 +200,21 @@ std::vector<Layout> in_order(std::vector<Score> scores) {
 
 }  // namespace
 
-std::vector<Layout> search_layouts(std::span<const Case> cases, const Freedoms& freedoms) {
-  std::deque<ArrayLoad> thin_loads;
-  std::vector<Case> thin;
-  for (const auto& [load, target] : cases) thin.push_back({&thin_loads.emplace_back(thinned(*load)), target});
+std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
+  std::deque<ArrayWorkload> thin_loads;
+  std::vector<LayoutCase> thin;
+  for (const auto& [workload, target] : cases) thin.push_back({&thin_loads.emplace_back(thinned(*workload)), target});
 
-  const Judge rough(thin, freedoms);
+  const Judge rough(thin, constraints);
   std::map<decltype(Score().family()), Score> best;
-  for (const Layout& layout : candidates_for(thin, freedoms)) {
+  for (const Layout& layout : candidates_for(thin, constraints)) {
     const std::optional<Score> score = rough.score(layout);
     if (!score) continue;
     Score& holder = best.try_emplace(score->family(), *score).first->second;
     if (score->gain > holder.gain + kRounding) holder = *score;
   }
 
-  const Judge exact(cases, freedoms);
+  const Judge exact(cases, constraints);
   std::vector<Score> scores;
   for (const auto& [family, score] : best) {
     if (std::optional<Score> confirmed = exact.score(score.layout)) scores.push_back(std::move(*confirmed));

@@ -8,7 +8,7 @@
 namespace lds {
 
 /// What a layout may do. As they stand, they are those for advice, which the user carries out.
-struct Freedoms {
+struct LayoutConstraints {
   bool grows = true;
   bool changes_indices = true;
   bool splits_fields = true;
@@ -18,6 +18,6 @@ struct Freedoms {
 
 /// The layouts that take a good part of the conflicts away, make no case worse, and fit. Each kind has its best, and
 /// the simplest of those that do about as well as any comes first.
-std::vector<Layout> search_layouts(std::span<const Case> cases, const Freedoms& freedoms);
+std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints);
 
 }  // namespace lds

@@ -45,15 +45,15 @@ struct LinearMap {
 
 class Solver {
  public:
-  Solver(std::span<const Case> cases, std::int64_t bytes, bool drops_padding)
-      : shape_(cases.front().load->shape),
+  Solver(std::span<const LayoutCase> cases, std::int64_t bytes, bool drops_padding)
+      : shape_(cases.front().workload->shape),
         drops_padding_(drops_padding),
         row_(shape_.row() - (drops_padding ? shape_.padding : 0)),
         column_bits_(shape_.is_flat() ? kIndexBits : log2_of(row_)) {
     if (!is_power_of_two(shape_.element_bytes) || (!shape_.is_flat() && !is_power_of_two(row_))) return;
     std::map<std::pair<Bits, Bits>, double> weights;
-    for (const auto& [load, target] : cases) {
-      for (const AccessSample& sample : load->samples) note_differences(sample, *target, weights);
+    for (const auto& [workload, target] : cases) {
+      for (const AccessSample& sample : workload->samples) note_differences(sample, *target, weights);
     }
     Bits all_bank_bits = 0;
     Bits seen = 0;
@@ -205,7 +205,7 @@ class Solver {
 
 }  // namespace
 
-std::vector<Layout> solve_swizzles(std::span<const Case> cases, std::int64_t bytes, bool drops_padding) {
+std::vector<Layout> solve_swizzles(std::span<const LayoutCase> cases, std::int64_t bytes, bool drops_padding) {
   return Solver(cases, bytes, drops_padding).solve();
 }
 

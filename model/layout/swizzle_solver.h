@@ -8,13 +8,13 @@
 namespace lds {
 
 /// An array's load, with the architecture that it runs on.
-struct Case {
-  const ArrayLoad* load = nullptr;
+struct LayoutCase {
+  const ArrayWorkload* workload = nullptr;
   const Architecture* target = nullptr;
 };
 
 /// The swizzles under which the fewest pairs of lanes meet in a bank: those of one term, and the best linear map.
 /// Runs of `bytes` stay whole. The loads must be of one shape.
-std::vector<Layout> solve_swizzles(std::span<const Case> cases, std::int64_t bytes, bool drops_padding);
+std::vector<Layout> solve_swizzles(std::span<const LayoutCase> cases, std::int64_t bytes, bool drops_padding);
 
 }  // namespace lds

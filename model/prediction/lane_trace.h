@@ -9,7 +9,7 @@
 namespace lds {
 
 /// One execution of an instruction by one wave, lane by lane.
-struct Frame {
+struct LaneSnapshot {
   std::vector<std::int64_t> offsets;  ///< By lane, in bytes from the start of the array.
   std::vector<ServedGroup> groups;
   unsigned cycles = 0;
@@ -18,19 +18,19 @@ struct Frame {
 };
 
 /// The first executions of an access in the first block, and the dearest anywhere.
-struct Film {
+struct LaneTrace {
   unsigned banks = 0;
   unsigned wave_size = 0;
   std::int64_t array_start = 0;  ///< In bytes, within shared memory.
-  std::vector<Frame> frames;
+  std::vector<LaneSnapshot> snapshots;
   std::vector<std::vector<unsigned>> waves;  ///< For each wave, its frames in the order that it runs them.
   unsigned dearest = 0;
   bool broadcasts = true;
 
-  unsigned bank_of(const Frame& frame, unsigned lane) const;
+  unsigned bank_of(const LaneSnapshot& snapshot, unsigned lane) const;
 
   /// For each first bank that a group's lanes ask for, the lanes that it serves in each turn.
-  std::map<unsigned, std::vector<LaneMask>> turns_of(const Frame& frame, LaneMask group) const;
+  std::map<unsigned, std::vector<LaneMask>> turns_of(const LaneSnapshot& snapshot, LaneMask group) const;
 };
 
 }  // namespace lds

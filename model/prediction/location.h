@@ -5,12 +5,12 @@
 namespace lds {
 
 /// Lines and columns count from 1. A line of 0 means the file as a whole.
-struct Place {
+struct Location {
   std::string file;
   unsigned line = 0;
   unsigned column = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Location&) const = default;
 };
 
 /// A line of source and the bytes of it to underline.

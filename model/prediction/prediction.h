@@ -64,13 +64,13 @@ struct ExpectedCost {
 
 /// All that one source access to shared memory costs through one kind of instruction.
 struct SharedAccess {
-  Place place;
+  Location location;
   std::string array;
   AccessKind kind = AccessKind::load;
   unsigned bytes = 0;
   std::string instruction;
-  std::set<Place> merged;  ///< The other source accesses that the instruction serves.
-  Count ways;              ///< Of the worst execution. Zero if it never runs.
+  std::set<Location> merged;  ///< The other source accesses that the instruction serves.
+  Count ways;                 ///< Of the worst execution. Zero if it never runs.
   Count cycles;
   Count conflict_cycles;
   Certainty certainty = Certainty::exact;
@@ -82,16 +82,17 @@ struct SharedAccess {
   std::string by_argument;             ///< Such as "32-way when 'pitch' is a multiple of 32; free when it is odd".
   std::optional<ExpectedCost> expected;
   WeighedCycles weighed;
-  std::string formula;       ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
-  std::optional<Film> film;  ///< If pictures were asked for, and any addresses are known.
+  std::string formula;                  ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  std::optional<LaneTrace> lane_trace;  ///< If pictures were asked for, and any addresses are known.
 
   bool serves_line(unsigned line) const {
-    return place.line == line || std::ranges::any_of(merged, [&](const Place& other) { return other.line == line; });
+    return location.line == line ||
+           std::ranges::any_of(merged, [&](const Location& other) { return other.line == line; });
   }
 };
 
 struct GlobalAccess {
-  Place place;
+  Location location;
   std::string array;
   AccessKind kind = AccessKind::load;
   unsigned bytes = 0;
@@ -101,7 +102,7 @@ struct GlobalAccess {
 
 /// An instruction whose cycles are not in the totals.
 struct LeftOut {
-  Place place;
+  Location location;
   std::string instruction;
 
   auto operator<=>(const LeftOut&) const = default;
@@ -122,8 +123,8 @@ struct Totals {
 };
 
 /// A loop of unknown length.
-struct OpenLoop {
-  Place place;
+struct UnknownLoopCost {
+  Location location;
   std::string depends_on;
   Cycles per_iteration;  ///< What one more iteration adds, less the open loops inside. Unknown if iterations differ.
 };
@@ -141,8 +142,8 @@ enum class InstructionSource : std::uint8_t { llvm_back_end, ptxas_model, as_wri
 struct KernelPrediction {
   std::string name;
   std::string architecture;
-  Place place;
-  std::optional<Place> launched_at;
+  Location location;
+  std::optional<Location> launched_at;
   std::optional<Dim3> grid;
   Dim3 block = {1, 1, 1};
   std::string block_origin;  ///< Such as "from the launch at line 21".
@@ -154,10 +155,10 @@ struct KernelPrediction {
   std::vector<SharedAccess> accesses;
   std::vector<GlobalAccess> global_accesses;
   std::string symbol;  ///< The mangled name.
-  std::vector<OpenLoop> loops;
+  std::vector<UnknownLoopCost> loops;
   Cycles outside_loops;  ///< Meant only if there are loops.
   std::int64_t static_shared_bytes = 0;
-  std::optional<Floors> floors;
+  std::optional<TimeLowerBounds> floors;
 };
 
 std::string_view name_of(Certainty certainty);

@@ -20,7 +20,7 @@ void put(Json& object, const Cycles& cycles) {
 Json json_of(const SharedAccess& access);
 Json json_of(const GlobalAccess& access);
 Json json_of(const LeftOut& left_out);
-Json json_of(const OpenLoop& loop);
+Json json_of(const UnknownLoopCost& loop);
 using lds::json_of;
 
 template <class Items>
@@ -32,7 +32,7 @@ Json array_of(const Items& items) {
 
 template <class Access>
 Json describe_access(const Access& access) {
-  Json json = json_of(access.place);
+  Json json = json_of(access.location);
   json["array"] = access.array;
   json["kind"] = name_of(access.kind);
   json["bytes"] = access.bytes;
@@ -73,7 +73,7 @@ Json json_of(const GlobalAccess& access) {
   return json;
 }
 
-Json json_of(const Floors& floors) {
+Json json_of(const TimeLowerBounds& floors) {
   return {{"gpu", floors.gpu},
           {"lds_seconds", floors.shared_seconds},
           {"conflict_seconds", floors.conflict_seconds},
@@ -85,13 +85,13 @@ Json json_of(const Floors& floors) {
 }
 
 Json json_of(const LeftOut& left_out) {
-  Json json = json_of(left_out.place);
+  Json json = json_of(left_out.location);
   json["instruction"] = left_out.instruction;
   return json;
 }
 
-Json json_of(const OpenLoop& loop) {
-  Json json = json_of(loop.place);
+Json json_of(const UnknownLoopCost& loop) {
+  Json json = json_of(loop.location);
   json["depends_on"] = loop.depends_on;
   put(json, loop.per_iteration);
   return json;
@@ -99,11 +99,13 @@ Json json_of(const OpenLoop& loop) {
 
 }  // namespace
 
-Json json_of(const Place& place) { return {{"file", place.file}, {"line", place.line}, {"column", place.column}}; }
+Json json_of(const Location& location) {
+  return {{"file", location.file}, {"line", location.line}, {"column", location.column}};
+}
 
 Json json_of(const KernelPrediction& kernel) {
   Json json = {{"name", kernel.name}, {"symbol", kernel.symbol}, {"arch", kernel.architecture}};
-  json.update(json_of(kernel.place));
+  json.update(json_of(kernel.location));
   json["launched_at"] = kernel.launched_at ? json_of(*kernel.launched_at) : Json();
   json["grid"] = kernel.grid ? Json(*kernel.grid) : Json();
   json["block"] = kernel.block;

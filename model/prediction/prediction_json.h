@@ -11,7 +11,7 @@ namespace lds {
 
 inline constexpr int kJsonSchema = 1;
 
-nlohmann::ordered_json json_of(const Place& place);
+nlohmann::ordered_json json_of(const Location& location);
 
 /// One entry of `kernels`, in the format of docs/json.md.
 nlohmann::ordered_json json_of(const KernelPrediction& kernel);

@@ -45,7 +45,7 @@ Enum named(const Json& object, const std::string& key, Enum last) {
   throw InputError("'{}' is no {}", name, key);
 }
 
-Place place_in(const Json& object) {
+Location location_in(const Json& object) {
   return {object.value("file", ""), object.value("line", 0U), object.value("column", 0U)};
 }
 
@@ -60,7 +60,7 @@ LaneExample read_example(const Json& json) {
 }
 
 SharedAccess read_access(const Json& json) {
-  SharedAccess access{.place = place_in(json),
+  SharedAccess access{.location = location_in(json),
                       .array = json.value("array", ""),
                       .kind = named(json, "kind", AccessKind::async_copy),
                       .bytes = json.at("bytes").get<unsigned>(),
@@ -86,14 +86,14 @@ Totals read_totals(const Json& json) {
                 count_or(json, "global_load_sectors", Count::unknown()),
                 count_or(json, "global_store_sectors", Count::unknown())};
   for (const Json& left_out : json.value("leaves_out", Json::array()))
-    totals.leaves_out.insert({place_in(left_out), left_out.at("instruction").get<std::string>()});
+    totals.leaves_out.insert({location_in(left_out), left_out.at("instruction").get<std::string>()});
   return totals;
 }
 
 KernelPrediction read_kernel(const Json& json) {
   KernelPrediction kernel{.name = json.at("name").get<std::string>(),
                           .architecture = json.at("arch").get<std::string>(),
-                          .place = place_in(json),
+                          .location = location_in(json),
                           .block = dim3_at(json, "block"),
                           .totals = read_totals(json.at("totals")),
                           .symbol = json.value("symbol", "")};
@@ -102,7 +102,7 @@ KernelPrediction read_kernel(const Json& json) {
   kernel.assumptions = json.value("assumptions", kernel.assumptions);
   for (const Json& access : json.value("accesses", Json::array())) kernel.accesses.push_back(read_access(access));
   for (const Json& loop : json.value("loops", Json::array()))
-    kernel.loops.push_back({place_in(loop), loop.value("depends_on", ""), cycles_in(loop)});
+    kernel.loops.push_back({location_in(loop), loop.value("depends_on", ""), cycles_in(loop)});
   if (!kernel.loops.empty()) kernel.outside_loops = cycles_in(json.at("outside_loops"));
   return kernel;
 }

@@ -44,7 +44,7 @@ TEST_CASE("a finding underlines the access and gives its index in the source's n
   INFO(statement << " " << arch);
   const Report report = lint_body("#define AT(row) a[row][0]\nauto a = (int(*)[32])s;\n" + statement, arch);
   REQUIRE(report.findings.size() == 1);
-  CHECK(report.findings[0].place.line == 4);
+  CHECK(report.findings[0].location.line == 4);
   CHECK(underlined(report.findings[0]) == access);
   CHECK_THAT(std::regex_replace(report.findings[0].details.at(0), std::regex(" from 'a'"), ""), Contains(detail));
 }

@@ -25,7 +25,7 @@ unsigned count_confirmed(const std::string& arch, unsigned seed, unsigned count)
   const Report report =
       lint(std::vector<Input>{{{folder.write("generated.cu", source), source}}},
            options_from(fmt::format("--arch {} --confirm={} --block 64 --grid 1 --arg n=64", arch, compiler)));
-  for (const Failure& failure : report.failures) FAIL(failure.place.line << ": " << failure.message);
+  for (const Failure& failure : report.failures) FAIL(failure.location.line << ": " << failure.message);
   for (const Finding& finding : report.findings) {
     if (finding.code != FindingCode::compiler_differs) continue;
     std::cout << kernels.at(finding.kernels.at(0)) << "=> " << finding.excerpt.line << "\n=> " << finding.message

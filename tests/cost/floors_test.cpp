@@ -22,8 +22,8 @@ TEST_CASE("on the H100's ladder the 32-way conflict is the limit, and the 8-way 
   const auto floors_of = [&](const std::string& name) {
     return std::ranges::find(report.kernels, name, &KernelPrediction::name)->floors.value();
   };
-  CHECK(floors_of("transpose_tiled<32, 0>").higher() == Floors::Higher::shared);
-  CHECK(floors_of("transpose_tiled<16, 0>").higher() == Floors::Higher::memory);
+  CHECK(floors_of("transpose_tiled<32, 0>").higher() == TimeLowerBounds::Higher::shared);
+  CHECK(floors_of("transpose_tiled<16, 0>").higher() == TimeLowerBounds::Higher::memory);
   CHECK(floors_of("transpose_tiled<16, 0>").traffic.bytes == std::uint64_t{4096} * 4096 * 8);
   CHECK_THAT(to_text(report), Contains("floors on H100, not run times: 66.2 us for the LDS cycles; 40 us for 134 MB") &&
                                   Contains("likely hidden"));
@@ -42,7 +42,7 @@ TEST_CASE("no time that the H100's ladder took lies below its floors") {
     if (!step.starts_with("tuned")) name += fmt::format("<{}>", rung.value("tile", 0));
     for (const KernelPrediction& kernel : report.kernels) {
       if (kernel.name != name || kernel.arguments.at("n") != timings.at("size")) continue;
-      const Floors& floors = kernel.floors.value();
+      const TimeLowerBounds& floors = kernel.floors.value();
       CHECK(std::max(floors.shared_seconds, floors.uncached_memory_seconds) * 1e6 <
             std::ranges::min(rung.at("microseconds").get<std::vector<double>>()));
       ++compared;
@@ -70,7 +70,7 @@ TEST_CASE("a floor rests on no guess") {
   CHECK_FALSE(lint_source(kernel_with("s[t * 2] = 1;"), "--block 32").kernels.at(0).floors);
   CHECK_FALSE(predict("if (t < n) s[t * 2] = 1;").floors);
   CHECK_FALSE(predict("s[t * 2] = 1;", "--arch sm_80").floors);
-  CHECK(predict("s[t * 32] = data[data[0]];").floors.value().higher() == Floors::Higher::unknown);
+  CHECK(predict("s[t * 32] = data[data[0]];").floors.value().higher() == TimeLowerBounds::Higher::unknown);
 }
 
 TEST_CASE("findings are ranked by the cycles that they lose, unless the order of the source is asked for") {
@@ -79,7 +79,7 @@ TEST_CASE("findings are ranked by the cycles that they lose, unless the order of
   const auto lines_of = [](const Report& report) {
     std::vector<unsigned> lines;
     lines.reserve(report.findings.size());
-    for (const Finding& finding : report.findings) lines.push_back(finding.place.line);
+    for (const Finding& finding : report.findings) lines.push_back(finding.location.line);
     return lines;
   };
   CHECK(lines_of(lint_body(body)) == std::vector<unsigned>{3, 5, 2, 4});

@@ -13,7 +13,7 @@ TEST_CASE("an iteration of a loop of unknown length has an exact cost") {
   const KernelPrediction kernel =
       predict("s[t] = 0; __syncthreads();\n_Pragma(\"unroll 1\") " + loop + kColumn, "--block 64");
   REQUIRE(kernel.loops.size() == 1);
-  CHECK(kernel.loops[0].place.line == 3);
+  CHECK(kernel.loops[0].location.line == 3);
   CHECK(kernel.loops[0].per_iteration.all == Count::exactly(64));
   CHECK(kernel.loops[0].per_iteration.conflicts == Count::exactly(62));
   CHECK(kernel.outside_loops.conflicts == Count::exactly(0));

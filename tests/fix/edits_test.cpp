@@ -56,7 +56,7 @@ TEST_CASE("the fixed kernels give the counters that the H100 gave") {
     CHECK(kernel->totals.load_cycles == Count::exactly(std::stoull(row.at("load_cycles"))));
     CHECK(kernel->totals.store_cycles == Count::exactly(std::stoull(row.at("store_cycles"))));
     CHECK(kernel->totals.conflict_cycles == Count::exactly(std::stoull(row.at("conflict_cycles"))));
-    const Floors& floors = kernel->floors.value();
+    const TimeLowerBounds& floors = kernel->floors.value();
     CHECK(std::max(floors.shared_seconds, floors.memory_seconds) * 1e6 < std::stod(row.at("least_us_after")));
   }
 }

@@ -66,7 +66,7 @@ TEST_CASE("rocPRIM is read from where it is installed") {
   const std::string includes = "#include <hip/hip_runtime.h>\n#include <rocprim/block/block_scan.hpp>\n";
   const KernelPrediction kernel = lint_source(includes + kernel_with(body), "--block 256").kernels.at(0);
   CHECK(kernel.totals.certainty == Certainty::exact);
-  CHECK(kernel.accesses.at(0).place.line == 5);
+  CHECK(kernel.accesses.at(0).location.line == 5);
 }
 
 TEST_CASE("cooperative groups need no toolkit") {

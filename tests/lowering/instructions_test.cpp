@@ -67,8 +67,8 @@ TEST_CASE("a merged instruction names every access that it serves") {
   const KernelPrediction& kernel = report.kernels.at(0);
   REQUIRE(kernel.accesses.size() == 1);
   CHECK(kernel.accesses[0].instruction == instruction);
-  CHECK(kernel.accesses[0].place.line == 2);
-  CHECK(kernel.accesses[0].merged == std::set<Place>{{"test.cu", 3, 15}});
+  CHECK(kernel.accesses[0].location.line == 2);
+  CHECK(kernel.accesses[0].merged == std::set<Location>{{"test.cu", 3, 15}});
   CHECK_THAT(report.findings.at(0).details.at(2), Contains("serves the access at 3:15"));
 }
 

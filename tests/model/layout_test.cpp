@@ -15,10 +15,10 @@ AccessSample sample_of(unsigned bytes, const std::function<int(int)>& word_of) {
   return sample;
 }
 
-std::string best_for(const ArrayLoad& load, const Freedoms& freedoms = {}) {
+std::string best_for(const ArrayWorkload& workload, const LayoutConstraints& constraints = {}) {
   const Architecture target = find_architecture("sm_90");
-  const std::vector<Layout> layouts = search_layouts(std::vector<Case>{{&load, &target}}, freedoms);
-  return layouts.empty() ? "none" : describe(layouts.front(), load.shape);
+  const std::vector<Layout> layouts = search_layouts(std::vector<LayoutCase>{{&workload, &target}}, constraints);
+  return layouts.empty() ? "none" : describe(layouts.front(), workload.shape);
 }
 
 TEST_CASE("the search takes the simplest layout that frees all accesses") {
@@ -46,30 +46,31 @@ TEST_CASE("a swizzle that no single shift gives is solved for") {
       return word;
     });
   };
-  const ArrayLoad load = {
+  const ArrayWorkload workload = {
       {4, {4096}}, {spread({5, 6, 2, 3, 4}), spread({0, 1, 2, 10, 11}), spread({0, 1, 2, 3, 4})}, 0};
-  CHECK(best_for(load) == "swizzle the index: [i ^ ((i >> 5) & 3) ^ ((i >> 7) & 24)]");
+  CHECK(best_for(workload) == "swizzle the index: [i ^ ((i >> 5) & 3) ^ ((i >> 7) & 24)]");
 }
 
 TEST_CASE("every layout that is found gives each element a place of its own, within the new size") {
   Random random(GENERATE(range(0U, 40U)) + (1000 * Catch::rngSeed()));
-  ArrayLoad load{
+  ArrayWorkload workload{
       {4, random.pick<std::vector<std::int64_t>>({{1024}, {1040}, {32, 32}, {64, 16}, {3, 24, 16}, {40, 48}})},
       {},
       1 << 16};
   for (int i = random.between(1, 4); i > 0; --i) {
     const int stride = random.pick({2, 4, 8, 16, 32, 48, 64});
     const int run = random.pick({1, 1, 2, 8});
-    load.samples.push_back(sample_of(4, [&](int lane) { return ((lane / run * stride) + (lane % run)) % 1024; }));
+    workload.samples.push_back(sample_of(4, [&](int lane) { return ((lane / run * stride) + (lane % run)) % 1024; }));
   }
   const Architecture target = find_architecture("sm_90");
-  for (const Layout& layout : search_layouts(std::vector<Case>{{&load, &target}}, {})) {
-    INFO(describe(layout, load.shape));
+  for (const Layout& layout : search_layouts(std::vector<LayoutCase>{{&workload, &target}}, {})) {
+    INFO(describe(layout, workload.shape));
     std::set<std::int64_t> places;
-    for (std::int64_t i = 0; i < load.shape.elements(); ++i) places.insert(offset_in(layout, load.shape, i * 4));
-    CHECK(std::ssize(places) == load.shape.elements());
-    CHECK(*places.rbegin() < (load.shape.elements() * 4) + extra_bytes(layout, load.shape));
-    CHECK(cost_of(load, target, layout, false).value().cycles < cost_of(load, target).cycles);
+    for (std::int64_t i = 0; i < workload.shape.elements(); ++i)
+      places.insert(offset_in(layout, workload.shape, i * 4));
+    CHECK(std::ssize(places) == workload.shape.elements());
+    CHECK(*places.rbegin() < (workload.shape.elements() * 4) + extra_bytes(layout, workload.shape));
+    CHECK(cost_of(workload, target, layout, false).value().cycles < cost_of(workload, target).cycles);
   }
 }
 

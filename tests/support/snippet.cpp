@@ -51,7 +51,7 @@ std::vector<std::string> findings_of(const Report& report) {
   std::vector<std::string> lines;
   lines.reserve(report.findings.size());
   for (const Finding& finding : report.findings) {
-    lines.push_back(fmt::format("{}: {}: {}", finding.place.line, name_of(finding.severity), finding.message));
+    lines.push_back(fmt::format("{}: {}: {}", finding.location.line, name_of(finding.severity), finding.message));
   }
   return lines;
 }

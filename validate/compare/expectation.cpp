@@ -113,7 +113,7 @@ Check ExpectedCounters::check_share(const CounterValue& cycles, const CounterVal
   const bool is_scaled = prediction_.grid || launch_.blocks;
   std::vector<Cycles> repeated;
   Cycles fixed;
-  std::ranges::transform(prediction_.loops, std::back_inserter(repeated), &OpenLoop::per_iteration);
+  std::ranges::transform(prediction_.loops, std::back_inserter(repeated), &UnknownLoopCost::per_iteration);
   if (is_scaled) {
     fixed = {scaled(prediction_.outside_loops.all), scaled(prediction_.outside_loops.conflicts)};
   } else if (!prediction_.loops.empty()) {

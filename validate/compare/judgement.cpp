@@ -171,7 +171,7 @@ class Judge {
     if (doubtful == prediction_.accesses.end()) return "the file's counters cover nothing that was predicted";
     return fmt::format(
         "the conflicts were not predicted: at line {}, {}; if an argument settles it, predict with --arg",
-        doubtful->place.line, doubtful->reason);
+        doubtful->location.line, doubtful->reason);
   }
 
   void explain() {
@@ -192,7 +192,7 @@ class Judge {
 
     for (const LeftOut& left_out : prediction_.totals.leaves_out)
       notes.push_back(fmt::format("the prediction leaves out {} at line {}, which the counters may include",
-                                  left_out.instruction, left_out.place.line));
+                                  left_out.instruction, left_out.location.line));
     if (result_.verdict != Verdict::differs) return;
     for (const std::string& assumption : prediction_.assumptions)
       notes.push_back("the prediction assumes: " + assumption);

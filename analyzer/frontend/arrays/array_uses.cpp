@@ -64,7 +64,7 @@ class Surveyor {
     source_ = {
         .name = array_.getNameAsString(),
         .file = identity_of(sources_.getFilename(name).str()),
-        .place = place_of(sources_, name),
+        .location = location_of(sources_, name),
         .excerpt = excerpt_of(sources_, ast_.getLangOpts(), name),
         .extent = extent.value_or(Extent()),
         .statement = statement_of(array_),
@@ -165,7 +165,7 @@ class Surveyor {
 
   void account_for(const ReachedCode::Mention& mention, std::size_t rank) {
     const clang::Expr& name = *mention.expression;
-    const unsigned line = place_of(sources_, name.getExprLoc()).line;
+    const unsigned line = location_of(sources_, name.getExprLoc()).line;
     const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&name);
     understand(reference != nullptr ? reference->getLocation() : name.getExprLoc());
     std::vector<const clang::ArraySubscriptExpr*> steps;

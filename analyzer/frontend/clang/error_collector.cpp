@@ -50,7 +50,7 @@ const Failure* ErrorCollector::fatal_error() const {
 Failure ErrorCollector::failure_at(clang::SourceLocation location, std::string message) const {
   if (location.isInvalid()) return {{path_}, std::move(message)};
   const clang::SourceManager& sources = compiler_.getSourceManager();
-  return {place_of(sources, location), std::move(message), excerpt_of(sources, compiler_.getLangOpts(), location)};
+  return {location_of(sources, location), std::move(message), excerpt_of(sources, compiler_.getLangOpts(), location)};
 }
 
 }  // namespace lds

@@ -17,7 +17,7 @@ bool is_in_flags(const clang::SourceManager& sources, clang::SourceLocation loca
 
 }  // namespace
 
-Place place_of(const clang::SourceManager& sources, clang::SourceLocation location) {
+Location location_of(const clang::SourceManager& sources, clang::SourceLocation location) {
   const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
   if (presumed.isInvalid()) return {};
   const llvm::StringRef main_file = sources.getFileEntryRefForID(sources.getMainFileID())->getName();
@@ -72,7 +72,7 @@ std::string display_name(const clang::FunctionDecl& function) {
 }
 
 Failure failure_at(const clang::ASTContext& ast, clang::SourceLocation location, std::string message) {
-  return {place_of(ast.getSourceManager(), location), std::move(message),
+  return {location_of(ast.getSourceManager(), location), std::move(message),
           excerpt_of(ast.getSourceManager(), ast.getLangOpts(), location)};
 }
 

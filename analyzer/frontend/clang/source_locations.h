@@ -14,7 +14,7 @@ class FunctionDecl;
 namespace lds {
 
 /// Where the user sees a location: a macro's argument where it is written, and its body where it is used.
-Place place_of(const clang::SourceManager& sources, clang::SourceLocation location);
+Location location_of(const clang::SourceManager& sources, clang::SourceLocation location);
 
 /// A token as it is written, before the preprocessor has seen it.
 struct RawToken {

@@ -123,7 +123,7 @@ void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Ex
 }
 
 void HostInterpreter::record_outside_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch) {
-  OutsideCall outside{display_name(callee), place_of(context_.getSourceManager(), call.location), is_launch,
+  OutsideCall outside{display_name(callee), location_of(context_.getSourceManager(), call.location), is_launch,
                       call.grid.integers(), call.block.integers()};
   for (const HostValue& argument : call.arguments) outside.arguments.push_back(argument.integers());
   result_.outside_calls.push_back(std::move(outside));

@@ -51,8 +51,8 @@ PartialDim3 axes_of(const HostValue& dim3) {
   return {dim3.get<std::int64_t>(0), dim3.get<std::int64_t>(4), dim3.get<std::int64_t>(8)};
 }
 
-Launch describe_launch(const Place& place, const HostLaunch& host, const std::vector<Parameter>& parameters) {
-  Launch launch{.place = place, .grid = axes_of(host.grid), .block = axes_of(host.block)};
+Launch describe_launch(const Location& place, const HostLaunch& host, const std::vector<Parameter>& parameters) {
+  Launch launch{.location = place, .grid = axes_of(host.grid), .block = axes_of(host.block)};
   for (const auto& [index, parameter] : llvm::enumerate(parameters)) {
     if (parameter.argument >= host.arguments.size()) break;
     const HostValue& argument = host.arguments[parameter.argument];
@@ -72,7 +72,7 @@ Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<Ho
                        std::span<const OutsideCall> incoming) {
   const clang::ASTContext& context = function.getASTContext();
   Kernel kernel{.name = display_name(function),
-                .place = place_of(context.getSourceManager(), function.getLocation()),
+                .location = location_of(context.getSourceManager(), function.getLocation()),
                 .max_threads = max_threads_of(function)};
   for (const clang::ParmVarDecl* argument : function.parameters()) {
     flatten(context, argument->getType(), {argument->getNameAsString(), argument->getFunctionScopeIndex()},
@@ -81,14 +81,14 @@ Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<Ho
   for (const HostLaunch& launch : launches) {
     if (launch.kernel == &function) {
       kernel.launches.push_back(
-          describe_launch(place_of(context.getSourceManager(), launch.location), launch, kernel.parameters));
+          describe_launch(location_of(context.getSourceManager(), launch.location), launch, kernel.parameters));
     }
   }
   for (const OutsideCall& call : incoming) {
     if (!call.is_launch || call.callee != kernel.name || !function.isExternallyVisible()) continue;
     HostLaunch launch{.grid = HostValue::from_integers(call.grid), .block = HostValue::from_integers(call.block)};
     llvm::transform(call.arguments, std::back_inserter(launch.arguments), HostValue::from_integers);
-    kernel.launches.push_back(describe_launch(call.place, launch, kernel.parameters));
+    kernel.launches.push_back(describe_launch(call.location, launch, kernel.parameters));
   }
   return kernel;
 }

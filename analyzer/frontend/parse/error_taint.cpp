@@ -166,11 +166,11 @@ const CompileError* Damage::own_error(const clang::Decl& declaration) const {
 
 /// For what is broken with no error of its own: it uses something broken, or the error lies just beside it.
 const CompileError* Damage::error_near(const clang::Decl& declaration) const {
-  const Place place = place_of(ast_.getSourceManager(), declaration.getEndLoc());
+  const Location place = location_of(ast_.getSourceManager(), declaration.getEndLoc());
   const CompileError* nearest = &errors_.front();
   for (const CompileError& error : errors_) {
-    if (error.failure.place.file == place.file && error.failure.place.line <= place.line &&
-        (error.functions.empty() || error.failure.place.line == place.line))
+    if (error.failure.location.file == place.file && error.failure.location.line <= place.line &&
+        (error.functions.empty() || error.failure.location.line == place.line))
       nearest = &error;
   }
   return nearest;

@@ -58,7 +58,7 @@ Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchH
     if ((!before.ends_with("//") && !before.ends_with("*")) || is_expectation(settings)) continue;
     Failure comment = failure_at(ast, sources.getComposedLoc(file, at), "");
     try {
-      found.hints.push_back(parse_launch_hint(settings, comment.place));
+      found.hints.push_back(parse_launch_hint(settings, comment.location));
     } catch (const InputError& error) {
       comment.message = error.what();
       found.faults.push_back(comment);

@@ -130,7 +130,7 @@ Shortfall Reading::shortfall() const {
     if (is_wanted(*kernel) && damage_->error_behind(*kernel) != nullptr) ++shortfall.broken_kernels;
   }
   const bool has_errors = llvm::any_of(parser_->errors().errors(),
-                                       [](const CompileError& e) { return e.failure.place.file != kAmendmentFile; });
+                                       [](const CompileError& e) { return e.failure.location.file != kAmendmentFile; });
   for (const clang::FunctionDecl* pattern : program_.kernel_templates) {
     if (has_errors && program_.kernels.empty() && is_wanted(*pattern) && !is_instantiated(*pattern))
       ++shortfall.idle_templates;

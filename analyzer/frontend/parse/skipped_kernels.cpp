@@ -58,7 +58,7 @@ class OmissionLister {
       const clang::FunctionDecl& subject = reading_.subject_of(kernel);
       if (const CompileError* error = reading_.damage().error_behind(*kernel)) add_broken(skipped(subject), *error);
     }
-    for (const CompileError* error : reading_.damage().lost_kernels()) add_broken({error->failure.place}, *error);
+    for (const CompileError* error : reading_.damage().lost_kernels()) add_broken({error->failure.location}, *error);
     for (const clang::FunctionDecl* pattern : llvm::make_filter_range(program.kernel_templates, is_wanted)) {
       if (check_hints(*pattern) && !reading_.is_instantiated(*pattern)) add_idle(*pattern, "nothing instantiates it");
     }
@@ -78,7 +78,7 @@ class OmissionLister {
 
  private:
   SkippedKernel skipped(const clang::FunctionDecl& function) const {
-    return {place_of(ast_.getSourceManager(), function.getLocation()),
+    return {location_of(ast_.getSourceManager(), function.getLocation()),
             function.isDependentContext() ? function.getQualifiedNameAsString() : display_name(function)};
   }
 
@@ -122,15 +122,15 @@ class OmissionLister {
     const CompileError& error = *root_of(symptom);
     gaps_.skipped.insert(kernel);
     Failure failure = error.failure;
-    if (failure.place.file == kAmendmentFile) failure = {kernel.place, failure.message};
-    if (!reported_.insert(failure.place).second) return;
+    if (failure.location.file == kAmendmentFile) failure = {kernel.location, failure.message};
+    if (!reported_.insert(failure.location).second) return;
     const std::string which = kernel.name.empty() ? "a kernel" : "'" + kernel.name + "'";
     if (is_header(request_.file.path)) {
       failure.message = fmt::format("{} is not analysed, as '{}' does not compile by itself: {}", which,
                                     request_.file.path, failure.message);
       gaps_.notes.push_back({FindingCode::not_analysed,
                              Severity::note,
-                             failure.place,
+                             failure.location,
                              failure.message,
                              failure.excerpt,
                              {"lint a file that includes this one" + cure_for(error.failure.message)}});
@@ -170,7 +170,7 @@ class OmissionLister {
         return false;
       }
       gaps_.errors.push_back(
-          {hint.place, fmt::format("'{}' is no instance of this template; check its arguments", name)});
+          {hint.location, fmt::format("'{}' is no instance of this template; check its arguments", name)});
     }
     return gaps_.errors.size() == errors_before;
   }
@@ -189,10 +189,10 @@ class OmissionLister {
   void add_lost_launches() {
     const clang::SourceManager& sources = ast_.getSourceManager();
     for (const clang::SourceLocation brackets : reading_.damage().lost_launches()) {
-      const Place place = place_of(sources, brackets);
+      const Location place = location_of(sources, brackets);
       const auto& errors = reading_.parser().errors().errors();
       const auto on_line = llvm::find_if(errors, [&](const CompileError& e) {
-        return e.failure.place.file == place.file && e.failure.place.line == place.line;
+        return e.failure.location.file == place.file && e.failure.location.line == place.line;
       });
       const std::string why = on_line != errors.end() ? ": " + on_line->failure.message : "";
       if (!request_.only_kernel)
@@ -205,7 +205,7 @@ class OmissionLister {
   void add_unexplained_errors() {
     const auto& errors = reading_.parser().errors().errors();
     const auto first = llvm::find_if(
-        errors, [](const CompileError& e) { return e.failure.place.file != kAmendmentFile && e.functions.empty(); });
+        errors, [](const CompileError& e) { return e.failure.location.file != kAmendmentFile && e.functions.empty(); });
     if (first != errors.end() && reading_.parser().notes().missing_headers.empty() &&
         reading_.damage().lost_launches().empty() && !reading_.program().has_main && !is_header(request_.file.path) &&
         request_.wanted_outside.empty()) {
@@ -256,7 +256,7 @@ class OmissionLister {
 
   Finding note_at(clang::SourceLocation location, FindingCode code, std::string message) const {
     const Failure at = failure_at(ast_, location, std::move(message));
-    return {code, Severity::note, at.place, at.message, at.excerpt};
+    return {code, Severity::note, at.location, at.message, at.excerpt};
   }
 
   const Reading& reading_;
@@ -264,7 +264,7 @@ class OmissionLister {
   FileGaps& gaps_;
   const clang::ASTContext& ast_;
   std::vector<MissingHeader> missing_;
-  std::set<Place> reported_;
+  std::set<Location> reported_;
 };
 
 }  // namespace
