@@ -11,6 +11,6 @@ namespace lds {
 
 /// Where the block shape is assumed, leaves of each warning what also holds for the other plausible shapes.
 void weigh_other_blocks(const KernelView& view, EvaluationRequest request, std::span<const Dim3> blocks,
-                        std::vector<Observation>& observations);
+                        std::vector<LaunchFinding>& findings);
 
 }  // namespace lds

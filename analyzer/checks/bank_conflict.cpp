@@ -55,7 +55,7 @@ class ConflictAdviser {
   }
 
   /// `rows` are those of one source access.
-  std::optional<Observation> advise(Rows rows) const {
+  std::optional<LaunchFinding> advise(Rows rows) const {
     llvm::erase_if(rows, [](const auto* row) { return row->access.ways.low <= 1; });
     if (rows.empty()) return std::nullopt;
     const AnalysedAccess& worst =
@@ -66,8 +66,8 @@ class ConflictAdviser {
 
     const bool matters = 100 * conflicts_ >= view_.thresholds().percent * cycles_ &&
                          example.cost.ways >= view_.thresholds().ways && !worst.source->in_library;
-    Observation observation = start(worst, FindingCode::bank_conflict, matters ? Severity::warning : Severity::note);
-    Finding& finding = observation.finding;
+    LaunchFinding found = start(worst, FindingCode::bank_conflict, matters ? Severity::warning : Severity::note);
+    Finding& finding = found.finding;
     finding.message = fmt::format("{}-way bank conflict {}{}", example.cost.ways, what_it_does(rows),
                                   worst.source->in_library ? " inside a library" : "");
     finding.details = {
@@ -83,29 +83,29 @@ class ConflictAdviser {
     add_evidence(worst, finding);
     finding.lost_cycles = lost;
     finding.degree = example.cost.ways;
-    observation.weight = example.cost.ways + (lost / cycles_);
-    return observation;
+    found.weight = example.cost.ways + (lost / cycles_);
+    return found;
   }
 
-  std::optional<Observation> advise_on_doubt(Rows rows) const {
+  std::optional<LaunchFinding> advise_on_doubt(Rows rows) const {
     llvm::erase_if(rows, [](const auto* row) {
       return row->access.ways.high <= 1 || row->access.certainty == Certainty::unknown;
     });
     if (rows.empty()) return std::nullopt;
     const AnalysedAccess& worst =
         **std::ranges::max_element(rows, {}, [](const auto* row) { return row->access.ways.high; });
-    Observation observation = start(worst, FindingCode::possible_conflict, Severity::note);
-    Finding& finding = observation.finding;
+    LaunchFinding found = start(worst, FindingCode::possible_conflict, Severity::note);
+    Finding& finding = found.finding;
     finding.message = fmt::format("up to {}-way bank conflict {}", worst.access.ways.high, what_it_does(rows));
     finding.details = {worst.access.reason};
     add_range(worst.access, finding);
     add_evidence(worst, finding);
     finding.degree = worst.access.ways.high;
-    observation.weight = static_cast<double>(worst.access.ways.high);
-    return observation;
+    found.weight = static_cast<double>(worst.access.ways.high);
+    return found;
   }
 
-  static Observation start(const AnalysedAccess& row, FindingCode code, Severity severity) {
+  static LaunchFinding start(const AnalysedAccess& row, FindingCode code, Severity severity) {
     return {{.code = code,
              .severity = severity,
              .location = row.access.location,
@@ -145,7 +145,7 @@ class ConflictAdviser {
   bool has_open_loop_ = false;
 };
 
-Observation advise_on_stop(const KernelView& view, const SharedAnalysis& analysis, std::int64_t step_budget) {
+LaunchFinding advise_on_stop(const KernelView& view, const SharedAnalysis& analysis, std::int64_t step_budget) {
   const SourceAccess& source = view.source_of(analysis.ending == Ending::endless_loop ? analysis.stopped_at : nullptr);
   const std::string why = analysis.ending == Ending::endless_loop
                               ? "this loop runs past the budget of 2^40 iterations, and may never end"
@@ -156,26 +156,26 @@ Observation advise_on_stop(const KernelView& view, const SharedAnalysis& analysi
 
 }  // namespace
 
-std::vector<Observation> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
-                                          std::int64_t step_budget) {
-  std::vector<Observation> observations;
+std::vector<LaunchFinding> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
+                                            std::int64_t step_budget) {
+  std::vector<LaunchFinding> findings;
   std::map<std::pair<Location, std::string>, Rows> by_source;
   for (const AnalysedAccess& row : analysis.accesses) {
     by_source[{row.access.location, row.access.array}].push_back(&row);
     if (row.access.certainty == Certainty::unknown && analysis.ending == Ending::complete) {
-      observations.push_back(ConflictAdviser::start(row, FindingCode::not_analysed, Severity::note));
-      observations.back().finding.message = "not analysed: " + row.access.reason;
+      findings.push_back(ConflictAdviser::start(row, FindingCode::not_analysed, Severity::note));
+      findings.back().finding.message = "not analysed: " + row.access.reason;
     }
   }
-  if (analysis.ending != Ending::complete) observations.push_back(advise_on_stop(view, analysis, step_budget));
+  if (analysis.ending != Ending::complete) findings.push_back(advise_on_stop(view, analysis, step_budget));
 
   const ConflictAdviser adviser(view, analysis);
   for (const Rows& rows : llvm::make_second_range(by_source)) {
-    std::optional<Observation> observation = adviser.advise(rows);
-    if (!observation) observation = adviser.advise_on_doubt(rows);
-    if (observation) observations.push_back(std::move(*observation));
+    std::optional<LaunchFinding> found = adviser.advise(rows);
+    if (!found) found = adviser.advise_on_doubt(rows);
+    if (found) findings.push_back(std::move(*found));
   }
-  return observations;
+  return findings;
 }
 
 }  // namespace lds

@@ -8,7 +8,7 @@
 namespace lds {
 
 /// Puts a launch's conflicts, and the gaps in its analysis, into words.
-std::vector<Observation> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
-                                          std::int64_t step_budget);
+std::vector<LaunchFinding> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
+                                            std::int64_t step_budget);
 
 }  // namespace lds

@@ -28,7 +28,7 @@ bool survives(const SharedAccess& written, const KernelPrediction& prediction) {
   });
 }
 
-Observation describe(const AnalysedAccess& row, const LoweredKernel& as_written) {
+LaunchFinding describe(const AnalysedAccess& row, const LoweredKernel& as_written) {
   const SharedAccess& access = row.access;
   const bool reads = access.kind == AccessKind::load;
   Finding finding{FindingCode::deleted_access, Severity::note, access.location,
@@ -71,7 +71,7 @@ void add_deleted_accesses(const KernelView& optimised, const KernelView& as_writ
     }
     SharedAccess& deleted = result.prediction.accesses.emplace_back(row.access);
     deleted.as_written = {std::exchange(deleted.cycles, {}), std::exchange(deleted.conflict_cycles, {})};
-    result.observations.push_back(describe(row, as_written.lowered()));
+    result.findings.push_back(describe(row, as_written.lowered()));
   }
 }
 

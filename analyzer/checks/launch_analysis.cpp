@@ -48,7 +48,7 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
     if (kernel.parameters[index].is_integer()) prediction.arguments[kernel.parameters[index].name] = value;
   }
   llvm::append_range(prediction.assumptions, kernel.assumptions);
-  weigh_other_blocks(view, request, plan.other_blocks, result.observations);
+  weigh_other_blocks(view, request, plan.other_blocks, result.findings);
   const Certainty at_best =
       plan.block_is_assumed || !prediction.assumptions.empty() ? Certainty::assumed : Certainty::exact;
   prediction.totals.certainty = std::max(prediction.totals.certainty, at_best);

@@ -56,8 +56,8 @@ class Comparison {
     }
   }
 
-  std::vector<Observation> describe(const std::string& compiler) const {
-    std::vector<Observation> notes;
+  std::vector<LaunchFinding> describe(const std::string& compiler) const {
+    std::vector<LaunchFinding> notes;
     for (const Line& line : differing_) {
       const SourceAccess* source = nullptr;
       std::set<std::string> ours;
@@ -127,8 +127,8 @@ class Comparison {
 
 }  // namespace
 
-std::vector<Observation> compare_instructions(const KernelView& view, const Listing& listing,
-                                              const std::string& compiler) {
+std::vector<LaunchFinding> compare_instructions(const KernelView& view, const Listing& listing,
+                                                const std::string& compiler) {
   const Kernel& kernel = view.kernel();
   if (const auto* listed = find_kernel(listing, kernel.symbol)) return Comparison(view, *listed).describe(compiler);
   return {{{FindingCode::compiler_differs, Severity::note, kernel.location,

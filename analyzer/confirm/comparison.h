@@ -11,7 +11,7 @@ namespace lds {
 
 /// A note for each source line on which `compiler` chose other kinds or widths of instruction than were counted.
 /// How many there are of each is not compared, as compilers unroll differently.
-std::vector<Observation> compare_instructions(const KernelView& view, const Listing& listing,
-                                              const std::string& compiler);
+std::vector<LaunchFinding> compare_instructions(const KernelView& view, const Listing& listing,
+                                                const std::string& compiler);
 
 }  // namespace lds

@@ -9,20 +9,20 @@
 namespace lds {
 
 /// The places that one access, as it is written, may touch.
-struct Touches {
+struct TouchedOffsets {
   bool is_known = true;
   std::vector<std::pair<std::int32_t, std::int32_t>> offsets_and_lanes;  ///< Sorted, and each once.
 };
 
 /// All that it takes to choose another layout for an array, and to check an edit, for one launch.
-struct ArrayStudy {
+struct ArrayProfile {
   ArraySource source;
   ArrayWorkload workload;
-  bool is_sampled = true;           ///< Otherwise the budget ran out, and the load is empty.
-  std::vector<Touches> as_written;  ///< If it may be edited.
-  bool is_certain = true;           ///< Those are all that it touches.
-  bool padding_is_unused = false;   ///< Whatever the arguments and the grid.
-  bool is_beside_dynamic = false;   ///< The launch asks for more shared memory, of a size that is not followed.
+  bool is_sampled = true;                  ///< Otherwise the budget ran out, and the load is empty.
+  std::vector<TouchedOffsets> as_written;  ///< If it may be edited.
+  bool is_certain = true;                  ///< Those are all that it touches.
+  bool padding_is_unused = false;          ///< Whatever the arguments and the grid.
+  bool is_beside_dynamic = false;          ///< The launch asks for more shared memory, of a size that is not followed.
 };
 
 }  // namespace lds

@@ -14,36 +14,36 @@ namespace lds {
 
 /// A line and a column of the file as it is stored, whatever #line says. Unlike an offset, it is the same in a text
 /// whose launches were mended.
-using Position = std::pair<unsigned, unsigned>;
+using PhysicalLocation = std::pair<unsigned, unsigned>;
 
 /// Some source text, which an edit checks before it relies on it.
-struct Passage {
-  Position start;
+struct SourceSpan {
+  PhysicalLocation start;
   std::string text;
 };
 
 /// How tightly an expression holds together, from most to least.
-enum class Binding : std::uint8_t { operand, sum, looser };
+enum class Precedence : std::uint8_t { operand, sum, looser };
 
 /// One index of a Subscript.
 struct Index {
   std::size_t begin = 0;  ///< In the passage, without the blanks around it.
   std::size_t end = 0;
-  Binding binding = Binding::operand;
+  Precedence precedence = Precedence::operand;
   bool is_pure = false;        ///< It changes nothing, so it may be evaluated in any order.
   bool is_repeatable = false;  ///< And it may be written twice.
 };
 
 /// `tile[row][col]`.
 struct Subscript {
-  Passage passage;
+  SourceSpan span;
   std::vector<Index> indices;
 };
 
 /// The last extent of a declaration.
 struct Extent {
-  Passage passage;
-  Binding binding = Binding::operand;
+  SourceSpan span;
+  Precedence precedence = Precedence::operand;
   bool is_literal = false;           ///< No macro or template can make it anything else.
   std::size_t first_addend_end = 0;  ///< Where `TILE` ends in `TILE + PAD`. 0 if it is no such sum.
 };
@@ -55,18 +55,18 @@ struct ArraySource {
   Location location;
   Excerpt excerpt;
   Extent extent;
-  std::optional<Passage> statement;  ///< That declares it, if a helper can follow that.
-  std::map<Position, Subscript> subscripts;
-  std::set<Position> mentions;       ///< Of its name, wherever it is in scope.
-  std::set<Position> understood;     ///< Those of them that compiled code accounts for.
-  std::int64_t whole_bytes = 1;      ///< The widest vector that it is viewed as.
-  std::set<unsigned> element_lines;  ///< Those that use it with no such view.
-  unsigned first_row_line = 0;       ///< Of a use such as `tile[0][i]`, which may walk through all rows.
-  bool is_generic = false;           ///< A template in a header, of which other files may have other instances.
-  std::string obstacle;              ///< Why no edit is safe.
-  std::string index_obstacle;        ///< Why its subscripts cannot be rewritten.
+  std::optional<SourceSpan> statement;  ///< That declares it, if a helper can follow that.
+  std::map<PhysicalLocation, Subscript> subscripts;
+  std::set<PhysicalLocation> mentions;    ///< Of its name, wherever it is in scope.
+  std::set<PhysicalLocation> understood;  ///< Those of them that compiled code accounts for.
+  std::int64_t whole_bytes = 1;           ///< The widest vector that it is viewed as.
+  std::set<unsigned> element_lines;       ///< Those that use it with no such view.
+  unsigned first_row_line = 0;            ///< Of a use such as `tile[0][i]`, which may walk through all rows.
+  bool is_generic = false;                ///< A template in a header, of which other files may have other instances.
+  std::string obstacle;                   ///< Why no edit is safe.
+  std::string index_obstacle;             ///< Why its subscripts cannot be rewritten.
 
-  void absorb(const ArraySource& other) {
+  void join(const ArraySource& other) {
     for (const auto& [position, subscript] : other.subscripts) {
       for (auto known = subscripts.try_emplace(position, subscript).first->second.indices.begin();
            const Index& index : subscript.indices) {

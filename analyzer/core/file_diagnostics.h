@@ -8,7 +8,7 @@
 namespace lds {
 
 /// What of a file is not analysed, and why.
-struct FileGaps {
+struct FileDiagnostics {
   std::vector<Failure> errors;
   std::vector<Finding> notes;
   std::set<SkippedKernel> skipped;

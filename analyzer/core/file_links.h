@@ -13,7 +13,7 @@ struct FileLinks {
   std::set<std::string> headers;  ///< The user's that it includes, by identity_of.
   std::set<std::string>
       entry_points;  ///< The plain names of its functions that other files can call to launch its kernels.
-  std::vector<OutsideCall> outside_calls;
+  std::vector<ExternalCall> external_calls;
 };
 
 }  // namespace lds

@@ -54,7 +54,7 @@ struct LaunchHint {
 using KnownIntegers = std::map<std::int64_t, std::int64_t>;
 
 /// A launch of a kernel, or a call of a function, that another file defines.
-struct OutsideCall {
+struct ExternalCall {
   std::string callee;  ///< With its namespaces and template arguments.
   Location location;
   bool is_launch = false;

@@ -10,7 +10,7 @@
 namespace lds {
 
 /// What one launch has to say of one source access. Those of the same access become one finding.
-struct Observation {
+struct LaunchFinding {
   Finding finding;
   double weight = 0;  ///< Of several with the same code and severity, the heaviest is shown.
 };
@@ -20,9 +20,9 @@ using LaunchKey = std::tuple<std::string, std::string, std::size_t>;
 
 struct LaunchResult {
   KernelPrediction prediction;
-  std::vector<Observation> observations;
+  std::vector<LaunchFinding> findings;
   std::size_t number = 0;  ///< Among its kernel's.
-  std::vector<ArrayStudy> arrays;
+  std::vector<ArrayProfile> arrays;
 
   LaunchKey key() const { return {prediction.symbol, prediction.architecture, number}; }
 };

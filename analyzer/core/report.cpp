@@ -12,9 +12,9 @@ std::optional<FindingCode> code_named(std::string_view name) {
                                       : std::nullopt;
 }
 
-std::string_view name_of(Silencer silencer) {
+std::string_view name_of(SuppressedBy suppressed_by) {
   constexpr std::array<std::string_view, 5> kNames = {"", "config", "comment", "baseline", "exclusion"};
-  return kNames.at(static_cast<std::size_t>(silencer));
+  return kNames.at(static_cast<std::size_t>(suppressed_by));
 }
 
 std::string_view name_of(Severity severity) { return severity == Severity::warning ? "warning" : "note"; }

@@ -32,7 +32,7 @@ inline constexpr std::array<std::string_view, 9> kFindingCodes = {
 enum class Severity : std::uint8_t { note, warning };
 
 /// What keeps a finding out of the report.
-enum class Silencer : std::uint8_t { nothing, config, comment, baseline, exclusion };
+enum class SuppressedBy : std::uint8_t { nothing, config, comment, baseline, exclusion };
 
 struct Finding {
   FindingCode code = FindingCode::bank_conflict;
@@ -46,7 +46,7 @@ struct Finding {
   double lost_cycles = 0;          ///< In the launch that loses the most.
   std::optional<std::size_t> fix;  ///< Into Report::fixes.
   std::uint64_t degree = 0;        ///< The ways of a conflict, or how many times too many sectors are touched.
-  Silencer silencer = Silencer::nothing;
+  SuppressedBy suppressed_by = SuppressedBy::nothing;
 };
 
 /// Replaces some bytes of a file. A byte order mark does not count.
@@ -131,7 +131,7 @@ struct Report {
 
 std::string_view name_of(FindingCode code);
 std::string_view name_of(Severity severity);
-std::string_view name_of(Silencer silencer);
+std::string_view name_of(SuppressedBy suppressed_by);
 std::string_view name_of(Fix::Kind kind);
 std::optional<FindingCode> code_named(std::string_view name);
 

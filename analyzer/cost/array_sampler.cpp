@@ -14,7 +14,7 @@ constexpr std::int64_t kBudgetDivisor = 4;
 
 /// An execution of an instruction, with the addresses taken from the start of its array.
 struct Visit {
-  ArrayStudy* study = nullptr;
+  ArrayProfile* profile = nullptr;
   unsigned instruction = 0;
   const Pattern* pattern = nullptr;
   std::vector<std::int32_t> offsets;
@@ -25,8 +25,8 @@ struct Visit {
 
 class Walk {
  public:
-  Walk(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayStudy>& studies)
-      : view_(view), studies_(studies), trace_(evaluate(view.lowered(), request)) {}
+  Walk(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayProfile>& profiles)
+      : view_(view), profiles_(profiles), trace_(evaluate(view.lowered(), request)) {}
 
   bool is_complete() const { return has_ended() && !has_lost_some_; }
   bool has_ended() const { return trace_.ending == Ending::complete; }
@@ -55,8 +55,8 @@ class Walk {
     const SharedObject* object = object_at(view_.lowered(), name, address_of(lowest_lane(lanes)));
     has_lost_some_ |= object == nullptr || instruction.array.empty();
     if (object == nullptr) return false;
-    visit.study = study_of(*object, name);
-    if (visit.study == nullptr) return false;
+    visit.profile = profile_of(*object, name);
+    if (visit.profile == nullptr) return false;
     // An address with an unknown part may seem to lie outside.
     const bool wraps = !visit.is_known() && object->bytes != 0;
     for (const unsigned lane : EachLane(lanes)) {
@@ -67,30 +67,30 @@ class Walk {
   }
 
   /// Arrays of one name are told apart by their size, and else taken in turn.
-  ArrayStudy* study_of(const SharedObject& object, const std::string& name) {
+  ArrayProfile* profile_of(const SharedObject& object, const std::string& name) {
     const auto [entry, is_new] = by_object_.try_emplace({&object, name});
     if (!is_new) return entry->second;
-    for (ArrayStudy& study : studies_) {
-      const ArrayShape& shape = study.workload.shape;
-      if (study.source.name == name && shape.elements() * shape.element_bytes == object.bytes &&
-          taken_.insert(&study).second)
-        return entry->second = &study;
+    for (ArrayProfile& profile : profiles_) {
+      const ArrayShape& shape = profile.workload.shape;
+      if (profile.source.name == name && shape.elements() * shape.element_bytes == object.bytes &&
+          taken_.insert(&profile).second)
+        return entry->second = &profile;
     }
     return nullptr;
   }
 
   const KernelView& view_;
-  std::vector<ArrayStudy>& studies_;
+  std::vector<ArrayProfile>& profiles_;
   Trace trace_;
-  std::map<std::pair<const SharedObject*, std::string>, ArrayStudy*> by_object_;
-  std::set<const ArrayStudy*> taken_;
+  std::map<std::pair<const SharedObject*, std::string>, ArrayProfile*> by_object_;
+  std::set<const ArrayProfile*> taken_;
   bool has_lost_some_ = false;
 };
 
-void take_samples(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayStudy>& studies) {
-  std::map<std::tuple<ArrayStudy*, InstructionShape, LaneMask, std::vector<std::int32_t>, bool>, double> found;
-  Walk walk(view, request, studies);
-  for (ArrayStudy& study : studies) study.is_sampled = walk.has_ended();
+void take_samples(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayProfile>& profiles) {
+  std::map<std::tuple<ArrayProfile*, InstructionShape, LaneMask, std::vector<std::int32_t>, bool>, double> found;
+  Walk walk(view, request, profiles);
+  for (ArrayProfile& profile : profiles) profile.is_sampled = walk.has_ended();
   if (!walk.has_ended()) return;
   walk.for_each([&](Visit& visit) {
     const MemoryInstruction& instruction = view.lowered().instructions[visit.instruction];
@@ -99,26 +99,26 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
         llvm::all_of(visit.offsets, [&](std::int32_t at) { return at % instruction.shape.alignment() == 0; });
     if (pattern.scatter != 0 || !is_aligned || instruction.coverage == Coverage::unfollowed ||
         is_left_out(instruction, view.target())) {
-      visit.study->workload.leaves_out_data = true;
+      visit.profile->workload.leaves_out_data = true;
     } else {
-      found[{visit.study, instruction.shape, pattern.presence.possible, std::move(visit.offsets),
+      found[{visit.profile, instruction.shape, pattern.presence.possible, std::move(visit.offsets),
              view.source_of(instruction).has_one_pitch}] += visit.times;
     }
   });
   for (const auto& [key, times] : found) {
-    const auto& [study, shape, lanes, offsets, has_one_pitch] = key;
-    study->workload.samples.push_back({shape, lanes, offsets, times, has_one_pitch});
+    const auto& [profile, shape, lanes, offsets, has_one_pitch] = key;
+    profile->workload.samples.push_back({shape, lanes, offsets, times, has_one_pitch});
   }
 }
 
-void note_touches(const KernelView& as_written, const EvaluationRequest& request, std::vector<ArrayStudy>& studies) {
-  std::map<std::pair<ArrayStudy*, unsigned>, Touches> found;
-  Walk walk(as_written, request, studies);
+void note_touches(const KernelView& as_written, const EvaluationRequest& request, std::vector<ArrayProfile>& profiles) {
+  std::map<std::pair<ArrayProfile*, unsigned>, TouchedOffsets> found;
+  Walk walk(as_written, request, profiles);
   walk.for_each([&](Visit& visit) {
     const Presence& presence = visit.pattern->presence;
-    Touches& touches = found[{visit.study, visit.instruction}];
+    TouchedOffsets& touches = found[{visit.profile, visit.instruction}];
     touches.is_known &= visit.is_known();
-    visit.study->is_certain &= visit.is_known() && presence.sure == presence.possible;
+    visit.profile->is_certain &= visit.is_known() && presence.sure == presence.possible;
     auto offset = visit.offsets.begin();
     for (const unsigned lane : EachLane(presence.possible)) touches.offsets_and_lanes.emplace_back(*offset++, lane);
   });
@@ -128,16 +128,16 @@ void note_touches(const KernelView& as_written, const EvaluationRequest& request
     touches.is_known &= walk.is_complete();
     key.first->as_written.push_back(std::move(touches));
   }
-  for (ArrayStudy& study : studies) study.is_certain &= walk.is_complete() && !walk.has_assumed();
+  for (ArrayProfile& profile : profiles) profile.is_certain &= walk.is_complete() && !walk.has_assumed();
 }
 
-void test_padding(const KernelView& as_written, EvaluationRequest request, std::vector<ArrayStudy>& studies) {
+void test_padding(const KernelView& as_written, EvaluationRequest request, std::vector<ArrayProfile>& profiles) {
   request.launch = {.block = partial(request.block)};
   request.assumes = false;
-  std::set<const ArrayStudy*> in_use;
-  Walk walk(as_written, request, studies);
+  std::set<const ArrayProfile*> in_use;
+  Walk walk(as_written, request, profiles);
   walk.for_each([&](Visit& visit) {
-    const ArrayShape& shape = visit.study->workload.shape;
+    const ArrayShape& shape = visit.profile->workload.shape;
     const std::int64_t last_byte = as_written.lowered().instructions[visit.instruction].shape.bytes - 1;
     const auto is_padding = [&](std::int64_t at) {
       return at / shape.element_bytes % shape.row() >= shape.row() - shape.padding;
@@ -145,43 +145,44 @@ void test_padding(const KernelView& as_written, EvaluationRequest request, std::
     if (shape.padding != 0 &&
         (shape.padding < 0 || !visit.is_known() ||
          llvm::any_of(visit.offsets, [&](std::int64_t at) { return is_padding(at) || is_padding(at + last_byte); })))
-      in_use.insert(visit.study);
+      in_use.insert(visit.profile);
   });
-  for (ArrayStudy& study : studies)
-    study.padding_is_unused |= walk.is_complete() && !walk.has_assumed() && !in_use.contains(&study);
+  for (ArrayProfile& profile : profiles)
+    profile.padding_is_unused |= walk.is_complete() && !walk.has_assumed() && !in_use.contains(&profile);
 }
 
 }  // namespace
 
-std::vector<ArrayStudy> study_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
-                                     EvaluationRequest request, bool launch_may_differ,
-                                     const std::set<std::string>& names, bool touches_only) {
+std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
+                                         EvaluationRequest request, bool launch_may_differ,
+                                         const std::set<std::string>& names, bool touches_only) {
   const LoweredKernel& kernel = view.lowered();
-  std::vector<ArrayStudy> studies;
+  std::vector<ArrayProfile> profiles;
   for (const std::string& name : names) {
     for (auto& [source, shape] : view.arrays_named(name)) {
       const std::int64_t spare =
           view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
-      studies.push_back({.source = std::move(source),
-                         .workload = {shape, {}, spare},
-                         .is_certain = !launch_may_differ,
-                         .padding_is_unused = shape.padding == 0,
-                         .is_beside_dynamic = llvm::is_contained(
-                             llvm::map_range(kernel.shared_objects, std::mem_fn(&SharedObject::bytes)), 0)});
+      profiles.push_back({.source = std::move(source),
+                          .workload = {shape, {}, spare},
+                          .is_certain = !launch_may_differ,
+                          .padding_is_unused = shape.padding == 0,
+                          .is_beside_dynamic = llvm::is_contained(
+                              llvm::map_range(kernel.shared_objects, std::mem_fn(&SharedObject::bytes)), 0)});
     }
   }
-  if (studies.empty()) return studies;
+  if (profiles.empty()) return profiles;
 
   request.period = kWholeAddresses;
   request.steps /= kBudgetDivisor;
-  if (!touches_only) take_samples(view, request, studies);
-  if (llvm::none_of(studies, [](const ArrayStudy& study) { return study.source.obstacle.empty(); })) return studies;
+  if (!touches_only) take_samples(view, request, profiles);
+  if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return profile.source.obstacle.empty(); }))
+    return profiles;
   const KernelView plain = as_written();
-  note_touches(plain, request, studies);
+  note_touches(plain, request, profiles);
   if (!touches_only && !launch_may_differ &&
-      llvm::any_of(studies, [](const ArrayStudy& study) { return study.workload.shape.padding > 0; }))
-    test_padding(plain, request, studies);
-  return studies;
+      llvm::any_of(profiles, [](const ArrayProfile& profile) { return profile.workload.shape.padding > 0; }))
+    test_padding(plain, request, profiles);
+  return profiles;
 }
 
 }  // namespace lds

@@ -55,7 +55,7 @@ class GlobalAnalyser {
     for (const GlobalRow& row : llvm::make_second_range(rows_)) {
       result.prediction.global_accesses.push_back(row.access);
       if (row.sectors > 0 && row.sectors >= view_.thresholds().sector_waste * row.fewest_sectors)
-        result.observations.push_back(advise(row));
+        result.findings.push_back(advise(row));
     }
   }
 
@@ -87,7 +87,7 @@ class GlobalAnalyser {
             Count{least.sectors, most.sectors} * execution.times};
   }
 
-  Observation advise(const GlobalRow& row) const {
+  LaunchFinding advise(const GlobalRow& row) const {
     const Fact& sector = view_.target().sector_bytes;
     const double used = row.distinct_bytes / (row.sectors * sector.value);
     const std::string& array = row.access.array;

@@ -12,7 +12,7 @@ void apply_config(const Config& config, Finding& finding) {
   const auto chosen = config.severities.find(finding.code);
   if (chosen == config.severities.end()) return;
   if (!chosen->second) {
-    finding.silencer = Silencer::config;
+    finding.suppressed_by = SuppressedBy::config;
   } else if (finding.code != FindingCode::bank_conflict || finding.severity == Severity::warning) {
     finding.severity = *chosen->second;  // A conflict below the thresholds stays a note.
   }
@@ -24,15 +24,15 @@ class Sifter {
       : files_(files), texts_(texts), options_(options) {}
 
   void sift() {
-    for (AnalysedFile& file : files_) excuse_errors_of_others(file.result.gaps);
+    for (AnalysedFile& file : files_) excuse_errors_of_others(file.result.diagnostics);
     apply_comments();
-    const std::vector<Remark> remarks = gather_remarks();
-    for (const Remark& remark : remarks) {
-      apply_config(*configs_.of_file(remark.file), *remark.finding);
-      if (is_excluded(remark.file)) remark.finding->silencer = Silencer::exclusion;
+    const std::vector<FindingRef> refs = gather_findings();
+    for (const FindingRef& ref : refs) {
+      apply_config(*configs_.of_file(ref.file), *ref.finding);
+      if (is_excluded(ref.file)) ref.finding->suppressed_by = SuppressedBy::exclusion;
     }
     if (options_.baseline)
-      options_.baseline->silence(remarks, all_kernels(),
+      options_.baseline->silence(refs, all_kernels(),
                                  [&](const std::string& file) -> llvm::StringRef { return texts_.of(file); });
   }
 
@@ -50,24 +50,25 @@ class Sifter {
   }
 
   /// Those of a whole file stay, since it may be the way to a header that is ours.
-  void excuse_errors_of_others(FileGaps& gaps) {
-    std::erase_if(gaps.errors, [&](const Failure& error) {
+  void excuse_errors_of_others(FileDiagnostics& diagnostics) {
+    std::erase_if(diagnostics.errors, [&](const Failure& error) {
       if (error.location.line == 0 || !is_anothers(identity(error.location.file))) return false;
-      gaps.notes.push_back({FindingCode::not_analysed, Severity::note, error.location, error.message, error.excerpt});
+      diagnostics.notes.push_back(
+          {FindingCode::not_analysed, Severity::note, error.location, error.message, error.excerpt});
       return true;
     });
   }
 
-  std::vector<Remark> gather_remarks() {
-    std::vector<Remark> remarks;
+  std::vector<FindingRef> gather_findings() {
+    std::vector<FindingRef> refs;
     for (AnalysedFile& file : files_) {
-      for (Finding& note : file.result.gaps.notes) remarks.push_back({&note, identity(note.location.file)});
+      for (Finding& note : file.result.diagnostics.notes) refs.push_back({&note, identity(note.location.file)});
       for (LaunchResult& launch : file.result.launches) {
-        for (Observation& each : launch.observations)
-          remarks.push_back({&each.finding, identity(each.finding.location.file), &launch.prediction});
+        for (LaunchFinding& each : launch.findings)
+          refs.push_back({&each.finding, identity(each.finding.location.file), &launch.prediction});
       }
     }
-    return remarks;
+    return refs;
   }
 
   std::vector<const KernelPrediction*> all_kernels() const {
@@ -80,13 +81,13 @@ class Sifter {
 
   std::map<std::string, FileFacts> gather_facts() {
     std::map<std::string, FileFacts> facts;
-    for (const Remark& remark : gather_remarks()) {
-      facts[remark.file].remarks.push_back(remark);
-      if (remark.finding->code == FindingCode::not_analysed) facts[remark.file].is_whole = false;
+    for (const FindingRef& ref : gather_findings()) {
+      facts[ref.file].refs.push_back(ref);
+      if (ref.finding->code == FindingCode::not_analysed) facts[ref.file].is_whole = false;
     }
     for (const AnalysedFile& file : files_) {
-      for (const Failure& error : file.result.gaps.errors) facts[identity(error.location.file)].is_whole = false;
-      for (const SkippedKernel& kernel : file.result.gaps.skipped)
+      for (const Failure& error : file.result.diagnostics.errors) facts[identity(error.location.file)].is_whole = false;
+      for (const SkippedKernel& kernel : file.result.diagnostics.skipped)
         facts[identity(kernel.location.file)].is_whole = false;
       for (const LaunchResult& launch : file.result.launches) {
         for (const SharedAccess& access : launch.prediction.accesses)
@@ -104,7 +105,7 @@ class Sifter {
 
   void apply_comments() {
     std::map<std::string, FileFacts> facts = gather_facts();
-    FileGaps added;
+    FileDiagnostics added;
     for (const std::string& file : files_seen(files_)) {
       const Directives directives = read_directives({spelling_of(file), texts_.of(file)});
       if (is_excluded(file)) continue;
@@ -114,8 +115,8 @@ class Sifter {
       llvm::append_range(added.errors, directives.faults);
       llvm::append_range(added.notes, apply_directives(directives, own));
     }
-    llvm::append_range(files_.back().result.gaps.errors, added.errors);
-    llvm::append_range(files_.back().result.gaps.notes, added.notes);
+    llvm::append_range(files_.back().result.diagnostics.errors, added.errors);
+    llvm::append_range(files_.back().result.diagnostics.notes, added.notes);
   }
 
   std::vector<AnalysedFile>& files_;

@@ -42,7 +42,7 @@ std::optional<CompilerOutput> ask_compiler(const ParseRequest& source, const Lin
     return CompilerOutput{llvm::sys::path::filename(compiler_name(request, target)).str(),
                           list_with_user_compiler(request, target, source.flags)};
   } catch (const InputError& error) {
-    result.gaps.errors.push_back({{file.path}, error.what()});
+    result.diagnostics.errors.push_back({{file.path}, error.what()});
     return std::nullopt;
   }
 }
@@ -71,22 +71,22 @@ class Compilation {
     std::vector<Failure> impossible_instances;
     for (const auto& [index, kernel] : llvm::enumerate(kernels_)) {
       try {
-        llvm::append_range(kernel->name.ends_with('>') ? impossible_instances : result_.gaps.errors,
+        llvm::append_range(kernel->name.ends_with('>') ? impossible_instances : result_.diagnostics.errors,
                            analyse_kernel(index));
       } catch (const InputError& error) {
-        result_.gaps.errors.push_back({kernel->location, error.what()});
-        result_.gaps.skipped.insert({kernel->location, kernel->name});
+        result_.diagnostics.errors.push_back({kernel->location, error.what()});
+        result_.diagnostics.skipped.insert({kernel->location, kernel->name});
       }
     }
     // A dispatch over sizes may well instantiate one that it never picks.
-    llvm::copy_if(impossible_instances, std::back_inserter(result_.gaps.errors), [&](const Failure& fault) {
+    llvm::copy_if(impossible_instances, std::back_inserter(result_.diagnostics.errors), [&](const Failure& fault) {
       return llvm::none_of(result_.launches, [&](const LaunchResult& launch) {
         return launch.prediction.launched_at == fault.location && launch.prediction.architecture == target.name;
       });
     });
   }
 
-  void study(const std::set<std::string>& names) {
+  void profile(const std::set<std::string>& names) {
     // What the command line says need not be what the program does.
     const bool is_overridden = options_.overrides.block || !options_.overrides.arguments.empty();
     const auto has_one = [&](const LoweredKernel& code) {
@@ -94,7 +94,7 @@ class Compilation {
     };
     for (const Analysed& launch : analysed_) {
       const KernelView view = view_of(launch.kernel, lowered_->kernels()[launch.kernel]);
-      result_.launches[launch.result].arrays = study_arrays(
+      result_.launches[launch.result].arrays = profile_arrays(
           view, [&] { return as_written(launch.kernel, has_one); }, request_for(view, launch.plan, options_.limits),
           launch.plan.block_is_assumed || is_overridden, names, options_.limits.checks_edit);
     }
@@ -115,9 +115,9 @@ class Compilation {
 
   void bar_edits(const ArraySource& array, const Kernel& unanalysed_user) {
     for (const Analysed& launch : analysed_) {
-      for (ArrayStudy& study : result_.launches[launch.result].arrays) {
-        if (study.source.location == array.location && study.source.obstacle.empty())
-          study.source.obstacle =
+      for (ArrayProfile& profile : result_.launches[launch.result].arrays) {
+        if (profile.source.location == array.location && profile.source.obstacle.empty())
+          profile.source.obstacle =
               fmt::format("'{}' uses it too, and was not analysed", shortened(unanalysed_user.name));
       }
     }
@@ -154,8 +154,8 @@ class Compilation {
     }
     const std::optional<KernelView> plain =
         may_have_deleted(code) ? std::optional(as_written(index, may_have_deleted)) : std::nullopt;
-    const std::vector<Observation> differences =
-        output_ ? compare_instructions(view, output_->listing, output_->compiler) : std::vector<Observation>();
+    const std::vector<LaunchFinding> differences =
+        output_ ? compare_instructions(view, output_->listing, output_->compiler) : std::vector<LaunchFinding>();
     std::vector<Failure> impossible;
     for (auto [number, plan] : llvm::enumerate(plan_launches(kernel, code.block_hints, options_.overrides))) {
       if (!task_.launches.empty()) {
@@ -172,7 +172,7 @@ class Compilation {
       LaunchResult& launch =
           result_.launches.emplace_back(analyse_launch(view, plain ? &*plain : nullptr, plan, options_.limits));
       launch.number = number;
-      llvm::append_range(launch.observations, differences);
+      llvm::append_range(launch.findings, differences);
       if (output_)
         launch.prediction.instruction_source =
             differences.empty() ? InstructionSource::confirmed : InstructionSource::contradicted;
@@ -197,9 +197,8 @@ class Compilation {
 std::set<std::string> arrays_to_study(const FileTask& task, const FileResult& result) {
   std::set<std::string> names = task.arrays;
   for (const LaunchResult& launch : result.launches) {
-    for (const Observation& observation : launch.observations) {
-      if (observation.finding.severity == Severity::warning && task.launches.empty())
-        names.insert(observation.finding.array);
+    for (const LaunchFinding& found : launch.findings) {
+      if (found.finding.severity == Severity::warning && task.launches.empty()) names.insert(found.finding.array);
     }
   }
   return names;
@@ -217,7 +216,7 @@ FileResult analyse_file(const FileTask& task, const FileSetting& setting, const 
                        .only_kernel = options.kernel,
                        .configured = input.config->launches,
                        .incoming = task.incoming,
-                       .wanted_outside = task.wanted_outside,
+                       .wanted_externals = task.wanted_externals,
                        .edited_texts = task.edited_texts,
                        .cache = options.cache.get(),
                        .witnesses = &witnesses};
@@ -237,17 +236,17 @@ FileResult analyse_file(const FileTask& task, const FileSetting& setting, const 
       const TranslationUnit& unit = compilations.emplace_back(request, task, options, result).unit();
       result.links = unit.links();
       if (const std::optional<Headers> headers = unit.headers_to_repeat()) result.headers[target.name] = *headers;
-      if (!task.wanted_outside.empty()) break;
-      llvm::append_range(result.gaps.errors, unit.gaps().errors);
-      llvm::append_range(result.gaps.notes, unit.gaps().notes);
-      result.gaps.skipped.insert(unit.gaps().skipped.begin(), unit.gaps().skipped.end());
+      if (!task.wanted_externals.empty()) break;
+      llvm::append_range(result.diagnostics.errors, unit.diagnostics().errors);
+      llvm::append_range(result.diagnostics.notes, unit.diagnostics().notes);
+      result.diagnostics.skipped.insert(unit.diagnostics().skipped.begin(), unit.diagnostics().skipped.end());
       compilations.back().analyse();
     }
     // An array that conflicts on one architecture is edited for all.
     if (options.finds_fixes) result.studied = arrays_to_study(task, result);
-    for (Compilation& compilation : compilations) compilation.study(result.studied);
+    for (Compilation& compilation : compilations) compilation.profile(result.studied);
   } catch (const InputError& error) {
-    result.gaps.errors.push_back({{input.file.path}, error.what()});
+    result.diagnostics.errors.push_back({{input.file.path}, error.what()});
   }
   return result;
 }

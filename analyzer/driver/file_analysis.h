@@ -14,7 +14,7 @@ using HeadersChosen = std::map<std::string, Headers>;
 
 struct FileResult {
   std::vector<LaunchResult> launches;
-  FileGaps gaps;
+  FileDiagnostics diagnostics;
   FileLinks links;
   std::set<std::string> parameter_names;
   std::vector<Architecture> targets;
@@ -25,9 +25,9 @@ struct FileResult {
 /// What the other files of a run have to say to one.
 struct FileTask {
   const Input* input = nullptr;
-  std::vector<OutsideCall> incoming;
+  std::vector<ExternalCall> incoming;
   std::set<std::string>
-      wanted_outside;                  ///< If there are any, only their calls are looked for, and nothing is analysed.
+      wanted_externals;                ///< If there are any, only their calls are looked for, and nothing is analysed.
   std::map<LaunchKey, Dim3> launches;  ///< If there are any, only these are analysed, and with these blocks.
   std::set<std::string> arrays;        ///< To be studied, beside those with a warning.
   EditedTexts edited_texts;            ///< They win over those of the options.

@@ -29,13 +29,13 @@ Declaration declaration_of(const ArraySource& source) {
 }
 
 /// Of the launch's arrays of that name, the one that is declared last before the access. Null if there is none.
-const ArrayStudy* study_behind(const Finding& finding, const LaunchResult& launch) {
+const ArrayProfile* study_behind(const Finding& finding, const LaunchResult& launch) {
   if (finding.code != FindingCode::bank_conflict || finding.severity != Severity::warning ||
-      finding.silencer != Silencer::nothing)
+      finding.suppressed_by != SuppressedBy::nothing)
     return nullptr;
-  const auto likelihood = [&](const ArrayStudy& study) {
-    const Location& declared = study.source.location;
-    return std::tuple(study.source.name == finding.array,
+  const auto likelihood = [&](const ArrayProfile& profile) {
+    const Location& declared = profile.source.location;
+    return std::tuple(profile.source.name == finding.array,
                       declared.file == finding.location.file && declared < finding.location, declared.line);
   };
   const auto best = std::ranges::max_element(launch.arrays, {}, likelihood);
@@ -113,11 +113,11 @@ class FixSearch {
       for (LaunchResult& launch : file.result.launches) {
         file_of_[&launch] = &file;
         latest_[&launch] = &launch.prediction;
-        for (Observation& observation : launch.observations) {
-          const ArrayStudy* study = study_behind(observation.finding, launch);
-          if (study == nullptr) continue;
-          observation.finding.fix = numbers_.try_emplace(declaration_of(study->source), numbers_.size()).first->second;
-          names_by_file_[study->source.file].insert(study->source.name);
+        for (LaunchFinding& found : launch.findings) {
+          const ArrayProfile* profile = study_behind(found.finding, launch);
+          if (profile == nullptr) continue;
+          found.finding.fix = numbers_.try_emplace(declaration_of(profile->source), numbers_.size()).first->second;
+          names_by_file_[profile->source.file].insert(profile->source.name);
         }
       }
     }
@@ -154,8 +154,8 @@ class FixSearch {
     std::vector<std::vector<Subject::Use>> uses(numbers_.size());
     for (const AnalysedFile& file : files_) {
       for (const LaunchResult& launch : file.result.launches) {
-        for (const auto& [index, study] : llvm::enumerate(launch.arrays)) {
-          const auto number = numbers_.find(declaration_of(study.source));
+        for (const auto& [index, profile] : llvm::enumerate(launch.arrays)) {
+          const auto number = numbers_.find(declaration_of(profile.source));
           if (number == numbers_.end()) continue;
           uses[number->second].push_back(
               {&launch, index,

@@ -15,13 +15,13 @@ namespace {
 /// All that a result depends on, but for what its witnesses cover. The bindings name every field, so that a new one is
 /// not forgotten here.
 std::string key_of(const FileTask& task, const FileSetting& setting, const LintOptions& options) {
-  const auto& [input, incoming, wanted_outside, launches, arrays, own_edits, headers] = task;
+  const auto& [input, incoming, wanted_externals, launches, arrays, own_edits, headers] = task;
   const auto& [architectures, kernel, overrides, flags, limits, process_limits, confirm_with, ranks, finds_fixes, edits,
                baseline, own_files, cache] = options;
   const auto& [file, is_named, own_flags, project, config] = *input;
   const auto& [folder, configured_targets, configured_flags, hints, thresholds, severities, exclusions] = *config;
   const auto of_file = std::tie(file, setting, hints, thresholds);
-  const auto of_task = std::tie(incoming, wanted_outside, launches, arrays, own_edits, headers);
+  const auto of_task = std::tie(incoming, wanted_externals, launches, arrays, own_edits, headers);
   const auto of_run = std::tie(kernel, overrides, limits, finds_fixes, edits);
   return to_bytes(of_file, of_task, of_run, identity_of(file.path), project != nullptr, identity_of("."),
                   resource_folder(), find_cuda_toolkit(), clang_environment());
@@ -29,7 +29,7 @@ std::string key_of(const FileTask& task, const FileSetting& setting, const LintO
 
 FileResult failure_of(const FileTask& task, const std::string& message) {
   const Location file = {task.input->file.path};
-  return {.gaps = {.errors = {{file, message}}, .skipped = {{file}}}};
+  return {.diagnostics = {.errors = {{file, message}}, .skipped = {{file}}}};
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::vector<FileResult> analyse_apart(std::span<const FileTask> tasks, const Lin
     try {
       setting = setting_of(*task.input, options);
     } catch (const InputError& error) {
-      results[index].gaps.errors.push_back({{task.input->file.path}, error.what()});
+      results[index].diagnostics.errors.push_back({{task.input->file.path}, error.what()});
       continue;
     }
     const std::string key = cache != nullptr ? key_of(task, setting, options) : "";

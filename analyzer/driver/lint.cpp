@@ -55,18 +55,18 @@ class Merger {
 
     // One file may leave idle a template that another instantiates.
     std::set<Location> covered;
-    for (const SkippedKernel& kernel : result.gaps.skipped) {
+    for (const SkippedKernel& kernel : result.diagnostics.skipped) {
       if (analysed_.contains({kernel.location, kernel.name})) {
         covered.insert(kernel.location);
       } else {
         skipped_.insert(kernel);
       }
     }
-    for (Finding& note : result.gaps.notes) {
+    for (Finding& note : result.diagnostics.notes) {
       if (note.code != FindingCode::not_analysed || !covered.contains(note.location))
         builder_.add_note(std::move(note));
     }
-    for (Failure& failure : result.gaps.errors) {
+    for (Failure& failure : result.diagnostics.errors) {
       if (failed_.emplace(failure.location, failure.message).second) failures_.push_back(std::move(failure));
     }
   }
@@ -115,8 +115,8 @@ Report lint(std::span<const Input> inputs, const LintOptions& options) {
   std::set<std::string> parameter_names;
   for (auto& [task, result] : files) {
     const Input* input = task.input;
-    if (input->is_named && result.launches.empty() && result.gaps.skipped.empty() && result.gaps.errors.empty() &&
-        !options.kernel && !llvm::is_contained(without_kernels, input->file.path))
+    if (input->is_named && result.launches.empty() && result.diagnostics.skipped.empty() &&
+        result.diagnostics.errors.empty() && !options.kernel && !llvm::is_contained(without_kernels, input->file.path))
       without_kernels.push_back(input->file.path);
     parameter_names.merge(result.parameter_names);
   }

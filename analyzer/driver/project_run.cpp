@@ -57,7 +57,7 @@ class ProjectRun {
       // A second look that fails takes nothing from the first.
       FileResult& known = results_[task.input];
       if (result.launches.empty() && !known.launches.empty()) {
-        llvm::append_range(known.gaps.errors, result.gaps.errors);
+        llvm::append_range(known.diagnostics.errors, result.diagnostics.errors);
       } else {
         known = std::move(result);
       }
@@ -89,7 +89,7 @@ class ProjectRun {
 
   /// The calls of other files' functions that launch kernels with shared memory. Which those are is known only now, so
   /// the files that name one are parsed again.
-  std::vector<std::pair<const Input*, OutsideCall>> find_calls() {
+  std::vector<std::pair<const Input*, ExternalCall>> find_calls() {
     std::set<std::string> wanted;
     for (const auto& [input, result] : results_) {
       for (const std::string& name : result.links.entry_points) definers_.emplace(name, input);
@@ -102,13 +102,14 @@ class ProjectRun {
       const auto known = results_.find(&input);
       for (const std::string& name : wanted) {
         const bool is_own = known != results_.end() && known->second.links.entry_points.contains(name);
-        if (!is_own && !is_header(input.file.path) && mentions(input.file.text, name)) task.wanted_outside.insert(name);
+        if (!is_own && !is_header(input.file.path) && mentions(input.file.text, name))
+          task.wanted_externals.insert(name);
       }
-      if (!task.wanted_outside.empty()) tasks.push_back(std::move(task));
+      if (!task.wanted_externals.empty()) tasks.push_back(std::move(task));
     }
-    std::vector<std::pair<const Input*, OutsideCall>> calls;
+    std::vector<std::pair<const Input*, ExternalCall>> calls;
     for (const auto& [task, result] : llvm::zip(tasks, analyse_apart(tasks, options_))) {
-      for (const OutsideCall& call : result.links.outside_calls) {
+      for (const ExternalCall& call : result.links.external_calls) {
         if (!call.is_launch) calls.emplace_back(task.input, call);
       }
     }
@@ -116,10 +117,10 @@ class ProjectRun {
   }
 
   void pass_calls_on() {
-    std::vector<std::pair<const Input*, OutsideCall>> calls = find_calls();
+    std::vector<std::pair<const Input*, ExternalCall>> calls = find_calls();
     for (const auto& [input, result] : results_) {
       for (const LaunchResult& launch : result.launches) definers_.emplace(plain_name(launch.prediction.name), input);
-      for (const OutsideCall& call : result.links.outside_calls) calls.emplace_back(input, call);
+      for (const ExternalCall& call : result.links.external_calls) calls.emplace_back(input, call);
     }
     for (const auto& [caller, call] : calls) {
       if (const Input* definer = definer_of(plain_name(call.callee), *caller)) incoming_[definer].push_back(call);
@@ -134,7 +135,7 @@ class ProjectRun {
   const LintOptions& options_;
   std::map<const Input*, FileResult> results_;
   std::multimap<std::string, const Input*> definers_;
-  std::map<const Input*, std::vector<OutsideCall>> incoming_;
+  std::map<const Input*, std::vector<ExternalCall>> incoming_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class ReportBuilder {
  private:
   Report report_;
   /// By place, code, architecture and array.
-  std::map<std::tuple<Location, FindingCode, std::string, std::string>, Observation> findings_;
+  std::map<std::tuple<Location, FindingCode, std::string, std::string>, LaunchFinding> findings_;
 };
 
 }  // namespace lds

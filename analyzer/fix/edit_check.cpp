@@ -42,7 +42,7 @@ std::optional<std::string> setback(const KernelPrediction& before, const KernelP
   return std::nullopt;
 }
 
-bool reaches_same_elements(const ArrayStudy& before, const ArrayStudy& after, const ArrayShape& shape,
+bool reaches_same_elements(const ArrayProfile& before, const ArrayProfile& after, const ArrayShape& shape,
                            const Layout& layout) {
   if (before.as_written.size() != after.as_written.size()) return false;
   for (std::size_t i = 0; i < before.as_written.size(); ++i) {
@@ -61,17 +61,19 @@ constexpr std::string_view kRestsOnMerging =
 
 auto wide_accesses(const Subject::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
-    return use.target->vendor == Vendor::nvidia && access.array == use.study().source.name &&
-           std::cmp_greater(access.bytes, use.study().workload.shape.element_bytes);
+    return use.target->vendor == Vendor::nvidia && access.array == use.profile().source.name &&
+           std::cmp_greater(access.bytes, use.profile().workload.shape.element_bytes);
   });
 }
 
 /// Of a launch's arrays that have one name, the one that stands where the use's does.
-const ArrayStudy* twin_of(const Subject::Use& use, const LaunchResult& after) {
-  const auto is_namesake = [&](const ArrayStudy& study) { return study.source.name == use.study().source.name; };
+const ArrayProfile* twin_of(const Subject::Use& use, const LaunchResult& after) {
+  const auto is_namesake = [&](const ArrayProfile& profile) {
+    return profile.source.name == use.profile().source.name;
+  };
   auto rank = std::count_if(use.launch->arrays.begin(), use.launch->arrays.begin() + use.array, is_namesake);
-  for (const ArrayStudy& study : after.arrays) {
-    if (is_namesake(study) && rank-- == 0) return &study;
+  for (const ArrayProfile& profile : after.arrays) {
+    if (is_namesake(profile) && rank-- == 0) return &profile;
   }
   return nullptr;
 }
@@ -103,9 +105,9 @@ std::optional<std::string> fault_of_edit(const Subject& subject, std::size_t use
   if (after == nullptr)
     return fmt::format("with the edit, '{}' does not compile, fit or come through the analysis",
                        shortened(before.name));
-  const ArrayStudy* twin = twin_of(subject.uses()[use], *after);
+  const ArrayProfile* twin = twin_of(subject.uses()[use], *after);
   if (twin == nullptr ||
-      !reaches_same_elements(subject.uses()[use].study(), *twin, subject.workloads()[use].shape, layout))
+      !reaches_same_elements(subject.uses()[use].profile(), *twin, subject.workloads()[use].shape, layout))
     return "with the edit, an access is not seen to reach the same elements; an index may run past its row";
   // Edits move lines, so the merged accesses of the later analysis can only be counted.
   const auto count_wide = [&](const KernelPrediction& kernel) {

@@ -43,10 +43,10 @@ class Writer {
   }
 
  private:
-  std::size_t offset_of(const Passage& passage) {
-    const auto [line, column] = passage.start;
+  std::size_t offset_of(const SourceSpan& span) {
+    const auto [line, column] = span.start;
     const std::size_t offset = line <= line_starts_.size() ? line_starts_[line - 1] + column - 1 : text_.size();
-    if (text_.substr(offset).starts_with(passage.text)) return offset;
+    if (text_.substr(offset).starts_with(span.text)) return offset;
     result_.refusal = fmt::format("line {} is not as it was analysed", line);
     return 0;
   }
@@ -71,8 +71,8 @@ class Writer {
 
   std::string changed_extent() const {
     const Extent& extent = source_.extent;
-    const std::string& old = extent.passage.text;
-    const std::string sum = enclosed(old, extent.binding == Binding::looser);
+    const std::string& old = extent.span.text;
+    const std::string sum = enclosed(old, extent.precedence == Precedence::looser);
     std::string first_addend = old.substr(0, extent.first_addend_end);
     if (layout_.drops_padding && !first_addend.empty()) return first_addend;
     if (layout_.drops_padding) return fmt::to_string(shape_.row() - shape_.padding);
@@ -81,7 +81,7 @@ class Writer {
     if (layout_.run != 0) {
       return sum +
              spelt(fmt::format(" + $c / {}{}", layout_.run, layout_.pad == 1 ? "" : fmt::format(" * {}", layout_.pad)),
-                   "", enclosed(old, extent.binding != Binding::operand));
+                   "", enclosed(old, extent.precedence != Precedence::operand));
     }
     if (layout_.pad == 0) return "";
     const llvm::StringRef last_addend = llvm::StringRef(old).substr(first_addend.size()).ltrim("+ \t");
@@ -92,7 +92,7 @@ class Writer {
   }
 
   void write_extent() {
-    const Passage& old = source_.extent.passage;
+    const SourceSpan& old = source_.extent.span;
     result_.new_extent = changed_extent();
     if (!result_.new_extent.empty()) result_.edits.push_back({offset_of(old), old.text.size(), result_.new_extent});
   }
@@ -100,10 +100,10 @@ class Writer {
   /// A swizzle would leave a shorter or an odd row, so where the length may change, it is made to depend on that.
   std::string swizzle_condition() const {
     if (layout_.terms.empty() || source_.extent.is_literal) return "";
-    const std::string& length = result_.new_extent.empty() ? source_.extent.passage.text : result_.new_extent;
+    const std::string& length = result_.new_extent.empty() ? source_.extent.span.text : result_.new_extent;
     if (llvm::all_of(length, llvm::isDigit)) return "";
     const bool is_name = llvm::all_of(length, [](char c) { return llvm::isAlnum(c) || c == '_'; });
-    const bool is_operand = result_.new_extent.empty() ? source_.extent.binding == Binding::operand : is_name;
+    const bool is_operand = result_.new_extent.empty() ? source_.extent.precedence == Precedence::operand : is_name;
     return fmt::format("{} % {} == 0", enclosed(length, !is_operand), layout_.swizzle_span());
   }
 
@@ -150,14 +150,15 @@ class Writer {
     const std::string mask = condition.empty() ? "" : unused_name("_swizzle");
     add_helper(mask.empty() ? ""
                             : fmt::format("constexpr int {} = {} ? {} : 0;", mask, condition, layout_.terms[0].mask));
-    for (const auto& [passage, indices] : llvm::make_second_range(source_.subscripts)) {
+    for (const auto& [span, indices] : llvm::make_second_range(source_.subscripts)) {
       const auto operand = [&](const Index& index) {
-        return enclosed(passage.text.substr(index.begin, index.end - index.begin), index.binding != Binding::operand);
+        return enclosed(span.text.substr(index.begin, index.end - index.begin),
+                        index.precedence != Precedence::operand);
       };
-      const std::size_t start = offset_of(passage);
+      const std::size_t start = offset_of(span);
       const Index& column = indices.back();
       if (operand(column) == "0" && llvm::none_of(layout_.terms, std::mem_fn(&XorTerm::of_row))) continue;
-      const bool encloses = column.binding > (layout_.run != 0 ? Binding::sum : Binding::operand);
+      const bool encloses = column.precedence > (layout_.run != 0 ? Precedence::sum : Precedence::operand);
       if (encloses) result_.edits.push_back({start + column.begin, 0, "("});
       result_.edits.push_back({start + column.end, 0,
                                (encloses ? ")" : "") + suffix(indices.size() > 1 ? operand(indices.end()[-2]) : "",
@@ -182,13 +183,13 @@ class Writer {
                            fmt::join(indices, "][")));
 
     for (const Subscript& subscript : llvm::make_second_range(source_.subscripts)) {
-      const std::size_t start = offset_of(subscript.passage);
+      const std::size_t start = offset_of(subscript.span);
       std::size_t from = 0;
       for (const Index& index : subscript.indices) {
         result_.edits.push_back({start + from, index.begin - from, from == 0 ? name + "(" : ", "});
         from = index.end;
       }
-      result_.edits.push_back({start + from, subscript.passage.text.size() - from, ")"});
+      result_.edits.push_back({start + from, subscript.span.text.size() - from, ")"});
     }
   }
 

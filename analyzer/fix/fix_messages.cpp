@@ -17,7 +17,7 @@ constexpr std::size_t kMostEffectsShown = 4;
 FixEffect::State state_of(const Subject::Use& use, WeighedCycles cycles, std::int64_t bytes) {
   const Architecture& target = *use.target;
   FixEffect::State state{cycles, bytes};
-  if (target.occupancy && !use.study().is_beside_dynamic) {
+  if (target.occupancy && !use.profile().is_beside_dynamic) {
     const std::int64_t waves = (volume(use.launch->prediction.block) + target.wave_size - 1) / target.wave_size;
     state.blocks_per_unit = target.occupancy->blocks_that_fit(waves, bytes);
   }
@@ -162,7 +162,7 @@ Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& 
   fix.file = source.file;
   fix.edits = edit.edits;
 
-  const Passage& extent = source.extent.passage;
+  const SourceSpan& extent = source.extent.span;
   const unsigned begin = extent.start.second - 1;
   if (!edit.new_extent.empty() && llvm::StringRef(fix.excerpt.line).substr(begin).starts_with(extent.text)) {
     fix.location.column = extent.start.second;

@@ -6,29 +6,29 @@
 
 namespace lds {
 
-Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().study().source) {
-  const ArrayShape& first = uses_.front().study().workload.shape;
+Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().profile().source) {
+  const ArrayShape& first = uses_.front().profile().workload.shape;
   bool may_drop_padding = !source_.is_generic;
   bool is_certain = true;
   bool has_one_rank = true;
   for (const Use& use : uses_) {
-    const ArrayStudy& study = use.study();
-    source_.absorb(study.source);
-    workloads_.push_back(study.workload);
-    is_certain &= study.is_certain;
-    has_one_rank &= study.workload.shape.extents.size() == first.extents.size();
-    may_drop_padding &= study.padding_is_unused &&
-                        (source_.extent.first_addend_end != 0 || study.workload.shape.padding == first.padding);
+    const ArrayProfile& profile = use.profile();
+    source_.join(profile.source);
+    workloads_.push_back(profile.workload);
+    is_certain &= profile.is_certain;
+    has_one_rank &= profile.workload.shape.extents.size() == first.extents.size();
+    may_drop_padding &= profile.padding_is_unused &&
+                        (source_.extent.first_addend_end != 0 || profile.workload.shape.padding == first.padding);
   }
-  const bool is_sampled = std::ranges::all_of(uses_, [](const Use& use) { return use.study().is_sampled; });
+  const bool is_sampled = std::ranges::all_of(uses_, [](const Use& use) { return use.profile().is_sampled; });
   for (ArrayWorkload& workload : workloads_) {
     if (!may_drop_padding) workload.shape.padding = 0;
     if (!is_sampled) workload.samples.clear();  // A layout for some of the launches might harm the others.
   }
 
   if (!source_.obstacle.empty()) return;
-  const auto stray =
-      std::ranges::find_if(source_.mentions, [&](const Position& at) { return !source_.understood.contains(at); });
+  const auto stray = std::ranges::find_if(source_.mentions,
+                                          [&](const PhysicalLocation& at) { return !source_.understood.contains(at); });
   if (stray != source_.mentions.end()) {
     source_.obstacle = fmt::format("line {} names it in code that no kernel here is compiled with", stray->first);
   } else if (source_.first_row_line != 0 && !is_certain) {
@@ -46,7 +46,7 @@ std::vector<LayoutCase> Subject::cases() const {
 }
 
 LayoutConstraints Subject::constraints() const {
-  return {.grows = std::ranges::none_of(uses_, [](const Use& use) { return use.study().is_beside_dynamic; }),
+  return {.grows = std::ranges::none_of(uses_, [](const Use& use) { return use.profile().is_beside_dynamic; }),
           .changes_indices = source_.index_obstacle.empty(),
           .splits_fields = false,
           .splits_accesses = true,

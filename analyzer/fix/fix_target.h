@@ -17,7 +17,7 @@ class Subject {
     std::size_t array = 0;  ///< Into its studies.
     const Architecture* target = nullptr;
 
-    const ArrayStudy& study() const { return launch->arrays[array]; }
+    const ArrayProfile& profile() const { return launch->arrays[array]; }
   };
 
   explicit Subject(std::vector<Use> uses);

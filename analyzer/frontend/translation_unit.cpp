@@ -40,7 +40,7 @@ TranslationUnit::TranslationUnit(ParseRequest request) : request_(std::move(requ
   }
   links_.headers = reading_->parser().notes().files;
   list_kernels();
-  list_omissions(*reading_, request_, gaps_);
+  list_omissions(*reading_, request_, diagnostics_);
   if (!kernels_.empty() && may_launch_otherwise_on_host(*reading_)) take_launches_from_host_side();
 }
 
@@ -55,11 +55,11 @@ std::vector<SurveyedArray> TranslationUnit::arrays_of(const Kernel& kernel, cons
 
 void TranslationUnit::report_fatal(Failure error) {
   if (!is_header(request_.file.path)) {
-    gaps_.errors.push_back(std::move(error));
+    diagnostics_.errors.push_back(std::move(error));
     return;
   }
-  gaps_.skipped.insert(SkippedKernel{{request_.file.path}});
-  gaps_.notes.push_back(
+  diagnostics_.skipped.insert(SkippedKernel{{request_.file.path}});
+  diagnostics_.notes.push_back(
       {FindingCode::not_analysed, Severity::note, error.location,
        fmt::format("'{}' is not analysed, as it does not compile by itself: {}", request_.file.path, error.message),
        error.excerpt});
@@ -67,7 +67,7 @@ void TranslationUnit::report_fatal(Failure error) {
 
 void TranslationUnit::list_kernels() {
   HostRun host = HostInterpreter::find_launches(reading_->ast(), reading_->program(), request_.incoming);
-  links_.outside_calls = std::move(host.outside_calls);
+  links_.external_calls = std::move(host.external_calls);
   links_.entry_points = std::move(host.entry_points);
   for (const clang::FunctionDecl* function : reading_->program().kernels) {
     if (!reading_->is_wanted(*function) || reading_->damage().error_behind(*function) != nullptr) continue;
@@ -80,15 +80,16 @@ void TranslationUnit::list_kernels() {
     kernel.assumptions = assumptions();
     Hints found = hints_for(subject, *reading_, request_.configured);
     kernel.hints = std::move(found.hints);
-    llvm::append_range(gaps_.errors, found.faults);
+    llvm::append_range(diagnostics_.errors, found.faults);
 
     const llvm::Function* code = module().getFunction(kernel.symbol);
     if (code != nullptr && !code->isDeclaration()) {
       kernels_.push_back(std::move(kernel));
     } else {
-      gaps_.skipped.insert({kernel.location, kernel.name});
-      gaps_.notes.push_back({FindingCode::not_analysed, Severity::note, kernel.location,
-                             fmt::format("'{}' is not analysed: the compiler emits no code for it", kernel.name)});
+      diagnostics_.skipped.insert({kernel.location, kernel.name});
+      diagnostics_.notes.push_back(
+          {FindingCode::not_analysed, Severity::note, kernel.location,
+           fmt::format("'{}' is not analysed: the compiler emits no code for it", kernel.name)});
     }
   }
 }

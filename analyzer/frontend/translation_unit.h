@@ -31,7 +31,7 @@ class TranslationUnit {
   ~TranslationUnit();
 
   const std::vector<Kernel>& kernels() const { return kernels_; }
-  const FileGaps& gaps() const { return gaps_; }
+  const FileDiagnostics& diagnostics() const { return diagnostics_; }
   const FileLinks& links() const { return links_; }
 
   /// What a later request for the file may name, to spare the search for them.
@@ -57,7 +57,7 @@ class TranslationUnit {
   std::unique_ptr<Reading> reading_;
   std::optional<Headers> headers_to_repeat_;
   std::vector<Kernel> kernels_;
-  FileGaps gaps_;
+  FileDiagnostics diagnostics_;
   FileLinks links_;
   mutable std::optional<ArraySurvey> survey_;
 };

@@ -131,7 +131,8 @@ void excuse(std::vector<Suspect> suspects, std::vector<Entry> accepted, const st
       });
       if (entry == accepted.end()) return false;
       accepted.erase(entry);
-      for (Finding* finding : llvm::make_second_range(suspect.sightings)) finding->silencer = Silencer::baseline;
+      for (Finding* finding : llvm::make_second_range(suspect.sightings))
+        finding->suppressed_by = SuppressedBy::baseline;
       return true;
     });
   }
@@ -152,8 +153,8 @@ Baseline Baseline::read(const std::string& path) {
   return baseline;
 }
 
-Entry Baseline::entry_for(const Remark& remark, TextOf text_of) const {
-  const auto& [finding, file, kernel] = remark;
+Entry Baseline::entry_for(const FindingRef& ref, TextOf text_of) const {
+  const auto& [finding, file, kernel] = ref;
   return {as_utf8(std::filesystem::absolute(file).lexically_relative(folder_)),
           std::string(name_of(finding->code)),
           kernel != nullptr ? kernel->architecture : "",
@@ -163,16 +164,16 @@ Entry Baseline::entry_for(const Remark& remark, TextOf text_of) const {
           finding->degree};
 }
 
-void Baseline::silence(std::span<const Remark> remarks, std::span<const KernelPrediction* const> kernels,
+void Baseline::silence(std::span<const FindingRef> refs, std::span<const KernelPrediction* const> kernels,
                        TextOf text_of) const {
   using Subject = decltype(subject_of({}));
   std::map<Subject, std::vector<Entry>> accepted;
   for (const Entry& entry : entries_) accepted[subject_of(entry)].push_back(entry);
   std::map<Subject, std::map<std::tuple<unsigned, unsigned, std::string>, Suspect>> found;
-  for (const Remark& remark : remarks) {
-    Finding* finding = remark.finding;
-    if (finding->silencer != Silencer::nothing) continue;
-    const Entry entry = entry_for(remark, text_of);
+  for (const FindingRef& ref : refs) {
+    Finding* finding = ref.finding;
+    if (finding->suppressed_by != SuppressedBy::nothing) continue;
+    const Entry entry = entry_for(ref, text_of);
     found[subject_of(entry)][{finding->location.line, finding->location.column, finding->array}].sightings.emplace_back(
         entry, finding);
   }

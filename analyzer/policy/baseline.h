@@ -35,7 +35,8 @@ class Baseline {
   static Baseline read(const std::string& path);
 
   /// Each entry silences one finding that is no worse than it.
-  void silence(std::span<const Remark> remarks, std::span<const KernelPrediction* const> kernels, TextOf text_of) const;
+  void silence(std::span<const FindingRef> refs, std::span<const KernelPrediction* const> kernels,
+               TextOf text_of) const;
 
   /// Adds a report's findings. Of the earlier entries, those stay that it cannot judge, as long as their files do.
   void update(Report report, TextOf text_of);
@@ -44,7 +45,7 @@ class Baseline {
   void write() const;
 
  private:
-  Entry entry_for(const Remark& remark, TextOf text_of) const;
+  Entry entry_for(const FindingRef& ref, TextOf text_of) const;
 
   std::string path_;
   std::string folder_;

@@ -83,7 +83,7 @@ std::optional<Finding> check(const Suppression& suppression, const std::set<Find
 /// Returns whether it applies.
 bool silence(const Suppression& suppression, Finding& finding) {
   if (!suppression.covers(finding.location.line) || !suppression.names(finding.code)) return false;
-  finding.silencer = Silencer::comment;
+  finding.suppressed_by = SuppressedBy::comment;
   return true;
 }
 
@@ -93,18 +93,18 @@ std::vector<Finding> apply_directives(const Directives& directives, const FileFa
   std::vector<Finding> own;
   for (const Expectation& expectation : directives.expectations) {
     if (std::optional<Finding> unmet = check(expectation, facts)) own.push_back(std::move(*unmet));
-    for (const Remark& remark : facts.remarks) {
-      Finding& finding = *remark.finding;
+    for (const FindingRef& ref : facts.refs) {
+      Finding& finding = *ref.finding;
       if (is_conflict(finding.code) && expectation.covers(finding.location.line) &&
           finding.degree <= expectation.most_ways)
-        finding.silencer = Silencer::comment;
+        finding.suppressed_by = SuppressedBy::comment;
     }
   }
   std::vector<Finding> unused;
   for (const Suppression& suppression : directives.suppressions) {
     std::set<FindingCode> silenced;
-    for (const Remark& remark : facts.remarks) {
-      if (silence(suppression, *remark.finding)) silenced.insert(remark.finding->code);
+    for (const FindingRef& ref : facts.refs) {
+      if (silence(suppression, *ref.finding)) silenced.insert(ref.finding->code);
     }
     for (Finding& finding : own) {
       if (silence(suppression, finding)) silenced.insert(finding.code);

@@ -16,7 +16,7 @@ struct Occurrence {
 
 /// What a run has found in one file.
 struct FileFacts {
-  std::vector<Remark> remarks;
+  std::vector<FindingRef> refs;
   std::vector<Occurrence> accesses;
   bool is_whole = true;  ///< No kernel of it was left out.
 };

@@ -7,7 +7,7 @@
 namespace lds {
 
 /// A finding of one launch or one file, before those of the same access are merged.
-struct Remark {
+struct FindingRef {
   Finding* finding = nullptr;
   std::string file;                          ///< Of its place, by identity_of.
   const KernelPrediction* kernel = nullptr;  ///< Null if it is about the file.

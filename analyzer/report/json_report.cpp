@@ -34,7 +34,7 @@ Json json_of(const Finding& finding) {
   json["kernels"] = finding.kernels;
   json["lost_cycles"] = std::llround(finding.lost_cycles);
   json["fix"] = finding.fix ? Json(*finding.fix) : Json();
-  if (finding.silencer != Silencer::nothing) json["silenced_by"] = name_of(finding.silencer);
+  if (finding.suppressed_by != SuppressedBy::nothing) json["silenced_by"] = name_of(finding.suppressed_by);
   return json;
 }
 

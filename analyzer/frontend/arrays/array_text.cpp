@@ -23,20 +23,20 @@ clang::SourceLocation written(const clang::SourceManager& sources, clang::Source
                                                                           : clang::SourceLocation();
 }
 
-std::optional<Passage> passage_of(const clang::VarDecl& array, clang::SourceLocation first, const RawToken& last) {
-  const std::optional<Position> start = position_beside(array, first);
+std::optional<SourceSpan> span_of(const clang::VarDecl& array, clang::SourceLocation first, const RawToken& last) {
+  const std::optional<PhysicalLocation> start = physical_location_beside(array, first);
   if (!start) return std::nullopt;
-  return Passage{*start, {sources_of(array).getCharacterData(first), last.text.end()}};
+  return SourceSpan{*start, {sources_of(array).getCharacterData(first), last.text.end()}};
 }
 
-Binding binding_of(const clang::Expr& expression) {
+Precedence precedence_of(const clang::Expr& expression) {
   const clang::Expr* top = expression.IgnoreImplicit();
   if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(top))
-    return binary->isAdditiveOp() || binary->isMultiplicativeOp() ? Binding::sum : Binding::looser;
+    return binary->isAdditiveOp() || binary->isMultiplicativeOp() ? Precedence::sum : Precedence::looser;
   const auto* overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(top);
   return llvm::isa<clang::AbstractConditionalOperator>(top) || (overloaded != nullptr && overloaded->isInfixBinaryOp())
-             ? Binding::looser
-             : Binding::operand;
+             ? Precedence::looser
+             : Precedence::operand;
 }
 
 clang::ArrayTypeLoc last_brackets(const clang::VarDecl& array) {
@@ -79,13 +79,13 @@ std::vector<RawToken> tokens_between(const clang::VarDecl& array, clang::SourceL
                     [&](const RawToken& token) { return last < token.location; });
 }
 
-std::optional<Position> position_beside(const clang::VarDecl& array, clang::SourceLocation location) {
+std::optional<PhysicalLocation> physical_location_beside(const clang::VarDecl& array, clang::SourceLocation location) {
   const clang::SourceManager& sources = sources_of(array);
   if (location.isInvalid() || sources.getFileID(location) != sources.getFileID(sources.getFileLoc(array.getLocation())))
     return std::nullopt;
   const unsigned line = sources.getSpellingLineNumber(location);
   const bool follows_mark = line == 1 && sources.getBufferData(sources.getFileID(location)).starts_with(kByteOrderMark);
-  return Position(line, sources.getSpellingColumnNumber(location) - (follows_mark ? kByteOrderMark.size() : 0));
+  return PhysicalLocation(line, sources.getSpellingColumnNumber(location) - (follows_mark ? kByteOrderMark.size() : 0));
 }
 
 const clang::Expr* first_addend_of(const clang::VarDecl& array) {
@@ -101,9 +101,9 @@ std::optional<Extent> extent_of(const clang::VarDecl& array) {
   const std::vector<RawToken> all = tokens_between(array, brackets.getLBracketLoc(), brackets.getRBracketLoc());
   if (all.size() < 3) return std::nullopt;
   const llvm::ArrayRef<RawToken> tokens = llvm::ArrayRef(all).drop_front().drop_back();
-  const std::optional<Passage> passage = passage_of(array, tokens.front().location, tokens.back());
-  if (!passage) return std::nullopt;
-  Extent extent{*passage, binding_of(*brackets.getSizeExpr()), llvm::none_of(tokens, [](const RawToken& token) {
+  const std::optional<SourceSpan> span = span_of(array, tokens.front().location, tokens.back());
+  if (!span) return std::nullopt;
+  Extent extent{*span, precedence_of(*brackets.getSizeExpr()), llvm::none_of(tokens, [](const RawToken& token) {
                   return llvm::isAlpha(token.text.front()) || token.text.front() == '_';
                 })};
   const clang::BinaryOperator* sum = sum_in(brackets);
@@ -114,12 +114,12 @@ std::optional<Extent> extent_of(const clang::VarDecl& array) {
   return extent;
 }
 
-std::optional<Passage> statement_of(const clang::VarDecl& array) {
+std::optional<SourceSpan> statement_of(const clang::VarDecl& array) {
   const clang::DeclStmt* statement = scope_of(array).first;
   if (statement == nullptr || !statement->getEndLoc().isFileID()) return std::nullopt;
   const clang::SourceLocation first = sources_of(array).getExpansionLoc(statement->getBeginLoc());
   const std::vector<RawToken> tokens = tokens_between(array, first, statement->getEndLoc());
-  return !tokens.empty() && tokens.back().text == ";" ? passage_of(array, first, tokens.back()) : std::nullopt;
+  return !tokens.empty() && tokens.back().text == ";" ? span_of(array, first, tokens.back()) : std::nullopt;
 }
 
 std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::Expr& name,
@@ -127,10 +127,10 @@ std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::
   const clang::SourceManager& sources = sources_of(array);
   const clang::SourceLocation first = written(sources, name.getExprLoc());
   const std::vector<RawToken> all = tokens_between(array, first, written(sources, steps.back()->getRBracketLoc()));
-  const std::optional<Passage> passage = all.empty() ? std::nullopt : passage_of(array, first, all.back());
-  if (!passage || all.front().text != array.getName()) return std::nullopt;
+  const std::optional<SourceSpan> span = all.empty() ? std::nullopt : span_of(array, first, all.back());
+  if (!span || all.front().text != array.getName()) return std::nullopt;
 
-  Subscript subscript{*passage};
+  Subscript subscript{*span};
   llvm::ArrayRef<RawToken> rest = llvm::ArrayRef(all).drop_front();
   for (const clang::ArraySubscriptExpr* step : steps) {
     const auto inside = rest.take_until(
@@ -140,7 +140,7 @@ std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::
     const llvm::StringRef text(inside[1].text.begin(), inside.back().text.end() - inside[1].text.begin());
     const auto begin = static_cast<std::size_t>(text.begin() - all.front().text.begin());
     subscript.indices.push_back(
-        {begin, begin + text.size(), binding_of(*step->getIdx()), effect != Effect::changes_something,
+        {begin, begin + text.size(), precedence_of(*step->getIdx()), effect != Effect::changes_something,
          effect == Effect::none && text.find_first_of("\r\n") == llvm::StringRef::npos && !text.contains("/*")});
     rest = rest.drop_front(inside.size() + 1);
   }

@@ -17,7 +17,7 @@ std::vector<RawToken> tokens_between(const clang::VarDecl& array, clang::SourceL
                                      clang::SourceLocation last);
 
 /// None if it is not in the array's own file.
-std::optional<Position> position_beside(const clang::VarDecl& array, clang::SourceLocation location);
+std::optional<PhysicalLocation> physical_location_beside(const clang::VarDecl& array, clang::SourceLocation location);
 
 std::optional<Extent> extent_of(const clang::VarDecl& array);
 
@@ -25,7 +25,7 @@ std::optional<Extent> extent_of(const clang::VarDecl& array);
 const clang::Expr* first_addend_of(const clang::VarDecl& array);
 
 /// The declaration, if it stands directly in a block.
-std::optional<Passage> statement_of(const clang::VarDecl& array);
+std::optional<SourceSpan> statement_of(const clang::VarDecl& array);
 
 /// `steps` are the subscripts that follow the name, the first one first.
 std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::Expr& name,

@@ -127,7 +127,8 @@ class Surveyor {
   /// Also the macros that it came through.
   void understand(clang::SourceLocation location) {
     for (const clang::SourceLocation at : {sources_.getFileLoc(location), sources_.getExpansionLoc(location)}) {
-      if (const std::optional<Position> position = position_beside(array_, at)) source_.understood.insert(*position);
+      if (const std::optional<PhysicalLocation> position = physical_location_beside(array_, at))
+        source_.understood.insert(*position);
     }
   }
 
@@ -186,7 +187,7 @@ class Surveyor {
     if (rank > 1 && constant_in(*steps[rank - 2]) == 0 && !constant_in(*steps.back())) source_.first_row_line = line;
 
     if (const std::optional<Subscript> subscript = subscript_of(array_, name, steps)) {
-      source_.absorb({.subscripts = {{subscript->passage.start, *subscript}}});
+      source_.join({.subscripts = {{subscript->span.start, *subscript}}});
     } else if (source_.index_obstacle.empty()) {
       source_.index_obstacle = fmt::format("at line {} it is indexed {}", line,
                                            name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID()

@@ -65,7 +65,7 @@ Namings tokens_naming(const clang::VarDecl& array, const std::vector<Macro>& mac
   Namings found;
   unsigned definition_ends = 0;  // A macro counts where it is used.
   for (std::size_t i = 1; i < tokens.size(); ++i) {
-    const Position position = position_beside(array, tokens[i].location).value();
+    const PhysicalLocation position = physical_location_beside(array, tokens[i].location).value();
     if (tokens[i - 1].text == "#" && llvm::is_contained({"define", "undef"}, tokens[i].text)) {
       definition_ends = position.first;
       for (auto [line, rest] = llvm::StringRef(tokens[i].text.begin()).split('\n'); line.rtrim('\r').ends_with('\\');

@@ -20,8 +20,8 @@ struct Macro {
 std::vector<Macro> users_macros(const clang::SourceManager& sources);
 
 struct Namings {
-  std::set<Position> positions;  ///< Of the array's name, and of the macros that lead to it.
-  std::string ambiguous_macro;   ///< One of those that has several definitions.
+  std::set<PhysicalLocation> positions;  ///< Of the array's name, and of the macros that lead to it.
+  std::string ambiguous_macro;           ///< One of those that has several definitions.
 };
 
 /// The tokens in an array's scope that could name it, compiled or not.

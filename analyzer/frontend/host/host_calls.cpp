@@ -39,8 +39,8 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
   }
   const std::vector<HostValue> arguments = hand_over_all(operands);
   if (callee == nullptr || call.isTypeDependent()) return {};
-  if (program_.is_wanted_outside(*callee) && state_.reachable)
-    record_outside_call(*callee, {.location = call.getBeginLoc(), .arguments = arguments}, false);
+  if (program_.is_wanted_external(*callee) && state_.reachable)
+    record_external_call(*callee, {.location = call.getBeginLoc(), .arguments = arguments}, false);
   if (const clang::FunctionDecl* definition = callee->getDefinition(); definition && is_worth_running(*definition)) {
     return run_function(*definition, arguments);
   }
@@ -107,7 +107,7 @@ void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Ex
   const auto known = pointer.get<const clang::FunctionDecl*>();
   HostLaunch launch{nullptr, call.getBeginLoc(), evaluate(grid), evaluate(block), std::move(arguments)};
   if (!state_.reachable || pointer.get<std::int64_t>() == 0) return;
-  if (known && (*known)->getDefinition() == nullptr) record_outside_call(**known, launch, true);
+  if (known && (*known)->getDefinition() == nullptr) record_external_call(**known, launch, true);
   if (!known && kernel->isTypeDependent()) return;
   // A pointer that is not known may hold any kernel of its type whose address is taken.
   const clang::QualType type = kernel->getType()->getPointeeType();
@@ -122,11 +122,11 @@ void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Ex
   }
 }
 
-void HostInterpreter::record_outside_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch) {
-  OutsideCall outside{display_name(callee), location_of(context_.getSourceManager(), call.location), is_launch,
-                      call.grid.integers(), call.block.integers()};
+void HostInterpreter::record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch) {
+  ExternalCall outside{display_name(callee), location_of(context_.getSourceManager(), call.location), is_launch,
+                       call.grid.integers(), call.block.integers()};
   for (const HostValue& argument : call.arguments) outside.arguments.push_back(argument.integers());
-  result_.outside_calls.push_back(std::move(outside));
+  result_.external_calls.push_back(std::move(outside));
 }
 
 /// The values behind `{&a, &b}`, or behind an array that was declared so. A variable that is set later is unknown.

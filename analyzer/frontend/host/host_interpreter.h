@@ -25,7 +25,7 @@ struct HostLaunch {
 
 struct HostRun {
   std::vector<HostLaunch> launches;
-  std::vector<OutsideCall> outside_calls;
+  std::vector<ExternalCall> external_calls;
   std::set<std::string> entry_points;  ///< Functions that lead to launches, and that other files can call.
 };
 
@@ -35,7 +35,7 @@ class HostInterpreter {
  public:
   /// `incoming` are the calls that other files make.
   static HostRun find_launches(const clang::ASTContext& context, const HostProgram& program,
-                               std::span<const OutsideCall> incoming);
+                               std::span<const ExternalCall> incoming);
 
  private:
   /// Some bytes of a variable.
@@ -60,7 +60,7 @@ class HostInterpreter {
       : context_(context), program_(program) {}
 
   // host_statements.cpp
-  void enter(const clang::FunctionDecl& function, std::span<const OutsideCall> incoming);
+  void enter(const clang::FunctionDecl& function, std::span<const ExternalCall> incoming);
   HostValue to_hold(const clang::ValueDecl& variable, const HostValue& value);
   void run_if(const clang::IfStmt& statement);
   void bind(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments);
@@ -97,7 +97,7 @@ class HostInterpreter {
   void create_closure(const clang::LambdaExpr& lambda);
   void record_launch(const clang::CallExpr& call, const clang::Expr* kernel, const clang::Expr* grid,
                      const clang::Expr* block, std::vector<HostValue> arguments);
-  void record_outside_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch);
+  void record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch);
   std::vector<HostValue> packed_arguments(const clang::Expr* array);
   bool is_worth_running(const clang::FunctionDecl& function) const;
   std::vector<HostValue> hand_over_all(llvm::ArrayRef<const clang::Expr*> expressions);

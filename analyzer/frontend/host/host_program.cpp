@@ -29,8 +29,8 @@ void collect_changed(const clang::Stmt* statement, bool only_read, VariableSet& 
 
 class Surveyor : public clang::DynamicRecursiveASTVisitor {
  public:
-  Surveyor(const clang::SourceManager& sources, std::set<std::string> wanted_outside) : sources_(sources) {
-    program_.wanted_outside = std::move(wanted_outside);
+  Surveyor(const clang::SourceManager& sources, std::set<std::string> wanted_externals) : sources_(sources) {
+    program_.wanted_externals = std::move(wanted_externals);
     ShouldVisitTemplateInstantiations = true;
     ShouldVisitImplicitCode = true;
   }
@@ -110,7 +110,7 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
     if (call != nullptr && function != nullptr) {
       if (llvm::isa<clang::CUDAKernelCallExpr>(call) || is_launch_by_api(*call) ||
-          (callee != nullptr && program_.is_wanted_outside(*callee))) {
+          (callee != nullptr && program_.is_wanted_external(*callee))) {
         program_.launchers.insert(function);
       } else if (callee != nullptr && callee->getDefinition() != nullptr) {
         program_.called.insert(callee->getDefinition());
@@ -151,8 +151,8 @@ bool is_launch_by_api(const clang::CallExpr& call) {
          (name == "LaunchKernel" || name == "LaunchCooperativeKernel") && call.getNumArgs() >= 3;
 }
 
-HostProgram HostProgram::survey(clang::ASTContext& context, std::set<std::string> wanted_outside) {
-  Surveyor surveyor(context.getSourceManager(), std::move(wanted_outside));
+HostProgram HostProgram::survey(clang::ASTContext& context, std::set<std::string> wanted_externals) {
+  Surveyor surveyor(context.getSourceManager(), std::move(wanted_externals));
   surveyor.TraverseAST(context);
   return surveyor.finish();
 }

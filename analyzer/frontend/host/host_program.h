@@ -32,14 +32,14 @@ struct HostProgram {
   VariableSet changed;
   bool has_main = false;
   std::vector<const clang::FunctionDecl*> device_functions;  ///< Those that need no object.
-  std::set<std::string> wanted_outside;  ///< The functions of other files whose calls are to be noted.
-  llvm::StringSet<> set_in_broken_code;  ///< Variables that a statement may set that Clang has dropped.
+  std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
+  llvm::StringSet<> set_in_broken_code;    ///< Variables that a statement may set that Clang has dropped.
 
-  static HostProgram survey(clang::ASTContext& context, std::set<std::string> wanted_outside);
+  static HostProgram survey(clang::ASTContext& context, std::set<std::string> wanted_externals);
 
-  bool is_wanted_outside(const clang::FunctionDecl& function) const {
-    return !wanted_outside.empty() && function.getDefinition() == nullptr &&
-           wanted_outside.contains(function.getNameAsString());
+  bool is_wanted_external(const clang::FunctionDecl& function) const {
+    return !wanted_externals.empty() && function.getDefinition() == nullptr &&
+           wanted_externals.contains(function.getNameAsString());
   }
 
   /// Whether the variable keeps its initial value.

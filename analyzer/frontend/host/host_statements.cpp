@@ -4,7 +4,7 @@
 namespace lds {
 
 HostRun HostInterpreter::find_launches(const clang::ASTContext& context, const HostProgram& program,
-                                       std::span<const OutsideCall> incoming) {
+                                       std::span<const ExternalCall> incoming) {
   HostInterpreter interpreter(context, program);
   const auto run_alone = [&](const clang::FunctionDecl* function) {
     interpreter.state_ = {};
@@ -30,10 +30,10 @@ HostRun HostInterpreter::find_launches(const clang::ASTContext& context, const H
 }
 
 /// Runs a function as other files call it, or with unknown arguments if nothing is seen to.
-void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const OutsideCall> incoming) {
+void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const ExternalCall> incoming) {
   const bool is_exported = function.isExternallyVisible() && !function.isMain() && !function.param_empty();
   bool is_called = program_.called.contains(&function);
-  for (const OutsideCall& call : incoming) {
+  for (const ExternalCall& call : incoming) {
     if (!is_exported || call.is_launch || call.arguments.size() != function.param_size() ||
         call.callee != display_name(function))
       continue;
@@ -159,13 +159,13 @@ void HostInterpreter::run_either(std::optional<std::int64_t> condition, llvm::fu
 void HostInterpreter::run_loop(const clang::Expr* condition, llvm::ArrayRef<const clang::Stmt*> body,
                                const clang::Stmt* step) {
   const std::size_t launches_before = launches_.size();
-  const std::size_t calls_before = result_.outside_calls.size();
+  const std::size_t calls_before = result_.external_calls.size();
   HostState entry = state_;
   // Each round knows less than the last. Only the final one, which holds for every iteration, keeps its launches.
   while (true) {
     if (steps_left_ <= 0) entry.variables.clear();
     launches_.resize(launches_before);
-    result_.outside_calls.resize(calls_before);
+    result_.external_calls.resize(calls_before);
     state_ = entry;
     if (evaluate(condition).get<std::int64_t>() == 0) return;
     jumps_.push_back({.broke = state_});

@@ -69,7 +69,7 @@ Launch describe_launch(const Location& place, const HostLaunch& host, const std:
 }  // namespace
 
 Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<HostLaunch>& launches,
-                       std::span<const OutsideCall> incoming) {
+                       std::span<const ExternalCall> incoming) {
   const clang::ASTContext& context = function.getASTContext();
   Kernel kernel{.name = display_name(function),
                 .location = location_of(context.getSourceManager(), function.getLocation()),
@@ -84,7 +84,7 @@ Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<Ho
           describe_launch(location_of(context.getSourceManager(), launch.location), launch, kernel.parameters));
     }
   }
-  for (const OutsideCall& call : incoming) {
+  for (const ExternalCall& call : incoming) {
     if (!call.is_launch || call.callee != kernel.name || !function.isExternallyVisible()) continue;
     HostLaunch launch{.grid = HostValue::from_integers(call.grid), .block = HostValue::from_integers(call.block)};
     llvm::transform(call.arguments, std::back_inserter(launch.arguments), HostValue::from_integers);

@@ -13,6 +13,6 @@ namespace lds {
 /// Describes a kernel, with those of the launches, from here or from other files, that are its own. The symbol is left
 /// to the caller.
 Kernel describe_kernel(const clang::FunctionDecl& function, const std::vector<HostLaunch>& launches,
-                       std::span<const OutsideCall> incoming);
+                       std::span<const ExternalCall> incoming);
 
 }  // namespace lds

@@ -27,8 +27,8 @@ struct ParseRequest {
   /// A name such as "reduce" or "reduce<float, 256>". An instance is instantiated if need be.
   std::optional<std::string> only_kernel;
   std::vector<LaunchHint> configured;
-  std::vector<OutsideCall> incoming;
-  std::set<std::string> wanted_outside;  ///< The functions of other files whose calls are to be noted.
+  std::vector<ExternalCall> incoming;
+  std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
   EditedTexts edited_texts;
   std::set<std::string> only_symbols;  ///< If there are any, no other kernel is compiled.
   std::optional<Headers> headers;      ///< If they are known to be the best, no others are tried.

@@ -72,7 +72,7 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
   if (fatal_error() == nullptr && parser_->may_have_skipped_too_much()) parse(Parser::Bodies::all);
   if (fatal_error() != nullptr) return;
 
-  program_ = HostProgram::survey(ast(), request.wanted_outside);
+  program_ = HostProgram::survey(ast(), request.wanted_externals);
   for (const CompileError& error : parser_->errors().errors())
     note_variables_set(error.failure.excerpt.line, program_.set_in_broken_code);
   damage_.emplace(ast(), parser_->errors().errors(), parser_->notes());

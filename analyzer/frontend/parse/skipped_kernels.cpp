@@ -34,10 +34,10 @@ std::string template_parameters_of(const clang::FunctionDecl& function) {
 
 class OmissionLister {
  public:
-  OmissionLister(const Reading& reading, const ParseRequest& request, FileGaps& gaps)
+  OmissionLister(const Reading& reading, const ParseRequest& request, FileDiagnostics& diagnostics)
       : reading_(reading),
         request_(request),
-        gaps_(gaps),
+        diagnostics_(diagnostics),
         ast_(reading.ast()),
         missing_(reading.parser().notes().missing_headers) {
     // The toolkit's would have been read, had a kernel needed them.
@@ -120,7 +120,7 @@ class OmissionLister {
 
   void add_broken(const SkippedKernel& kernel, const CompileError& symptom) {
     const CompileError& error = *root_of(symptom);
-    gaps_.skipped.insert(kernel);
+    diagnostics_.skipped.insert(kernel);
     Failure failure = error.failure;
     if (failure.location.file == kAmendmentFile) failure = {kernel.location, failure.message};
     if (!reported_.insert(failure.location).second) return;
@@ -128,19 +128,19 @@ class OmissionLister {
     if (is_header(request_.file.path)) {
       failure.message = fmt::format("{} is not analysed, as '{}' does not compile by itself: {}", which,
                                     request_.file.path, failure.message);
-      gaps_.notes.push_back({FindingCode::not_analysed,
-                             Severity::note,
-                             failure.location,
-                             failure.message,
-                             failure.excerpt,
-                             {"lint a file that includes this one" + cure_for(error.failure.message)}});
+      diagnostics_.notes.push_back({FindingCode::not_analysed,
+                                    Severity::note,
+                                    failure.location,
+                                    failure.message,
+                                    failure.excerpt,
+                                    {"lint a file that includes this one" + cure_for(error.failure.message)}});
     } else {
       const bool may_lack_macro = kernel.name.empty() && !lacks_name(failure.message);
       failure.message += fmt::format(
           ", so {} is not analysed{}", which,
           may_lack_macro ? "; if its head has a macro that is not defined, supply it with `-- -D` or `-- -I`"
                          : cure_for(failure.message));
-      gaps_.errors.push_back(failure);
+      diagnostics_.errors.push_back(failure);
     }
   }
 
@@ -151,15 +151,15 @@ class OmissionLister {
                            fmt::format("'{}' is not analysed: {}", kernel.name, why));
     note.details = {fmt::format("add `// lds-lint: block=X,Y{}` above it, with your values, or pass --kernel '{}{}'",
                                 parameters.empty() ? "" : " template=" + parameters, kernel.name, parameters)};
-    gaps_.skipped.insert(kernel);
-    gaps_.notes.push_back(note);
+    diagnostics_.skipped.insert(kernel);
+    diagnostics_.notes.push_back(note);
   }
 
   /// Whether the instances that a template's hints name all exist.
   bool check_hints(const clang::FunctionDecl& pattern) {
-    const std::size_t errors_before = gaps_.errors.size();
+    const std::size_t errors_before = diagnostics_.errors.size();
     Hints found = written_hints(pattern, request_.configured);
-    if (!reading_.is_instantiated(pattern)) llvm::append_range(gaps_.errors, found.faults);
+    if (!reading_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.faults);
     for (const LaunchHint& hint : found.hints) {
       const std::string name = instance_named_by(hint, pattern);
       if (hint.template_arguments.empty() || !reading_.amendments().instances.contains(name) ||
@@ -169,10 +169,10 @@ class OmissionLister {
         add_broken(skipped(pattern), *error);
         return false;
       }
-      gaps_.errors.push_back(
+      diagnostics_.errors.push_back(
           {hint.location, fmt::format("'{}' is no instance of this template; check its arguments", name)});
     }
-    return gaps_.errors.size() == errors_before;
+    return diagnostics_.errors.size() == errors_before;
   }
 
   /// The instance that --kernel names may be missing because its template is broken.
@@ -196,7 +196,7 @@ class OmissionLister {
       });
       const std::string why = on_line != errors.end() ? ": " + on_line->failure.message : "";
       if (!request_.only_kernel)
-        gaps_.notes.push_back(
+        diagnostics_.notes.push_back(
             note_at(brackets, FindingCode::not_analysed, "this launch is missed, as it does not compile" + why));
     }
   }
@@ -208,8 +208,8 @@ class OmissionLister {
         errors, [](const CompileError& e) { return e.failure.location.file != kAmendmentFile && e.functions.empty(); });
     if (first != errors.end() && reading_.parser().notes().missing_headers.empty() &&
         reading_.damage().lost_launches().empty() && !reading_.program().has_main && !is_header(request_.file.path) &&
-        request_.wanted_outside.empty()) {
-      gaps_.errors.push_back(first->failure);
+        request_.wanted_externals.empty()) {
+      diagnostics_.errors.push_back(first->failure);
     }
   }
 
@@ -221,13 +221,15 @@ class OmissionLister {
     const auto has = [&](llvm::StringRef word) {
       return llvm::any_of(tokens, [&](const RawToken& token) { return token.text == word; });
     };
-    if (!has("__global__") || !has("__shared__") || !has("endif") || !gaps_.skipped.empty() || request_.only_kernel)
+    if (!has("__global__") || !has("__shared__") || !has("endif") || !diagnostics_.skipped.empty() ||
+        request_.only_kernel)
       return;
-    gaps_.skipped.insert(SkippedKernel{{request_.file.path}});
-    gaps_.notes.push_back({FindingCode::not_analysed,
-                           Severity::note,
-                           {request_.file.path},
-                           "no kernel is left after preprocessing; define the macro that it needs with `-- -DNAME`"});
+    diagnostics_.skipped.insert(SkippedKernel{{request_.file.path}});
+    diagnostics_.notes.push_back(
+        {FindingCode::not_analysed,
+         Severity::note,
+         {request_.file.path},
+         "no kernel is left after preprocessing; define the macro that it needs with `-- -DNAME`"});
   }
 
   void add_found_headers() {
@@ -238,7 +240,7 @@ class OmissionLister {
                  "read with headers that are on no include path"};
     for (const auto& [name, header] : reading_.found_headers())
       note.details.push_back(fmt::format("'{}' is taken as {}", name, shortest_path(header.path)));
-    gaps_.notes.push_back(note);
+    diagnostics_.notes.push_back(note);
   }
 
   void add_missing_headers() {
@@ -251,7 +253,7 @@ class OmissionLister {
         (in_user_code != missing_.end() ? *in_user_code : missing_.front()).location, FindingCode::missing_header,
         fmt::format("read without {}, which {} not found", fmt::join(names, ", "), names.size() == 1 ? "was" : "were"));
     note.details = {"if that matters to a kernel, name the folder with `-- -I FOLDER`"};
-    gaps_.notes.push_back(note);
+    diagnostics_.notes.push_back(note);
   }
 
   Finding note_at(clang::SourceLocation location, FindingCode code, std::string message) const {
@@ -261,7 +263,7 @@ class OmissionLister {
 
   const Reading& reading_;
   const ParseRequest& request_;
-  FileGaps& gaps_;
+  FileDiagnostics& diagnostics_;
   const clang::ASTContext& ast_;
   std::vector<MissingHeader> missing_;
   std::set<Location> reported_;
@@ -269,8 +271,8 @@ class OmissionLister {
 
 }  // namespace
 
-void list_omissions(const Reading& reading, const ParseRequest& request, FileGaps& gaps) {
-  OmissionLister(reading, request, gaps).list();
+void list_omissions(const Reading& reading, const ParseRequest& request, FileDiagnostics& diagnostics) {
+  OmissionLister(reading, request, diagnostics).list();
 }
 
 }  // namespace lds
