@@ -24,8 +24,8 @@ struct Trailer {
   std::uint64_t checksum = 0;
 };
 
-std::uint64_t checksum_of(std::string_view value, std::string_view witnesses) {
-  return llvm::xxh3_64bits(to_bytes(llvm::xxh3_64bits(value), llvm::xxh3_64bits(witnesses)));
+std::uint64_t checksum_of(std::string_view value, std::string_view dependencies) {
+  return llvm::xxh3_64bits(to_bytes(llvm::xxh3_64bits(value), llvm::xxh3_64bits(dependencies)));
 }
 
 /// A version number would not tell two builds apart.
@@ -63,17 +63,17 @@ std::optional<Cache::Entry> Cache::find(std::string_view key, const Project* pro
   const llvm::StringRef body = (*file)->getBuffer().drop_back(sizeof(Trailer));
   const auto trailer = from_bytes<Trailer>({body.end(), sizeof(Trailer)});
   const std::string_view value = body.take_front(trailer.value_bytes);
-  const std::string_view witnesses = body.substr(trailer.value_bytes);
-  if (trailer.checksum != checksum_of(value, witnesses)) return std::nullopt;
-  Entry entry{value, {from_bytes<decltype(Witnesses::answers)>(witnesses)}, std::move(*file)};
-  if (!entry.witnesses.still_hold(project)) return std::nullopt;
+  const std::string_view dependencies = body.substr(trailer.value_bytes);
+  if (trailer.checksum != checksum_of(value, dependencies)) return std::nullopt;
+  Entry entry{value, {from_bytes<decltype(FileDependencies::answers)>(dependencies)}, std::move(*file)};
+  if (!entry.dependencies.are_up_to_date(project)) return std::nullopt;
   note_use(stored);
   return entry;
 }
 
-void Cache::keep(std::string_view key, std::string_view value, const Witnesses& witnesses) const {
+void Cache::keep(std::string_view key, std::string_view value, const FileDependencies& dependencies) const {
   if (program_.empty() || fs::create_directories(folder_, /*IgnoreExisting=*/true, fs::owner_all)) return;
-  const std::string answers = to_bytes(witnesses.answers);
+  const std::string answers = to_bytes(dependencies.answers);
   const std::string rest = answers + to_bytes(Trailer{value.size(), checksum_of(value, answers)});
   make_room(folder_, most_bytes_, value.size() + rest.size());
 

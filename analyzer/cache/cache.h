@@ -25,14 +25,14 @@ class Cache {
 
   struct Entry {
     std::string_view value;  ///< It lies in `file`.
-    Witnesses witnesses;
+    FileDependencies dependencies;
     std::unique_ptr<llvm::MemoryBuffer> file;
   };
 
   /// What this very program kept under the key, if it is whole and its witnesses still hold.
   std::optional<Entry> find(std::string_view key, const Project* project = nullptr) const;
 
-  void keep(std::string_view key, std::string_view value, const Witnesses& witnesses = {}) const;
+  void keep(std::string_view key, std::string_view value, const FileDependencies& dependencies = {}) const;
 
  private:
   std::string path_of(std::string_view key) const;

@@ -15,7 +15,7 @@ namespace lds {
 namespace {
 
 namespace vfs = llvm::vfs;
-using enum Witnesses::Asked;
+using enum FileDependencies::Asked;
 using Contents = llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>;
 
 /// A file that has changed this lately may change again within the same tick of a coarse clock.
@@ -30,7 +30,7 @@ std::uint64_t digest_of(const Values&... values) {
 std::uint64_t stamp_of(const std::string& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) != 0 || file.st_ctim.tv_sec + kSettlingSeconds > std::time(nullptr)) return 0;
-  return digest_of(identity_of(path), file.st_dev, file.st_ino, file.st_size, file.st_mtim, file.st_ctim);
+  return digest_of(real_path(path), file.st_dev, file.st_ino, file.st_size, file.st_mtim, file.st_ctim);
 }
 
 std::uint64_t digest_of_presence(const llvm::ErrorOr<vfs::Status>& status) {
@@ -42,7 +42,7 @@ std::uint64_t digest_of_presence(const llvm::ErrorOr<vfs::Status>& status) {
 std::uint64_t digest_of_contents(const std::string& path, const Contents& buffer) {
   struct stat file{};
   if (!buffer || stat(path.c_str(), &file) != 0) return 0;
-  return digest_of(identity_of(path), file.st_nlink > 1 ? file.st_ino : 0, llvm::xxh3_64bits((*buffer)->getBuffer()));
+  return digest_of(real_path(path), file.st_nlink > 1 ? file.st_ino : 0, llvm::xxh3_64bits((*buffer)->getBuffer()));
 }
 
 /// Never a mapping, which could change after its digest is taken, or be cut short.
@@ -65,8 +65,8 @@ std::uint64_t digest_of_header(const std::optional<FoundHeader>& header) {
 }
 
 /// What has changed while the work went on has no one answer, and so gets one that it will never have.
-void note(Witnesses& witnesses, Witnesses::Question question, Witnesses::Answer answer) {
-  Witnesses::Answer& known = witnesses.answers.try_emplace(std::move(question), answer).first->second;
+void note(FileDependencies& dependencies, FileDependencies::Question question, FileDependencies::Answer answer) {
+  FileDependencies::Answer& known = dependencies.answers.try_emplace(std::move(question), answer).first->second;
   if (known.digest != answer.digest) known = {.digest = digest_of(known.digest, answer.digest)};
 }
 
@@ -91,11 +91,12 @@ class CopiedFile : public vfs::File {
 
 class WatchedFileSystem : public vfs::ProxyFileSystem {
  public:
-  explicit WatchedFileSystem(Witnesses& witnesses) : ProxyFileSystem(vfs::getRealFileSystem()), witnesses_(witnesses) {}
+  explicit WatchedFileSystem(FileDependencies& dependencies)
+      : ProxyFileSystem(vfs::getRealFileSystem()), dependencies_(dependencies) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
     llvm::ErrorOr<vfs::Status> status = ProxyFileSystem::status(path);
-    note(witnesses_, {presence, path.str(), ""}, {digest_of_presence(status)});
+    note(dependencies_, {presence, path.str(), ""}, {digest_of_presence(status)});
     return status;
   }
 
@@ -107,21 +108,21 @@ class WatchedFileSystem : public vfs::ProxyFileSystem {
     auto file = ProxyFileSystem::openFileForRead(path);
     // Clang does not read a file that it knows by another name, but that name may come to lead elsewhere.
     Contents copy = copy_of(file, path.str());
-    note(witnesses_, {contents, path.str(), ""}, {digest_of_contents(path.str(), copy), stamp});
+    note(dependencies_, {contents, path.str(), ""}, {digest_of_contents(path.str(), copy), stamp});
     if (!file) return file;
     return std::make_unique<CopiedFile>(std::move(*file), std::move(copy));
   }
 
   vfs::directory_iterator dir_begin(const llvm::Twine& folder, std::error_code& error) override {
-    note(witnesses_, {listing, folder.str(), ""}, {digest_of_listing(folder.str())});
+    note(dependencies_, {listing, folder.str(), ""}, {digest_of_listing(folder.str())});
     return ProxyFileSystem::dir_begin(folder, error);
   }
 
  private:
-  Witnesses& witnesses_;
+  FileDependencies& dependencies_;
 };
 
-bool holds(const Witnesses::Question& question, const Witnesses::Answer& answer, const Project* project) {
+bool holds(const FileDependencies::Question& question, const FileDependencies::Answer& answer, const Project* project) {
   const auto& [asked, name, from] = question;
   switch (asked) {
     case presence: return digest_of_presence(vfs::getRealFileSystem()->status(name)) == answer.digest;
@@ -137,24 +138,24 @@ bool holds(const Witnesses::Question& question, const Witnesses::Answer& answer,
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> Witnesses::watch_file_system() {
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> FileDependencies::watch_file_system() {
   return llvm::makeIntrusiveRefCnt<WatchedFileSystem>(*this);
 }
 
-bool Witnesses::exists(const std::string& path) { return watch_file_system()->exists(path); }
+bool FileDependencies::exists(const std::string& path) { return watch_file_system()->exists(path); }
 
-std::optional<FoundHeader> Witnesses::find_header(const Project& project, const std::string& name,
-                                                  const std::string& from) {
+std::optional<FoundHeader> FileDependencies::find_header(const Project& project, const std::string& name,
+                                                         const std::string& from) {
   std::optional<FoundHeader> header = project.find_header(name, from);
   note(*this, {project_header, name, from}, {digest_of_header(header)});
   return header;
 }
 
-void Witnesses::add(const Witnesses& others) {
+void FileDependencies::add(const FileDependencies& others) {
   for (const auto& [question, answer] : others.answers) note(*this, question, answer);
 }
 
-bool Witnesses::still_hold(const Project* project) const {
+bool FileDependencies::are_up_to_date(const Project* project) const {
   // Presence comes first in the map, so a file that has become a pipe is never opened.
   return llvm::all_of(answers, [&](const auto& entry) { return holds(entry.first, entry.second, project); });
 }

@@ -18,7 +18,7 @@ namespace lds {
 
 /// All that a piece of work has asked of the file system, with the answers. The work's result holds while they do.
 /// What was looked for and not found is among them, since a new header may come to hide an old one.
-struct Witnesses {
+struct FileDependencies {
   enum class Asked : std::uint8_t { presence, contents, listing, project_header };
 
   /// The last is for a header alone: the file that it is looked for from.
@@ -39,9 +39,9 @@ struct Witnesses {
   /// Project::find_header, which adds to these too.
   std::optional<FoundHeader> find_header(const Project& project, const std::string& name, const std::string& from);
 
-  void add(const Witnesses& others);
+  void add(const FileDependencies& others);
 
-  bool still_hold(const Project* project) const;
+  bool are_up_to_date(const Project* project) const;
 };
 
 }  // namespace lds

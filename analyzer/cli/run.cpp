@@ -45,7 +45,7 @@ std::optional<Location> find_line(const std::optional<Location>& wanted, Report&
     for (const SharedAccess& access : kernel.accesses) {
       const std::string& file = access.location.file;
       const bool is_in_file =
-          wanted->file.empty() || identity_of(file) == identity_of(wanted->file) || file.ends_with("/" + wanted->file);
+          wanted->file.empty() || real_path(file) == real_path(wanted->file) || file.ends_with("/" + wanted->file);
       if (is_in_file && access.serves_line(wanted->line))
         return Location{wanted->file.empty() ? "" : file, wanted->line};
     }
@@ -87,7 +87,7 @@ class LintRun {
       options.baseline = std::make_shared<Baseline>(Baseline::read(line_.baseline));
     if (is_piped()) read_piped_file();
     files_ = gather_inputs(line_.selection);
-    if (is_piped() && line_.editing != none) options.own_files = {identity_of(line_.piped_name)};
+    if (is_piped() && line_.editing != none) options.own_files = {real_path(line_.piped_name)};
     if (line_.selection.are_changed) narrow_to_named_files();
   }
 
@@ -135,8 +135,8 @@ class LintRun {
 
   void narrow_to_named_files() {
     for (const std::string& path : line_.selection.paths) {
-      line_.options.own_files.insert(identity_of(path));
-      for (const std::string& file : files_below(path)) line_.options.own_files.insert(identity_of(file));
+      line_.options.own_files.insert(real_path(path));
+      for (const std::string& file : files_below(path)) line_.options.own_files.insert(real_path(file));
     }
   }
 

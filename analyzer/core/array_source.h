@@ -51,7 +51,7 @@ struct Extent {
 /// The declaration and the uses of an array in shared memory, over all its instances.
 struct ArraySource {
   std::string name;
-  std::string file;  ///< By identity_of.
+  std::string file;  ///< By real_path.
   Location location;
   Excerpt excerpt;
   Extent extent;

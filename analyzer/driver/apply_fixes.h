@@ -17,7 +17,7 @@ struct FixedSources {
   };
 
   Report report;                          ///< Of the edited sources.
-  std::map<std::string, Change> changes;  ///< By identity_of.
+  std::map<std::string, Change> changes;  ///< By real_path.
   std::vector<Failure> unwritten;
 
   std::string patch() const;

@@ -39,7 +39,7 @@ class Sifter {
  private:
   const std::string& identity(const std::string& path) {
     const auto [entry, is_new] = identities_.try_emplace(path);
-    if (is_new) entry->second = identity_of(path);
+    if (is_new) entry->second = real_path(path);
     return entry->second;
   }
 
@@ -131,7 +131,7 @@ class Sifter {
 std::set<std::string> files_seen(const std::vector<AnalysedFile>& files) {
   std::set<std::string> seen;
   for (const AnalysedFile& file : files) {
-    seen.insert(identity_of(file.task.input->file.path));
+    seen.insert(real_path(file.task.input->file.path));
     seen.insert(file.result.links.headers.begin(), file.result.links.headers.end());
   }
   return seen;

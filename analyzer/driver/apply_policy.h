@@ -8,7 +8,7 @@
 
 namespace lds {
 
-/// The files that the results speak for, by identity_of: those analysed, and the user's headers in them.
+/// The files that the results speak for, by real_path: those analysed, and the user's headers in them.
 std::set<std::string> files_seen(const std::vector<AnalysedFile>& files);
 
 /// Puts the findings through the comments, the configs and the baseline, which silence some and add others.

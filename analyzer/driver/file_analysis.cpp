@@ -207,7 +207,7 @@ std::set<std::string> arrays_to_study(const FileTask& task, const FileResult& re
 }  // namespace
 
 FileResult analyse_file(const FileTask& task, const FileSetting& setting, const LintOptions& options,
-                        Witnesses& witnesses) {
+                        FileDependencies& dependencies) {
   const Input& input = *task.input;
   ParseRequest request{.file = input.file,
                        .dialect = setting.dialect,
@@ -219,10 +219,10 @@ FileResult analyse_file(const FileTask& task, const FileSetting& setting, const 
                        .wanted_externals = task.wanted_externals,
                        .edited_texts = task.edited_texts,
                        .cache = options.cache.get(),
-                       .witnesses = &witnesses};
+                       .dependencies = &dependencies};
   request.edited_texts.insert(options.edited_texts.begin(), options.edited_texts.end());
   for (const LaunchKey& key : llvm::make_first_range(task.launches)) request.only_symbols.insert(std::get<0>(key));
-  if (auto edited = request.edited_texts.extract(identity_of(input.file.path)))
+  if (auto edited = request.edited_texts.extract(real_path(input.file.path)))
     request.file.text = std::move(edited.mapped());
   FileResult result{.targets = setting.targets};
   try {

@@ -36,6 +36,6 @@ struct FileTask {
 
 /// Takes one file through the stages, for each architecture. It is for a process that then ends, and frees nothing.
 FileResult analyse_file(const FileTask& task, const FileSetting& setting, const LintOptions& options,
-                        Witnesses& witnesses);
+                        FileDependencies& dependencies);
 
 }  // namespace lds

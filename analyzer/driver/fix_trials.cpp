@@ -55,7 +55,7 @@ FileTask second_look_at(const AnalysedFile& file) {
 }
 
 bool reads(const AnalysedFile& file, const std::string& identity) {
-  return file.result.links.headers.contains(identity) || identity_of(file.task.input->file.path) == identity;
+  return file.result.links.headers.contains(identity) || real_path(file.task.input->file.path) == identity;
 }
 
 std::vector<Layout> search_or_recall(const Cache* cache, std::span<const LayoutCase> cases,
@@ -183,7 +183,7 @@ class FixSearch {
     const auto [entry, is_new] = unseen_.try_emplace(source.file);
     if (!is_new) return entry->second;
     std::set<std::string> linted;
-    for (const AnalysedFile& file : files_) linted.insert(identity_of(file.task.input->file.path));
+    for (const AnalysedFile& file : files_) linted.insert(real_path(file.task.input->file.path));
     for (const std::string& other : includers_of(source.file)) {
       if (!linted.contains(other))
         return entry->second =

@@ -36,7 +36,7 @@ class Gatherer {
       if (llvm::sys::fs::is_directory(path)) {
         for (const std::string& file : files_below(path)) add(file, false, path);
       } else if (selection_.are_changed && !configs_.of_file(path)->excludes(path)) {
-        for (const std::string& file : affected_by(identity_of(path))) add(shortest_path(file), false, std::nullopt);
+        for (const std::string& file : affected_by(real_path(path))) add(shortest_path(file), false, std::nullopt);
       }
     }
     for (const CompileCommand& command : commands_) {
@@ -48,7 +48,7 @@ class Gatherer {
 
  private:
   void add(const std::string& path, bool is_named, const std::optional<std::string>& found_in) {
-    const std::string identity = identity_of(path);
+    const std::string identity = real_path(path);
     if (!seen_.insert(identity).second) return;
     Input input{.is_named = is_named, .config = configs_.of_file(path)};
     if (input.config->excludes(path)) {
@@ -91,11 +91,11 @@ class Gatherer {
 Inputs gather_inputs(const Selection& selection) { return Gatherer(selection).gather(); }
 
 SourceTexts::SourceTexts(std::span<const Input> inputs, EditedTexts edited) : texts_(std::move(edited)) {
-  for (const Input& input : inputs) given_.emplace(identity_of(input.file.path), &input.file.text);
+  for (const Input& input : inputs) given_.emplace(real_path(input.file.path), &input.file.text);
 }
 
 const std::string& SourceTexts::of(const std::string& path) {
-  const std::string file = identity_of(path);
+  const std::string file = real_path(path);
   if (const auto known = texts_.find(file); known != texts_.end()) return known->second;
   const auto given = given_.find(file);
   return given != given_.end() ? *given->second : texts_[file] = text_or_nothing(path);

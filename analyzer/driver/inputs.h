@@ -46,7 +46,7 @@ class SourceTexts {
   /// Empty if it cannot be read.
   const std::string& of(const std::string& path);
 
-  /// Whether it is one of the inputs. By identity_of.
+  /// Whether it is one of the inputs. By real_path.
   bool is_given(const std::string& file) const { return given_.contains(file); }
 
  private:

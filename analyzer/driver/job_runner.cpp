@@ -23,8 +23,8 @@ std::string key_of(const FileTask& task, const FileSetting& setting, const LintO
   const auto of_file = std::tie(file, setting, hints, thresholds);
   const auto of_task = std::tie(incoming, wanted_externals, launches, arrays, own_edits, headers);
   const auto of_run = std::tie(kernel, overrides, limits, finds_fixes, edits);
-  return to_bytes(of_file, of_task, of_run, identity_of(file.path), project != nullptr, identity_of("."),
-                  resource_folder(), find_cuda_toolkit(), clang_environment());
+  return to_bytes(of_file, of_task, of_run, real_path(file.path), project != nullptr, real_path("."), resource_folder(),
+                  find_cuda_toolkit(), clang_environment());
 }
 
 FileResult failure_of(const FileTask& task, const std::string& message) {
@@ -55,9 +55,9 @@ std::vector<FileResult> analyse_apart(std::span<const FileTask> tasks, const Lin
     }
     missing.push_back(index);
     work.push_back({task.input->file.path, [&task, &options, cache, setting, key] {
-                      Witnesses witnesses;
-                      std::string bytes = to_bytes(analyse_file(task, setting, options, witnesses));
-                      if (cache != nullptr) cache->keep(key, bytes, witnesses);
+                      FileDependencies dependencies;
+                      std::string bytes = to_bytes(analyse_file(task, setting, options, dependencies));
+                      if (cache != nullptr) cache->keep(key, bytes, dependencies);
                       return bytes;
                     }});
   }

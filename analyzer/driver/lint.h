@@ -29,7 +29,7 @@ struct LintOptions {
   bool finds_fixes = true;
   EditedTexts edited_texts;
   std::shared_ptr<const Baseline> baseline;
-  /// If there are any, no other file is edited, and an error in another is only a note. By identity_of.
+  /// If there are any, no other file is edited, and an error in another is only a note. By real_path.
   std::set<std::string> own_files;
   std::shared_ptr<const Cache> cache;
 };

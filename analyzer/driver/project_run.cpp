@@ -33,7 +33,7 @@ class ProjectRun {
     for (const FileResult& result : llvm::make_second_range(results_))
       included.insert(result.links.headers.begin(), result.links.headers.end());
     analyse_where([&](const Input& input) {
-      return is_header(input.file.path) && !included.contains(identity_of(input.file.path)) &&
+      return is_header(input.file.path) && !included.contains(real_path(input.file.path)) &&
              (input.is_named || leads_to_gpu_code(input));
     });
     if (inputs_.size() > 1) pass_calls_on();
@@ -74,8 +74,8 @@ class ProjectRun {
   const Input* definer_of(const std::string& name, const Input& caller) const {
     const Input* nearest = nullptr;
     bool is_tied = false;
-    const auto nearness_of = [from = identity_of(caller.file.path)](const Input* input) {
-      return nearness(from, identity_of(input->file.path));
+    const auto nearness_of = [from = real_path(caller.file.path)](const Input* input) {
+      return nearness(from, real_path(input->file.path));
     };
     for (const Input* definer : llvm::make_second_range(llvm::make_range(definers_.equal_range(name)))) {
       if (definer == &caller || (nearest != nullptr && (definer->file.path == nearest->file.path ||

@@ -59,7 +59,7 @@ std::string expression_of(const Finding& finding, llvm::StringRef source) {
 bool is_judged(const std::string& file, const Report& report) {
   const auto is_linted = [&](const std::string& each) { return report.files.contains(each); };
   const auto is_gap = [&](const Finding& finding) {
-    return finding.code == FindingCode::not_analysed && identity_of(finding.location.file) == file;
+    return finding.code == FindingCode::not_analysed && real_path(finding.location.file) == file;
   };
   return is_linted(file) && llvm::none_of(report.findings, is_gap) &&
          (!is_header(file) || llvm::all_of(includers_of(file), is_linted));
@@ -193,14 +193,14 @@ void Baseline::update(Report report, TextOf text_of) {
   for (const Entry& entry : entries_) {
     const std::string path = folder_ + "/" + entry.file;
     const auto [known, is_new] = is_replaced.try_emplace(path);
-    if (is_new) known->second = is_judged(identity_of(path), report);
+    if (is_new) known->second = is_judged(real_path(path), report);
     if (llvm::sys::fs::exists(path) && (!known->second || !architectures.contains(entry.architecture)))
       kept.insert(entry);
   }
   std::multiset<Entry> found;
   for (Finding& finding : report.findings) {
     const KernelPrediction* kernel = finding.kernels.empty() ? nullptr : &report.kernels[finding.kernels.front()];
-    found.insert(entry_for({&finding, identity_of(finding.location.file), kernel}, text_of));
+    found.insert(entry_for({&finding, real_path(finding.location.file), kernel}, text_of));
   }
   entries_.clear();
   std::ranges::set_union(kept, found, std::back_inserter(entries_));

@@ -29,7 +29,7 @@ CompileCommand read_entry(const llvm::json::Object* entry) {
   }
   llvm::SmallString<256> file(*text("file"));
   llvm::sys::path::make_absolute(*text("directory"), file);
-  return {identity_of(std::string(file)), read_build_flags(words, text("directory")->str()), target_in(words)};
+  return {real_path(std::string(file)), read_build_flags(words, text("directory")->str()), target_in(words)};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ std::vector<CompileCommand> read_compile_commands(const std::string& path) {
 
 std::vector<CompileFlags> flags_for(const std::string& file, const std::vector<CompileCommand>& commands) {
   if (commands.empty()) return {CompileFlags()};
-  const std::string wanted = identity_of(file);
+  const std::string wanted = real_path(file);
   std::vector<CompileFlags> own;
   for (const CompileCommand& command : commands) {
     if (command.file == wanted) own.push_back(command.flags);

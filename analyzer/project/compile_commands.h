@@ -8,7 +8,7 @@
 namespace lds {
 
 struct CompileCommand {
-  std::string file;  ///< As identity_of gives it.
+  std::string file;  ///< As real_path gives it.
   CompileFlags flags;
   std::string target;  ///< CMake's, going by where the object goes.
 };

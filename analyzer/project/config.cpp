@@ -131,7 +131,7 @@ class ConfigReader {
 
 bool Config::excludes(const std::string& path) const {
   if (exclusions.empty()) return false;
-  const std::string whole = folder_of(identity_of(path)) + "/" + llvm::sys::path::filename(identity_of(path)).str();
+  const std::string whole = folder_of(real_path(path)) + "/" + llvm::sys::path::filename(real_path(path)).str();
   llvm::StringRef below = whole;
   if (!below.consume_front(llvm::StringRef(folder).rtrim('/')) || !below.starts_with('/')) return false;
   return llvm::any_of(exclusions, [&](llvm::StringRef written) {
@@ -163,7 +163,7 @@ Config parse_config(const SourceFile& file) {
 }
 
 std::shared_ptr<const Config> Configs::of_file(const std::string& path) {
-  return of_folder(folder_of(identity_of(path)));
+  return of_folder(folder_of(real_path(path)));
 }
 
 std::shared_ptr<const Config> Configs::excluder_of(const std::string& folder) {

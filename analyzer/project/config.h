@@ -16,7 +16,7 @@ namespace lds {
 
 /// What a .lds-lint.yaml says.
 struct Config {
-  std::string folder;  ///< By identity_of.
+  std::string folder;  ///< By real_path.
   std::vector<Architecture> architectures;
   CompileFlags flags;
   std::vector<LaunchHint> launches;

@@ -71,7 +71,7 @@ std::vector<std::string> files_below(const std::string& folder, bool with_builds
 }
 
 std::optional<std::string> Project::repository_of(const std::string& file) {
-  const std::string real = identity_of(file);
+  const std::string real = real_path(file);
   for (llvm::StringRef folder = real; !folder.empty(); folder = path::parent_path(folder)) {
     if (fs::exists(folder + "/.git")) return folder.str();
   }
@@ -81,7 +81,7 @@ std::optional<std::string> Project::repository_of(const std::string& file) {
 std::optional<FoundHeader> Project::find_header(const std::string& name, const std::string& from) const {
   if (!by_file_name_) {
     by_file_name_.emplace();
-    for (const std::string& file : files_below(identity_of(root_), true))
+    for (const std::string& file : files_below(real_path(root_), true))
       by_file_name_->emplace(path::filename(file), file);
   }
   std::vector<std::string> candidates;
@@ -89,7 +89,7 @@ std::optional<FoundHeader> Project::find_header(const std::string& name, const s
     if (file.ends_with("/" + name)) candidates.push_back(file);
   }
   if (candidates.empty()) return std::nullopt;
-  const auto nearness_of = [origin = identity_of(from)](const std::string& file) { return nearness(origin, file); };
+  const auto nearness_of = [origin = real_path(from)](const std::string& file) { return nearness(origin, file); };
   FoundHeader nearest{std::ranges::max(candidates, {}, nearness_of)};
   for (const std::string& rival : candidates) {
     if (rival == nearest.path || text_or_nothing(rival) == text_or_nothing(nearest.path)) continue;
@@ -106,7 +106,7 @@ std::vector<SourceFile> included_files(const SourceFile& file, const Project* pr
   for (std::size_t next = 0; next < files.size() && files.size() < kMostIncludesRead; ++next) {
     for (const Include& include : includes_in(files[next].text)) {
       const std::optional<std::string> found = resolve(include, files[next].path, project, folders);
-      if (found && seen.insert(identity_of(*found)).second) files.push_back({*found, text_or_nothing(*found)});
+      if (found && seen.insert(real_path(*found)).second) files.push_back({*found, text_or_nothing(*found)});
     }
   }
   files.erase(files.begin());

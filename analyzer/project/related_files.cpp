@@ -62,7 +62,7 @@ std::vector<std::string> includers_of(const std::string& header) {
   const Project project(root_of(header));
   std::vector<SourceFile> files;
   for (const std::string& file : files_below(root_of(header))) files.push_back({file, text_or_nothing(file)});
-  const auto is_header_itself = [&](const SourceFile& other) { return identity_of(other.path) == header; };
+  const auto is_header_itself = [&](const SourceFile& other) { return real_path(other.path) == header; };
   std::vector<std::string> reached = {header};
   for (std::size_t next = 0; next < reached.size(); ++next) {
     for (const SourceFile& file : files) {
@@ -72,7 +72,7 @@ std::vector<std::string> includers_of(const std::string& header) {
     }
   }
   llvm::erase_if(reached, [&](const std::string& file) { return file == header || is_header(file); });
-  for (std::string& file : reached) file = identity_of(file);
+  for (std::string& file : reached) file = real_path(file);
   return reached;
 }
 
@@ -85,7 +85,7 @@ std::vector<std::string> affected_by(const std::string& file) {
   for (const std::string& source : files_below(root_of(file))) {
     const Outline other(is_header(source) ? "" : text_or_nothing(source));
     if (llvm::any_of(changed, [&](const Outline& own) { return own.launches_from(other) || other.launches_from(own); }))
-      affected.push_back(identity_of(source));
+      affected.push_back(real_path(source));
   }
   return affected;
 }

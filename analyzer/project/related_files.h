@@ -4,7 +4,7 @@
 #include <vector>
 
 // Which sources of a repository bear on a file, going by the text alone. Without a repository, those of its folder.
-// All paths are by identity_of.
+// All paths are by real_path.
 namespace lds {
 
 /// Those that include a header, directly or not.

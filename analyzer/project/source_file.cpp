@@ -68,7 +68,7 @@ bool mentions(std::string_view text, std::string_view name) {
   return false;
 }
 
-std::string identity_of(const std::string& path) {
+std::string real_path(const std::string& path) {
   llvm::SmallString<256> real;
   return fs::real_path(path, real) ? path : std::string(real);
 }
@@ -76,7 +76,7 @@ std::string identity_of(const std::string& path) {
 std::string folder_of(const std::string& path) {
   llvm::SmallString<256> whole(path);
   [[maybe_unused]] const std::error_code no_working_folder = fs::make_absolute(whole);
-  return identity_of(llvm::sys::path::parent_path(whole).str());
+  return real_path(llvm::sys::path::parent_path(whole).str());
 }
 
 std::string shortest_path(const std::string& path, bool keeps_root) {

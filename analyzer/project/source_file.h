@@ -17,7 +17,7 @@ struct SourceFile {
   std::string text;
 };
 
-/// What is to be taken as the text of some files, by identity_of.
+/// What is to be taken as the text of some files, by real_path.
 using EditedTexts = std::map<std::string, std::string>;
 
 /// Throws InputError, whose message does not repeat the path.
@@ -40,9 +40,9 @@ bool has_gpu_code(std::string_view text);
 bool mentions(std::string_view text, std::string_view name);
 
 /// The same for all spellings of a file's path.
-std::string identity_of(const std::string& path);
+std::string real_path(const std::string& path);
 
-/// The folder that holds a file or a link, by identity_of. Neither need exist.
+/// The folder that holds a file or a link, by real_path. Neither need exist.
 std::string folder_of(const std::string& path);
 
 /// Without detours, and unless it `keeps_root`, relative to the working directory if it lies below that.

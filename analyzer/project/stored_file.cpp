@@ -19,7 +19,7 @@ std::string mark_of(const std::string& path) {
 }
 
 void write_atomically(const std::string& path, std::string_view bytes) {
-  const std::string real = identity_of(path);
+  const std::string real = real_path(path);
   fs::file_status status;
   const bool exists = !fs::status(real, status);
   if (exists && !fs::is_regular_file(status)) throw InputError("cannot write it: it is not a regular file");

@@ -63,7 +63,7 @@ class Surveyor {
     const std::optional<Extent> extent = extent_of(array_);
     source_ = {
         .name = array_.getNameAsString(),
-        .file = identity_of(sources_.getFilename(name).str()),
+        .file = real_path(sources_.getFilename(name).str()),
         .location = location_of(sources_, name),
         .excerpt = excerpt_of(sources_, ast_.getLangOpts(), name),
         .extent = extent.value_or(Extent()),

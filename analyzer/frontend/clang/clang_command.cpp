@@ -56,7 +56,7 @@ std::vector<std::string> stand_in_flags(Dialect dialect, const Architecture& tar
 std::string resource_folder() {
   const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
   const std::string installed = (llvm::sys::path::parent_path(program) + "/" LDS_INSTALLED_RESOURCE_DIR).str();
-  return llvm::sys::fs::is_directory(installed) ? identity_of(installed) : LDS_CLANG_RESOURCE_DIR;
+  return llvm::sys::fs::is_directory(installed) ? real_path(installed) : LDS_CLANG_RESOURCE_DIR;
 }
 
 std::vector<std::optional<std::string>> clang_environment() {

@@ -87,11 +87,11 @@ class RelayAction : public clang::ASTFrontendAction {
 }  // namespace
 
 Parser::Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-               HeaderFinder find_header, Witnesses& witnesses, const Cache* cache, Bodies bodies)
+               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies)
     : listener_([this](const Event& event) { events_.push_back(event); }),
       compiler_(std::make_unique<clang::CompilerInstance>()) {
   errors_ = std::make_unique<ErrorCollector>(*compiler_, command.back());
-  const auto files = source_file_system(std::move(find_header), witnesses);
+  const auto files = source_file_system(std::move(find_header), dependencies);
   compiler_->setVirtualFileSystem(files);
 
   std::vector<const char*> arguments;
@@ -115,7 +115,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   // The same text must give the same answer at any time.
   compiler_->getPreprocessorOpts().SourceDateEpoch = compiler_->getPreprocessorOpts().SourceDateEpoch.value_or(0);
   if (cache != nullptr && bodies == Bodies::needed)
-    use_precompiled_prelude(compiler_->getInvocation(), command, *files, *cache, witnesses);
+    use_precompiled_prelude(compiler_->getInvocation(), command, *files, *cache, dependencies);
   for (const auto& [path, text] : texts)
     compiler_->getPreprocessorOpts().addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
   compiler_->createDiagnostics(errors_.get(), false);

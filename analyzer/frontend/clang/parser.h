@@ -25,7 +25,7 @@ class Parser {
 
   /// `command` ends with the file's path. `texts` are taken as the contents of the files at their paths.
   Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-         HeaderFinder find_header, Witnesses& witnesses, const Cache* cache, Bodies bodies);
+         HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies);
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
   ~Parser();

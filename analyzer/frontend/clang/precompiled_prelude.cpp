@@ -71,9 +71,9 @@ class PrecompileAction : public clang::ASTFrontendAction {
   PreprocessorNotes notes_;
 };
 
-std::string precompile(const clang::CompilerInvocation& invocation, Witnesses& witnesses) {
+std::string precompile(const clang::CompilerInvocation& invocation, FileDependencies& dependencies) {
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
-  compiler.setVirtualFileSystem(source_file_system([](const std::string&) { return std::nullopt; }, witnesses));
+  compiler.setVirtualFileSystem(source_file_system([](const std::string&) { return std::nullopt; }, dependencies));
   compiler.createDiagnostics(new clang::IgnoringDiagConsumer, /*ShouldOwnClient=*/true);
   compiler.getLangOpts().PCHInstantiateTemplates = true;
   std::vector<std::string>& includes = compiler.getPreprocessorOpts().Includes;
@@ -91,7 +91,7 @@ std::string precompile(const clang::CompilerInvocation& invocation, Witnesses& w
 }  // namespace
 
 void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<std::string> command,
-                             llvm::vfs::OverlayFileSystem& files, const Cache& cache, Witnesses& witnesses) {
+                             llvm::vfs::OverlayFileSystem& files, const Cache& cache, FileDependencies& dependencies) {
   command.back() = kEmptySource;
   // The driver has found the system's headers by now.
   std::vector<std::string> folders;
@@ -101,12 +101,12 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   std::optional<Cache::Entry> entry = cache.find(key);
   if (!entry) {
     entry.emplace();
-    entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, entry->witnesses));
+    entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, entry->dependencies));
     entry->value = entry->file->getBuffer();
-    cache.keep(key, entry->value, entry->witnesses);
+    cache.keep(key, entry->value, entry->dependencies);
   }
   if (entry->value.empty()) return;
-  witnesses.add(entry->witnesses);
+  dependencies.add(entry->dependencies);
 
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   memory->addFileNoOwn(kPrecompiled, 0, {entry->value, kPrecompiled});

@@ -26,7 +26,7 @@ class NoteTaker : public clang::PPCallbacks {
       notes_.missing_headers.push_back({name.str(), range.getBegin(), !is_angled});
       lacks_own_header_ |= !is_angled;
     } else if (kind == clang::SrcMgr::C_User) {
-      notes_.files.insert(identity_of(file->getName().str()));
+      notes_.files.insert(real_path(file->getName().str()));
     }
   }
 

@@ -25,7 +25,7 @@ struct PreprocessorNotes {
   std::vector<clang::SourceLocation> launch_brackets;  ///< Each <<<.
   /// Macros that were tested, and not defined, after a quoted header was missing that might have defined them.
   std::set<std::string> defaulted_macros;
-  std::set<std::string> files;  ///< The user's, by identity_of.
+  std::set<std::string> files;  ///< The user's, by real_path.
 };
 
 /// Has the preprocessor fill in `notes`, and go on where a header is missing.

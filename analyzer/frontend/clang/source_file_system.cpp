@@ -12,8 +12,8 @@ namespace vfs = llvm::vfs;
 
 class SourceFileSystem : public vfs::ProxyFileSystem {
  public:
-  SourceFileSystem(HeaderFinder find_header, Witnesses& witnesses)
-      : ProxyFileSystem(witnesses.watch_file_system()), find_header_(std::move(find_header)) {}
+  SourceFileSystem(HeaderFinder find_header, FileDependencies& dependencies)
+      : ProxyFileSystem(dependencies.watch_file_system()), find_header_(std::move(find_header)) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
     const std::string name = path.str();
@@ -49,9 +49,10 @@ class SourceFileSystem : public vfs::ProxyFileSystem {
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> source_file_system(HeaderFinder find_header, Witnesses& witnesses) {
+llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> source_file_system(HeaderFinder find_header,
+                                                                    FileDependencies& dependencies) {
   auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      llvm::makeIntrusiveRefCnt<SourceFileSystem>(std::move(find_header), witnesses));
+      llvm::makeIntrusiveRefCnt<SourceFileSystem>(std::move(find_header), dependencies));
   files->pushOverlay(stand_in_headers());
   return files;
 }

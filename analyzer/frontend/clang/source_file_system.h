@@ -19,6 +19,6 @@ using HeaderFinder = std::function<std::optional<std::string>(const std::string&
 
 /// What Clang reads from: the real files that are fit to be source, the stand-in headers, and kProjectFolder.
 llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> source_file_system(HeaderFinder find_header,
-                                                                          Witnesses& witnesses);
+                                                                          FileDependencies& dependencies);
 
 }  // namespace lds

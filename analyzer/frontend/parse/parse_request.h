@@ -13,7 +13,7 @@
 namespace lds {
 
 class Cache;
-struct Witnesses;
+struct FileDependencies;
 
 /// From the quickest to read to the most complete.
 enum class Headers : std::uint8_t { stand_ins, with_library, toolkit };
@@ -30,10 +30,10 @@ struct ParseRequest {
   std::vector<ExternalCall> incoming;
   std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
   EditedTexts edited_texts;
-  std::set<std::string> only_symbols;  ///< If there are any, no other kernel is compiled.
-  std::optional<Headers> headers;      ///< If they are known to be the best, no others are tried.
-  const Cache* cache = nullptr;        ///< For the precompiled prelude.
-  Witnesses* witnesses = nullptr;      ///< Never null. It is told of all that is read.
+  std::set<std::string> only_symbols;        ///< If there are any, no other kernel is compiled.
+  std::optional<Headers> headers;            ///< If they are known to be the best, no others are tried.
+  const Cache* cache = nullptr;              ///< For the precompiled prelude.
+  FileDependencies* dependencies = nullptr;  ///< Never null. It is told of all that is read.
 };
 
 }  // namespace lds

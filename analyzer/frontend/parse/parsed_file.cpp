@@ -60,13 +60,13 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
   std::string& text = texts.try_emplace(command.back(), request.file.text).first->second;
   text += appended_text();
   for (const auto& edited : request.edited_texts) {
-    if (llvm::none_of(texts, [&](const auto& known) { return identity_of(known.first) == edited.first; }))
+    if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
   const auto parse = [&](Parser::Bodies bodies) {
     parser_.reset();
-    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&Reading::find_header, this), *request.witnesses,
-                                       request.cache, bodies);
+    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&Reading::find_header, this),
+                                       *request.dependencies, request.cache, bodies);
   };
   parse(Parser::Bodies::needed);
   if (fatal_error() == nullptr && parser_->may_have_skipped_too_much()) parse(Parser::Bodies::all);
@@ -80,14 +80,14 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
   generator_ = &parser_->create_generator(context_);
   parser_->generate_code([this](const clang::Decl& declaration) { return should_emit(declaration); });
   if (toolkit && fatal_error() == nullptr)
-    link_device_library(*generator_->GetModule(), *toolkit, *request.witnesses->watch_file_system());
+    link_device_library(*generator_->GetModule(), *toolkit, *request.dependencies->watch_file_system());
 }
 
 std::optional<std::string> Reading::find_header(const std::string& name) {
   // Clang's own headers look for a next one of their name.
-  if (request_.witnesses->exists(resource_folder() + "/include/" + name)) return std::nullopt;
+  if (request_.dependencies->exists(resource_folder() + "/include/" + name)) return std::nullopt;
   const std::optional<FoundHeader> found =
-      request_.project != nullptr ? request_.witnesses->find_header(*request_.project, name, request_.file.path)
+      request_.project != nullptr ? request_.dependencies->find_header(*request_.project, name, request_.file.path)
                                   : std::nullopt;
   if (found) found_headers_.emplace(name, *found);
   return found ? std::optional(found->path) : std::nullopt;

@@ -46,8 +46,8 @@ class OmissionLister {
             ? std::nullopt
             : find_cuda_toolkit();
     std::erase_if(missing_, [&](const MissingHeader& header) {
-      return toolkit && (request.witnesses->exists(*toolkit + "/include/" + header.name) ||
-                         request.witnesses->exists(*toolkit + "/include/cccl/" + header.name));
+      return toolkit && (request.dependencies->exists(*toolkit + "/include/" + header.name) ||
+                         request.dependencies->exists(*toolkit + "/include/cccl/" + header.name));
     });
   }
 
