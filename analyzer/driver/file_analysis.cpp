@@ -235,7 +235,7 @@ FileResult analyse_file(const FileTask& task, const FileSetting& setting, const 
       request.headers = known != task.headers.end() ? std::optional(known->second) : std::nullopt;
       const TranslationUnit& unit = compilations.emplace_back(request, task, options, result).unit();
       result.links = unit.links();
-      if (const std::optional<Headers> headers = unit.headers_to_repeat()) result.headers[target.name] = *headers;
+      if (const std::optional<HeaderSet> headers = unit.headers_to_repeat()) result.headers[target.name] = *headers;
       if (!task.wanted_externals.empty()) break;
       llvm::append_range(result.diagnostics.errors, unit.diagnostics().errors);
       llvm::append_range(result.diagnostics.notes, unit.diagnostics().notes);

@@ -10,7 +10,7 @@
 namespace lds {
 
 /// By architecture.
-using HeadersChosen = std::map<std::string, Headers>;
+using HeadersChosen = std::map<std::string, HeaderSet>;
 
 struct FileResult {
   std::vector<LaunchResult> launches;

@@ -19,37 +19,37 @@ constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__
 constexpr std::array<llvm::StringLiteral, 3> kSignsOfLaunch = {"<<<", "LaunchKernel", "LaunchCooperativeKernel"};
 
 /// It does not go by the kernels that are asked for, so that each has the same launches whichever those are.
-bool may_launch_otherwise_on_host(const Reading& reading) {
+bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
   const auto has_any = [&](llvm::ArrayRef<llvm::StringLiteral> words) {
-    return llvm::any_of(users_texts(reading.ast().getSourceManager()), [&](llvm::StringRef text) {
+    return llvm::any_of(users_texts(parsed.ast().getSourceManager()), [&](llvm::StringRef text) {
       return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
     });
   };
-  return has_any(kDeviceSideMacros) && (!reading.program().launchers.empty() || has_any(kSignsOfLaunch));
+  return has_any(kDeviceSideMacros) && (!parsed.program().launchers.empty() || has_any(kSignsOfLaunch));
 }
 
 }  // namespace
 
 TranslationUnit::TranslationUnit(ParseRequest request) : request_(std::move(request)) {
-  auto [reading, is_repeatable] = read_at_best(request_);
-  reading_ = std::move(reading);
-  if (is_repeatable) headers_to_repeat_ = reading_->headers();
-  if (const Failure* error = reading_->fatal_error()) {
+  auto [parsed, is_repeatable] = read_at_best(request_);
+  parsed_ = std::move(parsed);
+  if (is_repeatable) headers_to_repeat_ = parsed_->headers();
+  if (const Failure* error = parsed_->fatal_error()) {
     report_fatal(*error);
     return;
   }
-  links_.headers = reading_->parser().notes().files;
+  links_.headers = parsed_->parser().record().files;
   list_kernels();
-  list_omissions(*reading_, request_, diagnostics_);
-  if (!kernels_.empty() && may_launch_otherwise_on_host(*reading_)) take_launches_from_host_side();
+  list_skipped_kernels(*parsed_, request_, diagnostics_);
+  if (!kernels_.empty() && may_launch_otherwise_on_host(*parsed_)) take_launches_from_host_side();
 }
 
 TranslationUnit::~TranslationUnit() = default;
 
-llvm::Module& TranslationUnit::module() const { return *reading_->generator().GetModule(); }
+llvm::Module& TranslationUnit::module() const { return *parsed_->generator().GetModule(); }
 
 std::vector<SurveyedArray> TranslationUnit::arrays_of(const Kernel& kernel, const std::string& name) const {
-  if (!survey_) survey_.emplace(*reading_);
+  if (!survey_) survey_.emplace(*parsed_);
   return survey_->arrays_of(kernel.symbol, name);
 }
 
@@ -66,19 +66,19 @@ void TranslationUnit::report_fatal(Failure error) {
 }
 
 void TranslationUnit::list_kernels() {
-  HostRun host = HostInterpreter::find_launches(reading_->ast(), reading_->program(), request_.incoming);
+  HostRun host = HostInterpreter::find_launches(parsed_->ast(), parsed_->program(), request_.incoming);
   links_.external_calls = std::move(host.external_calls);
   links_.entry_points = std::move(host.entry_points);
-  for (const clang::FunctionDecl* function : reading_->program().kernels) {
-    if (!reading_->is_wanted(*function) || reading_->damage().error_behind(*function) != nullptr) continue;
-    if (!reading_->needs_code(*function)) continue;
-    const clang::FunctionDecl& subject = reading_->subject_of(function);
+  for (const clang::FunctionDecl* function : parsed_->program().kernels) {
+    if (!parsed_->is_wanted(*function) || parsed_->taint().tainting_error(*function) != nullptr) continue;
+    if (!parsed_->needs_code(*function)) continue;
+    const clang::FunctionDecl& subject = parsed_->subject_of(function);
     Kernel kernel = describe_kernel(*function, host.launches, request_.incoming);
     kernel.name = display_name(subject);
-    kernel.location = location_of(reading_->ast().getSourceManager(), subject.getLocation());
-    kernel.symbol = reading_->symbol_of(*function);
+    kernel.location = location_of(parsed_->ast().getSourceManager(), subject.getLocation());
+    kernel.symbol = parsed_->symbol_of(*function);
     kernel.assumptions = assumptions();
-    Hints found = hints_for(subject, *reading_, request_.configured);
+    Hints found = hints_for(subject, *parsed_, request_.configured);
     kernel.hints = std::move(found.hints);
     llvm::append_range(diagnostics_.errors, found.faults);
 
@@ -96,18 +96,18 @@ void TranslationUnit::list_kernels() {
 
 std::vector<std::string> TranslationUnit::assumptions() const {
   std::vector<std::string> sentences;
-  for (const auto& [name, header] : reading_->found_headers()) {
+  for (const auto& [name, header] : parsed_->found_headers()) {
     if (header.has_rivals) sentences.push_back(fmt::format("'{}' is {}", name, shortest_path(header.path)));
   }
   // A specialisation that Clang drops leaves the general template in its place, with no error in the kernel.
-  for (const CompileError& error : reading_->parser().errors().errors()) {
+  for (const CompileError& error : parsed_->parser().errors().errors()) {
     std::string line = error.failure.excerpt.line;
     std::erase(line, ' ');
     if (error.functions.empty() && line.starts_with("template<>"))
       sentences.push_back(fmt::format("the specialisation at line {} does not apply ({})", error.failure.location.line,
                                       error.failure.message));
   }
-  const std::set<std::string>& macros = reading_->parser().notes().defaulted_macros;
+  const std::set<std::string>& macros = parsed_->parser().record().defaulted_macros;
   if (!macros.empty()) sentences.push_back(fmt::format("no missing header defines {}", fmt::join(macros, " or ")));
   return sentences;
 }
@@ -117,12 +117,13 @@ void TranslationUnit::take_launches_from_host_side() {
   ParseRequest request = request_;
   for (const llvm::StringRef macro : kDeviceSideMacros) request.flags.preprocessor.push_back("-U" + macro.str());
   // The toolkit's headers do not bear this.
-  const Reading host(request, reading_->headers() == Headers::with_library ? Headers::with_library : Headers::stand_ins,
-                     reading_->amendments(), Reading::Product::ast);
-  if (host.fatal_error() != nullptr || host.shortfall() > reading_->shortfall()) return;
+  const ParsedFile host(request,
+                        parsed_->headers() == HeaderSet::with_library ? HeaderSet::with_library : HeaderSet::stand_ins,
+                        parsed_->patches(), ParsedFile::Product::ast);
+  if (host.fatal_error() != nullptr || host.losses() > parsed_->losses()) return;
   const HostRun run = HostInterpreter::find_launches(host.ast(), host.program(), request_.incoming);
   for (const clang::FunctionDecl* function : host.program().kernels) {
-    if (host.damage().error_behind(*function) != nullptr) continue;
+    if (host.taint().tainting_error(*function) != nullptr) continue;
     const Kernel twin = describe_kernel(*function, run.launches, request_.incoming);
     for (Kernel& kernel : kernels_) {
       if (kernel.name == twin.name && kernel.location == twin.location &&
@@ -136,17 +137,17 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const llvm::DILoca
                                         const std::string& array) const {
   const auto function_named = [&](llvm::StringRef symbol) -> const clang::FunctionDecl* {
     const auto* function =
-        llvm::dyn_cast_if_present<clang::FunctionDecl>(reading_->generator().GetDeclForMangledName(symbol));
+        llvm::dyn_cast_if_present<clang::FunctionDecl>(parsed_->generator().GetDeclForMangledName(symbol));
     return function != nullptr ? function->getDefinition() : nullptr;
   };
-  const clang::SourceManager& sources = reading_->ast().getSourceManager();
+  const clang::SourceManager& sources = parsed_->ast().getSourceManager();
   bool in_library = false;
   bool has_one_pitch = false;
   for (; location != nullptr; location = location->getInlinedAt()) {
     const llvm::DISubprogram* scope = location->getScope()->getSubprogram();
     const clang::FunctionDecl* function =
         function_named(scope->getLinkageName().empty() ? scope->getName() : scope->getLinkageName());
-    if (function == nullptr || function->isImplicit() || &reading_->subject_of(function) != function ||
+    if (function == nullptr || function->isImplicit() || &parsed_->subject_of(function) != function ||
         location->getLine() == 0)
       continue;
     if (sources.isInSystemHeader(function->getLocation())) {
@@ -159,7 +160,7 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const llvm::DILoca
     access.has_one_pitch = has_one_pitch;
     return access;
   }
-  return find_source_access(reading_->subject_of(function_named(kernel.symbol)), {.array = array});
+  return find_source_access(parsed_->subject_of(function_named(kernel.symbol)), {.array = array});
 }
 
 }  // namespace lds

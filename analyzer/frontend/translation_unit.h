@@ -20,7 +20,7 @@ class Module;
 
 namespace lds {
 
-class Reading;
+class ParsedFile;
 
 /// A parsed file: its kernels, their IR, and the way back from the IR to the source.
 class TranslationUnit {
@@ -35,7 +35,7 @@ class TranslationUnit {
   const FileLinks& links() const { return links_; }
 
   /// What a later request for the file may name, to spare the search for them.
-  std::optional<Headers> headers_to_repeat() const { return headers_to_repeat_; }
+  std::optional<HeaderSet> headers_to_repeat() const { return headers_to_repeat_; }
 
   /// The device code, not yet optimised. It is there if there are kernels.
   llvm::Module& module() const;
@@ -54,12 +54,12 @@ class TranslationUnit {
   std::vector<std::string> assumptions() const;
 
   ParseRequest request_;
-  std::unique_ptr<Reading> reading_;
-  std::optional<Headers> headers_to_repeat_;
+  std::unique_ptr<ParsedFile> parsed_;
+  std::optional<HeaderSet> headers_to_repeat_;
   std::vector<Kernel> kernels_;
   FileDiagnostics diagnostics_;
   FileLinks links_;
-  mutable std::optional<ArraySurvey> survey_;
+  mutable std::optional<ArrayUses> survey_;
 };
 
 }  // namespace lds

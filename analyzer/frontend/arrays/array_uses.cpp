@@ -52,7 +52,7 @@ bool has_generic_type(const clang::VarDecl& array, const clang::FunctionDecl& in
 
 class Surveyor {
  public:
-  Surveyor(const ReachedCode& code, const clang::VarDecl& array)
+  Surveyor(const ReachableCode& code, const clang::VarDecl& array)
       : code_(code), array_(array), ast_(array.getASTContext()), sources_(ast_.getSourceManager()) {}
 
   SurveyedArray survey(const std::vector<Macro>& macros) {
@@ -86,7 +86,8 @@ class Surveyor {
         refuse(fmt::format("it is used through '{}', which has several definitions", namings.ambiguous_macro));
       understand(array_.getLocation());
       account_for_namesakes(function);
-      for (const ReachedCode::Mention& mention : code_.mentions_of(array_)) account_for(mention, shape.extents.size());
+      for (const ReachableCode::Mention& mention : code_.mentions_of(array_))
+        account_for(mention, shape.extents.size());
       // An edit that keeps the widest vector whole in a fixed type does so in every instance.
       if (source_.is_generic && source_.whole_bytes > 1 &&
           (source_.whole_bytes < kWidestVector || has_generic_type(array_, *function)))
@@ -109,7 +110,7 @@ class Surveyor {
            llvm::none_of(code_.mentions_of(array_), [&](const auto& mention) { return is_switched(mention); });
   }
 
-  bool is_switched(const ReachedCode::Mention& mention) const {
+  bool is_switched(const ReachableCode::Mention& mention) const {
     bool found = false;
     for_each_statement(mention.function->getBody(), [&](const clang::Stmt& statement) {
       const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
@@ -144,7 +145,7 @@ class Surveyor {
   }
 
   /// The subscript that follows an array or a row. Null if it is used in another way.
-  const clang::ArraySubscriptExpr* subscript_after(ReachedCode::Mention& part) const {
+  const clang::ArraySubscriptExpr* subscript_after(ReachableCode::Mention& part) const {
     const clang::Stmt* parent = code_.parent_of(part);
     while (llvm::isa_and_present<clang::ParenExpr, clang::ImplicitCastExpr>(parent)) {
       part.expression = llvm::cast<clang::Expr>(parent);
@@ -154,7 +155,7 @@ class Surveyor {
     return subscript != nullptr && subscript->getBase() == part.expression ? subscript : nullptr;
   }
 
-  std::string other_use(const ReachedCode::Mention& part) const {
+  std::string other_use(const ReachableCode::Mention& part) const {
     const clang::Stmt* parent = code_.parent_of(part);
     if (llvm::isa_and_present<clang::UnaryExprOrTypeTraitExpr>(parent)) return "has its size taken";
     if (llvm::isa_and_present<clang::ExplicitCastExpr>(parent)) return "is cast to a view that depends on the layout";
@@ -164,13 +165,13 @@ class Surveyor {
     return "escapes as a pointer";
   }
 
-  void account_for(const ReachedCode::Mention& mention, std::size_t rank) {
+  void account_for(const ReachableCode::Mention& mention, std::size_t rank) {
     const clang::Expr& name = *mention.expression;
     const unsigned line = location_of(sources_, name.getExprLoc()).line;
     const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&name);
     understand(reference != nullptr ? reference->getLocation() : name.getExprLoc());
     std::vector<const clang::ArraySubscriptExpr*> steps;
-    ReachedCode::Mention part = mention;
+    ReachableCode::Mention part = mention;
     while (steps.size() < rank) {
       const clang::ArraySubscriptExpr* step = subscript_after(part);
       if (step == nullptr) {
@@ -202,7 +203,7 @@ class Surveyor {
                                                           : std::nullopt;
   }
 
-  const ReachedCode& code_;
+  const ReachableCode& code_;
   const clang::VarDecl& array_;
   const clang::ASTContext& ast_;
   const clang::SourceManager& sources_;
@@ -211,12 +212,12 @@ class Surveyor {
 
 }  // namespace
 
-ArraySurvey::ArraySurvey(const Reading& reading)
-    : code_(std::make_unique<ReachedCode>()), macros_(users_macros(reading.ast().getSourceManager())) {
-  for (const clang::FunctionDecl* kernel : reading.program().kernels) {
+ArrayUses::ArrayUses(const ParsedFile& parsed)
+    : code_(std::make_unique<ReachableCode>()), macros_(users_macros(parsed.ast().getSourceManager())) {
+  for (const clang::FunctionDecl* kernel : parsed.program().kernels) {
     const llvm::SetVector<const clang::VarDecl*> arrays = code_->add_kernel(*kernel);
-    if (reading.is_wanted(*kernel) && reading.damage().error_behind(*kernel) == nullptr) {
-      by_kernel_[reading.symbol_of(*kernel)].assign(arrays.begin(), arrays.end());
+    if (parsed.is_wanted(*kernel) && parsed.taint().tainting_error(*kernel) == nullptr) {
+      by_kernel_[parsed.symbol_of(*kernel)].assign(arrays.begin(), arrays.end());
       continue;
     }
     for (const clang::VarDecl* array : arrays)
@@ -224,9 +225,9 @@ ArraySurvey::ArraySurvey(const Reading& reading)
   }
 }
 
-ArraySurvey::~ArraySurvey() = default;
+ArrayUses::~ArrayUses() = default;
 
-std::vector<SurveyedArray> ArraySurvey::arrays_of(const std::string& kernel_symbol, const std::string& name) const {
+std::vector<SurveyedArray> ArrayUses::arrays_of(const std::string& kernel_symbol, const std::string& name) const {
   std::vector<SurveyedArray> found;
   for (const clang::VarDecl* array : by_kernel_.at(kernel_symbol)) {
     if (array->getName() != name) continue;

@@ -15,8 +15,8 @@ class VarDecl;
 namespace lds {
 
 struct Macro;
-class ReachedCode;
-class Reading;
+class ReachableCode;
+class ParsedFile;
 
 /// One instance of a variable in shared memory.
 struct SurveyedArray {
@@ -25,18 +25,18 @@ struct SurveyedArray {
 };
 
 /// Finds out what an edit of a file's shared arrays would have to change, and whether it could.
-class ArraySurvey {
+class ArrayUses {
  public:
-  explicit ArraySurvey(const Reading& reading);
-  ArraySurvey(const ArraySurvey&) = delete;
-  ArraySurvey& operator=(const ArraySurvey&) = delete;
-  ~ArraySurvey();
+  explicit ArrayUses(const ParsedFile& parsed);
+  ArrayUses(const ArrayUses&) = delete;
+  ArrayUses& operator=(const ArrayUses&) = delete;
+  ~ArrayUses();
 
   /// Those of this name that a kernel reaches.
   std::vector<SurveyedArray> arrays_of(const std::string& kernel_symbol, const std::string& name) const;
 
  private:
-  std::unique_ptr<ReachedCode> code_;
+  std::unique_ptr<ReachableCode> code_;
   std::vector<Macro> macros_;
   std::map<std::string, std::vector<const clang::VarDecl*>> by_kernel_;
   std::map<unsigned, std::string> unanalysed_users_;  ///< A kernel's name, by the place of an array that it uses.

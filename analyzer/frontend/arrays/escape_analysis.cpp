@@ -13,7 +13,7 @@
 namespace lds {
 namespace {
 
-using Mention = ReachedCode::Mention;
+using Mention = ReachableCode::Mention;
 
 constexpr std::size_t kDeepestCalls = 32;
 constexpr std::size_t kMostSteps = 10000;
@@ -29,7 +29,7 @@ struct Handle {
 /// Anything that is not known to be harmless is an obstacle.
 class Follower {
  public:
-  Follower(const ReachedCode& code, const clang::ASTContext& ast) : code_(code), ast_(ast) {}
+  Follower(const ReachableCode& code, const clang::ASTContext& ast) : code_(code), ast_(ast) {}
 
   ElementUse follow_all(const Mention& element) {
     follow({element, false, size_of(element.expression->getType())});
@@ -307,7 +307,7 @@ class Follower {
     }
   }
 
-  const ReachedCode& code_;
+  const ReachableCode& code_;
   const clang::ASTContext& ast_;
   ElementUse use_;
   std::set<std::tuple<std::vector<const clang::Expr*>, bool, std::int64_t>> seen_;
@@ -315,7 +315,7 @@ class Follower {
 
 }  // namespace
 
-ElementUse follow_element(const ReachedCode& code, const ReachedCode::Mention& element) {
+ElementUse follow_element(const ReachableCode& code, const ReachableCode::Mention& element) {
   return Follower(code, element.function->getASTContext()).follow_all(element);
 }
 

@@ -15,6 +15,6 @@ struct ElementUse {
   std::string obstacle;          ///< If not empty, how it may lead to other elements, in the words "is cast to ...".
 };
 
-ElementUse follow_element(const ReachedCode& code, const ReachedCode::Mention& element);
+ElementUse follow_element(const ReachableCode& code, const ReachableCode::Mention& element);
 
 }  // namespace lds

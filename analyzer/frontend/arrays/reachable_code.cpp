@@ -32,7 +32,7 @@ void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const c
   }
 }
 
-const ReachedCode::Function& ReachedCode::read(const clang::FunctionDecl& function) {
+const ReachableCode::Function& ReachableCode::read(const clang::FunctionDecl& function) {
   const auto [entry, is_new] = functions_.try_emplace(&function);
   Function& found = entry->second;
   if (!is_new) return found;
@@ -55,7 +55,7 @@ const ReachedCode::Function& ReachedCode::read(const clang::FunctionDecl& functi
   return found;
 }
 
-llvm::SetVector<const clang::VarDecl*> ReachedCode::add_kernel(const clang::FunctionDecl& kernel) {
+llvm::SetVector<const clang::VarDecl*> ReachableCode::add_kernel(const clang::FunctionDecl& kernel) {
   llvm::SetVector<const clang::FunctionDecl*> reached;
   llvm::SetVector<const clang::VarDecl*> shared;
   reached.insert(&kernel);
@@ -67,14 +67,14 @@ llvm::SetVector<const clang::VarDecl*> ReachedCode::add_kernel(const clang::Func
   return shared;
 }
 
-const std::vector<ReachedCode::Mention>& ReachedCode::mentions_of(const clang::ValueDecl& declaration,
-                                                                  bool of_this) const {
+const std::vector<ReachableCode::Mention>& ReachableCode::mentions_of(const clang::ValueDecl& declaration,
+                                                                      bool of_this) const {
   static const std::vector<Mention> kNone;
   const auto found = mentions_.find({declaration.getCanonicalDecl(), of_this ? 1 : 0});
   return found != mentions_.end() ? found->second : kNone;
 }
 
-const clang::Stmt* ReachedCode::parent_of(const Mention& mention) const {
+const clang::Stmt* ReachableCode::parent_of(const Mention& mention) const {
   std::unique_ptr<clang::ParentMap>& parents = functions_.find(mention.function)->second.parents;
   if (!parents) parents = std::make_unique<clang::ParentMap>(mention.function->getBody());
   return parents->getParent(mention.expression);

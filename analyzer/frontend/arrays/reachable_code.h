@@ -16,7 +16,7 @@ namespace lds {
 void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const clang::Stmt&)> visit);
 
 /// The functions that some kernels may run, with the places where they name things.
-class ReachedCode {
+class ReachableCode {
  public:
   struct Mention {
     const clang::Expr* expression = nullptr;

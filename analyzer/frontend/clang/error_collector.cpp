@@ -9,9 +9,9 @@ namespace lds {
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
   const clang::SourceLocation location = diagnostic.getLocation();
   const bool in_user_code = location.isValid() && !diagnostic.getSourceManager().isInSystemHeader(location);
-  if (level == clang::DiagnosticsEngine::Note && awaits_user_place_ && in_user_code) {
+  if (level == clang::DiagnosticsEngine::Note && awaits_user_location_ && in_user_code) {
     errors_.back().failure = failure_at(location, errors_.back().failure.message);
-    awaits_user_place_ = false;
+    awaits_user_location_ = false;
   }
   if (level < clang::DiagnosticsEngine::Error) return;
 
@@ -23,7 +23,7 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, con
     error.locations.push_back(compiler_.getSourceManager().getExpansionLoc(location));
     if (compiler_.hasSema()) note_context(error);
   }
-  awaits_user_place_ = !in_user_code;
+  awaits_user_location_ = !in_user_code;
 }
 
 void ErrorCollector::note_context(CompileError& error) const {

@@ -41,7 +41,7 @@ class ErrorCollector : public clang::DiagnosticConsumer {
   std::string path_;
   std::vector<CompileError> errors_;
   bool has_parsed_ = false;
-  bool awaits_user_place_ = false;
+  bool awaits_user_location_ = false;
 };
 
 }  // namespace lds

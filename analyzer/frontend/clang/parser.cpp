@@ -124,7 +124,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
     return;
   }
   action_ = std::move(action);
-  take_notes(compiler_->getPreprocessor(), notes_);
+  record_preprocessing(compiler_->getPreprocessor(), record_);
   // No flag puts a folder after the system's, and leaves its headers the user's.
   if (const auto folder = compiler_->getFileManager().getOptionalDirectoryRef(kProjectFolder))
     compiler_->getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath({*folder, clang::SrcMgr::C_User, false});

@@ -31,7 +31,7 @@ class Parser {
   ~Parser();
 
   const ErrorCollector& errors() const { return *errors_; }
-  const PreprocessorNotes& notes() const { return notes_; }
+  const PreprocessorRecord& record() const { return record_; }
 
   /// The rest may be used only if there is no fatal error.
   clang::ASTContext& ast() const { return compiler_->getASTContext(); }
@@ -60,7 +60,7 @@ class Parser {
   std::vector<Event> events_;
   std::function<void(const Event&)> listener_;
   std::unique_ptr<ErrorCollector> errors_;
-  PreprocessorNotes notes_;
+  PreprocessorRecord record_;
   std::unique_ptr<clang::CompilerInstance> compiler_;
   std::unique_ptr<clang::FrontendAction> action_;
   llvm::IntrusiveRefCntPtr<clang::DiagnosticsEngine> generator_diagnostics_;

@@ -51,8 +51,8 @@ class PrecompileAction : public clang::ASTFrontendAction {
   /// Empty if it cannot stand in for the text.
   std::string product() const {
     const bool is_ours =
-        llvm::all_of(notes_.files, [](const std::string& file) { return file.starts_with(kStandInFolder); });
-    return buffer_->IsComplete && is_ours && notes_.missing_headers.empty()
+        llvm::all_of(record_.files, [](const std::string& file) { return file.starts_with(kStandInFolder); });
+    return buffer_->IsComplete && is_ours && record_.missing_headers.empty()
                ? std::string(buffer_->Data.begin(), buffer_->Data.end())
                : "";
   }
@@ -62,13 +62,13 @@ class PrecompileAction : public clang::ASTFrontendAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    take_notes(compiler.getPreprocessor(), notes_);
+    record_preprocessing(compiler.getPreprocessor(), record_);
     return std::make_unique<Writer>(compiler, buffer_);
   }
 
  private:
   std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
-  PreprocessorNotes notes_;
+  PreprocessorRecord record_;
 };
 
 std::string precompile(const clang::CompilerInvocation& invocation, FileDependencies& dependencies) {

@@ -10,10 +10,10 @@
 namespace lds {
 namespace {
 
-class NoteTaker : public clang::PPCallbacks {
+class Recorder : public clang::PPCallbacks {
  public:
-  NoteTaker(clang::Preprocessor& preprocessor, PreprocessorNotes& notes)
-      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), notes_(notes) {}
+  Recorder(clang::Preprocessor& preprocessor, PreprocessorRecord& record)
+      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()), record_(record) {}
 
   bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
 
@@ -23,17 +23,17 @@ class NoteTaker : public clang::PPCallbacks {
                           const clang::Module* /*module*/, bool /*is_imported*/,
                           clang::SrcMgr::CharacteristicKind kind) override {
     if (!file) {
-      notes_.missing_headers.push_back({name.str(), range.getBegin(), !is_angled});
+      record_.missing_headers.push_back({name.str(), range.getBegin(), !is_angled});
       lacks_own_header_ |= !is_angled;
     } else if (kind == clang::SrcMgr::C_User) {
-      notes_.files.insert(real_path(file->getName().str()));
+      record_.files.insert(real_path(file->getName().str()));
     }
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
                     const clang::MacroArgs* /*arguments*/) override {
     if (name.getIdentifierInfo()->isStr("__global__") && !sources_.isInSystemHeader(name.getLocation()))
-      notes_.kernel_keywords.push_back(sources_.getExpansionLoc(name.getLocation()));
+      record_.kernel_keywords.push_back(sources_.getExpansionLoc(name.getLocation()));
   }
 
   void Ifndef(clang::SourceLocation /*directive*/, const clang::Token& name,
@@ -62,7 +62,7 @@ class NoteTaker : public clang::PPCallbacks {
     const clang::MacroInfo& macro = *directive->getMacroInfo();
     // One with no value is an include guard.
     if (tested_.contains(name.getIdentifierInfo()) && macro.isObjectLike() && macro.getNumTokens() != 0)
-      notes_.defaulted_macros.insert(name.getIdentifierInfo()->getName().str());
+      record_.defaulted_macros.insert(name.getIdentifierInfo()->getName().str());
   }
 
  private:
@@ -74,24 +74,24 @@ class NoteTaker : public clang::PPCallbacks {
   /// The compiler's and the platform's macros are in no header of the user's.
   void note_switch(llvm::StringRef name, clang::SourceLocation where) {
     if (lacks_own_header_ && !name.starts_with('_') && !name.starts_with("WIN") && !sources_.isInSystemHeader(where))
-      notes_.defaulted_macros.insert(name.str());
+      record_.defaulted_macros.insert(name.str());
   }
 
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
-  PreprocessorNotes& notes_;
+  PreprocessorRecord& record_;
   bool lacks_own_header_ = false;
   llvm::DenseSet<const clang::IdentifierInfo*> tested_;
 };
 
 }  // namespace
 
-void take_notes(clang::Preprocessor& preprocessor, PreprocessorNotes& notes) {
+void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord& record) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
-  preprocessor.addPPCallbacks(std::make_unique<NoteTaker>(preprocessor, notes));
+  preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, record));
   preprocessor.setTokenWatcher([&](const clang::Token& token) {
     if (token.is(clang::tok::lesslessless) && !sources.isInSystemHeader(token.getLocation()))
-      notes.launch_brackets.push_back(token.getLocation());
+      record.launch_brackets.push_back(token.getLocation());
   });
 }
 

@@ -19,7 +19,7 @@ struct MissingHeader {
 };
 
 /// What the preprocessor saw of the user's code, which tells what a parse with errors has lost.
-struct PreprocessorNotes {
+struct PreprocessorRecord {
   std::vector<MissingHeader> missing_headers;
   std::vector<clang::SourceLocation> kernel_keywords;  ///< Each use of __global__.
   std::vector<clang::SourceLocation> launch_brackets;  ///< Each <<<.
@@ -29,6 +29,6 @@ struct PreprocessorNotes {
 };
 
 /// Has the preprocessor fill in `notes`, and go on where a header is missing.
-void take_notes(clang::Preprocessor& preprocessor, PreprocessorNotes& notes);
+void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord& record);
 
 }  // namespace lds

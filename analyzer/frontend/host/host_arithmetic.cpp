@@ -66,7 +66,7 @@ HostValue displace(const clang::ASTContext& context, const HostValue& pointer, c
 
 HostValue convert(const clang::ASTContext& context, const HostValue& value, clang::QualType from, clang::QualType to) {
   if (to->isPointerType()) return from->isPointerType() ? value : HostValue();
-  if (value.get<Unnamed>()) return to->isIntegerType() && context.getIntWidth(to) >= 32 ? value : HostValue();
+  if (value.get<SymbolicInt>()) return to->isIntegerType() && context.getIntWidth(to) >= 32 ? value : HostValue();
   std::optional<double> real = value.get<double>();
   if (const auto whole = value.get<std::int64_t>()) {
     if (to->isBooleanType()) return truth(*whole != 0);

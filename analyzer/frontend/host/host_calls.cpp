@@ -17,7 +17,7 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
     const auto* shape = llvm::dyn_cast<clang::CallExpr>(static_cast<const clang::Stmt*>(launch->getConfig()));
     const bool has_shape = shape != nullptr && shape->getNumArgs() >= 2 && !shape->isTypeDependent();
     record_launch(call, call.getCallee(), has_shape ? shape->getArg(0) : nullptr,
-                  has_shape ? shape->getArg(1) : nullptr, hand_over_all({call.getArgs(), call.getNumArgs()}));
+                  has_shape ? shape->getArg(1) : nullptr, evaluate_all_escaping({call.getArgs(), call.getNumArgs()}));
     return {};
   }
   if (is_launch_by_api(call)) {
@@ -33,11 +33,11 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
       const HostValue value = evaluate(operands[1]);
       return write(locate(operands[0]), value);
     }
-    hand_over(operands.consume_front());
+    evaluate_escaping(operands.consume_front());
   } else if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(call.getCallee()->IgnoreParens())) {
-    hand_over(member->getBase());
+    evaluate_escaping(member->getBase());
   }
-  const std::vector<HostValue> arguments = hand_over_all(operands);
+  const std::vector<HostValue> arguments = evaluate_all_escaping(operands);
   if (callee == nullptr || call.isTypeDependent()) return {};
   if (program_.is_wanted_external(*callee) && state_.reachable)
     record_external_call(*callee, {.location = call.getBeginLoc(), .arguments = arguments}, false);
@@ -65,7 +65,7 @@ bool HostInterpreter::is_worth_running(const clang::FunctionDecl& function) cons
 HostValue HostInterpreter::construct(const clang::CXXConstructExpr& construction) {
   const clang::CXXConstructorDecl* constructor = construction.getConstructor();
   if (constructor->isTrivial() && constructor->isCopyOrMoveConstructor()) return evaluate(construction.getArg(0));
-  const std::vector<HostValue> arguments = hand_over_all({construction.getArgs(), construction.getNumArgs()});
+  const std::vector<HostValue> arguments = evaluate_all_escaping({construction.getArgs(), construction.getNumArgs()});
 
   // Only a constructor that does nothing but set fields is followed, as dim3's does.
   constructor = llvm::cast_if_present<clang::CXXConstructorDecl>(constructor->getDefinition());
@@ -80,7 +80,7 @@ HostValue HostInterpreter::construct(const clang::CXXConstructExpr& construction
   for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) {
     const clang::FieldDecl* field = initialiser->getMember();
     if (field == nullptr || field->isBitField()) continue;
-    object.assign(offset_of(*field), size_of(field->getType()), hand_over(initialiser->getInit()));
+    object.assign(offset_of(*field), size_of(field->getType()), evaluate_escaping(initialiser->getInit()));
   }
   frames_.pop_back();
   return object;
@@ -147,9 +147,9 @@ std::vector<HostValue> HostInterpreter::packed_arguments(const clang::Expr* arra
   return values;
 }
 
-std::vector<HostValue> HostInterpreter::hand_over_all(llvm::ArrayRef<const clang::Expr*> expressions) {
+std::vector<HostValue> HostInterpreter::evaluate_all_escaping(llvm::ArrayRef<const clang::Expr*> expressions) {
   std::vector<HostValue> values;
-  for (const clang::Expr* expression : expressions) values.push_back(hand_over(expression));
+  for (const clang::Expr* expression : expressions) values.push_back(evaluate_escaping(expression));
   return values;
 }
 

@@ -55,7 +55,7 @@ HostValue HostInterpreter::evaluate(const clang::Expr* expression) {
   if (!llvm::isa<clang::UnaryExprOrTypeTraitExpr>(expression)) {
     for (const clang::Stmt* child : expression->children()) {
       if (const auto* operand = llvm::dyn_cast_if_present<clang::Expr>(child)) {
-        hand_over(operand);
+        evaluate_escaping(operand);
       } else {
         run(child);
       }
@@ -88,7 +88,7 @@ HostValue HostInterpreter::evaluate_cast(const clang::CastExpr& cast) {
     case clang::CK_ToVoid: evaluate(operand); return {};
     default: break;
   }
-  const HostValue value = hand_over(operand);
+  const HostValue value = evaluate_escaping(operand);
   return operand->getType()->isScalarType() && cast.isPRValue()
              ? convert(context_, value, operand->getType(), cast.getType())
              : HostValue();
@@ -110,7 +110,7 @@ HostValue HostInterpreter::evaluate_unary(const clang::UnaryOperator& unary) {
     const HostValue pointer = evaluate(element->getBase());
     return apply(context_, clang::BO_Add, pointer, evaluate(element->getIdx()), unary.getType());
   }
-  HostValue value = hand_over(operand);
+  HostValue value = evaluate_escaping(operand);
   switch (unary.getOpcode()) {
     case clang::UO_Plus: return value;
     case clang::UO_Minus: return apply(context_, clang::BO_Sub, number(0), value, type);
@@ -167,7 +167,7 @@ HostValue HostInterpreter::evaluate_choice(const clang::ConditionalOperator& cho
 }
 
 HostValue HostInterpreter::evaluate_list(const clang::InitListExpr& list) {
-  const std::vector<HostValue> parts = hand_over_all(list.inits());
+  const std::vector<HostValue> parts = evaluate_all_escaping(list.inits());
   if (!parts.empty() && (list.getType()->isScalarType() || list.isTransparent())) return parts.front();
   HostValue whole;
   if (const clang::ArrayType* array = list.getType()->getAsArrayTypeUnsafe()) {
@@ -184,7 +184,7 @@ HostValue HostInterpreter::evaluate_list(const clang::InitListExpr& list) {
 }
 
 /// Evaluates an operand of something that we do not follow, and that may keep a way to change it.
-HostValue HostInterpreter::hand_over(const clang::Expr* expression) {
+HostValue HostInterpreter::evaluate_escaping(const clang::Expr* expression) {
   if (expression == nullptr) return {};
   const HostValue value = evaluate(expression);
   if (expression->isGLValue() && !expression->getType().isConstQualified()) {
@@ -207,7 +207,7 @@ std::optional<HostInterpreter::Slot> HostInterpreter::locate(const clang::Expr* 
   if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(expression)) {
     const auto* field = llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl());
     if (field == nullptr || member->isArrow() || field->getType()->isReferenceType()) {
-      hand_over(member->getBase());
+      evaluate_escaping(member->getBase());
       return std::nullopt;
     }
     whole = locate(member->getBase());
@@ -222,7 +222,7 @@ std::optional<HostInterpreter::Slot> HostInterpreter::locate(const clang::Expr* 
     const auto index = evaluate(element->getIdx()).get<std::int64_t>();
     if (index && whole && bytes > 0 && *index >= 0 && *index < whole->bytes / bytes) offset = *index * bytes;
   } else {
-    hand_over(expression);
+    evaluate_escaping(expression);
   }
   if (!whole) return std::nullopt;
   return Slot{whole->variable, whole->offset && offset ? std::optional(*whole->offset + *offset) : std::nullopt, bytes};

@@ -84,7 +84,7 @@ class HostInterpreter {
   HostValue evaluate_choice(const clang::ConditionalOperator& choice);
   HostValue evaluate_list(const clang::InitListExpr& list);
   HostValue evaluate_constant(const clang::Expr& expression);
-  HostValue hand_over(const clang::Expr* expression);
+  HostValue evaluate_escaping(const clang::Expr* expression);
   std::optional<Slot> locate(const clang::Expr* expression);
   HostValue read(const Slot& slot);
   HostValue write(const std::optional<Slot>& slot, const HostValue& value);
@@ -100,7 +100,7 @@ class HostInterpreter {
   void record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch);
   std::vector<HostValue> packed_arguments(const clang::Expr* array);
   bool is_worth_running(const clang::FunctionDecl& function) const;
-  std::vector<HostValue> hand_over_all(llvm::ArrayRef<const clang::Expr*> expressions);
+  std::vector<HostValue> evaluate_all_escaping(llvm::ArrayRef<const clang::Expr*> expressions);
 
   const clang::ASTContext& context_;
   const HostProgram& program_;

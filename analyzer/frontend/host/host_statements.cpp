@@ -32,7 +32,7 @@ HostRun HostInterpreter::find_launches(const clang::ASTContext& context, const H
 /// Runs a function as other files call it, or with unknown arguments if nothing is seen to.
 void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const ExternalCall> incoming) {
   const bool is_exported = function.isExternallyVisible() && !function.isMain() && !function.param_empty();
-  bool is_called = program_.called.contains(&function);
+  bool matches_name = program_.called.contains(&function);
   for (const ExternalCall& call : incoming) {
     if (!is_exported || call.is_launch || call.arguments.size() != function.param_size() ||
         call.callee != display_name(function))
@@ -41,10 +41,10 @@ void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const
     llvm::transform(call.arguments, std::back_inserter(arguments), HostValue::from_integers);
     state_ = {};
     run_function(function, arguments);
-    is_called = true;
+    matches_name = true;
   }
   if (is_exported) result_.entry_points.insert(function.getNameAsString());
-  if (is_called) return;
+  if (matches_name) return;
   state_ = {};
   run_function(function, {});
 }
@@ -53,7 +53,7 @@ HostValue HostInterpreter::to_hold(const clang::ValueDecl& variable, const HostV
   if (variable.getIdentifier() != nullptr && program_.set_in_broken_code.contains(variable.getName())) return {};
   if (!value.is_unknown() || !variable.getType()->isIntegerType()) return value;
   state_.settle({&variable}, std::nullopt);
-  return HostValue::of(Unnamed{&variable});
+  return HostValue::of(SymbolicInt{&variable});
 }
 
 void HostInterpreter::bind(const clang::FunctionDecl& function, const std::vector<HostValue>& arguments) {
@@ -74,8 +74,8 @@ HostValue HostInterpreter::run_function(const clang::FunctionDecl& function, con
   // A closure that outlives this call must not see the values of the next.
   std::erase_if(state_.variables, [&](const auto& entry) { return entry.first->getDeclContext() == &function; });
   HostValue result = frame.result.value_or(HostValue());
-  const std::optional<Unnamed> unnamed = result.get<Unnamed>();
-  return unnamed && unnamed->first_holder->getDeclContext() == &function ? HostValue() : result;
+  const std::optional<SymbolicInt> symbolic = result.get<SymbolicInt>();
+  return symbolic && symbolic->first_holder->getDeclContext() == &function ? HostValue() : result;
 }
 
 void HostInterpreter::run(const clang::Stmt* statement) {
@@ -122,7 +122,7 @@ void HostInterpreter::declare(const clang::DeclStmt& statement) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
     if (variable == nullptr || !variable->hasLocalStorage()) continue;
     if (variable->getType()->isArrayType()) packed_[variable] = packed_arguments(variable->getInit());
-    const HostValue value = to_hold(*variable, hand_over(variable->getInit()));
+    const HostValue value = to_hold(*variable, evaluate_escaping(variable->getInit()));
     state_.escaped.erase(variable);
     state_.variables[variable] = variable->getType()->isReferenceType() ? HostValue() : value;
   }
@@ -135,8 +135,8 @@ void HostInterpreter::run_if(const clang::IfStmt& statement) {
   const bool tests_equality = test != nullptr && test->getOpcode() == clang::BO_EQ && !test->containsErrors() &&
                               !test->HasSideEffects(context_);
   const auto if_true = [&] {
-    if (const auto unnamed = tests_equality ? evaluate(test->getLHS()).get<Unnamed>() : std::nullopt) {
-      if (const auto number = evaluate(test->getRHS()).get<std::int64_t>()) state_.settle(*unnamed, number);
+    if (const auto symbolic = tests_equality ? evaluate(test->getLHS()).get<SymbolicInt>() : std::nullopt) {
+      if (const auto number = evaluate(test->getRHS()).get<std::int64_t>()) state_.settle(*symbolic, number);
     }
     run(statement.getThen());
   };
@@ -206,8 +206,9 @@ void HostInterpreter::run_switch(const clang::SwitchStmt& statement) {
     while (const auto* label = llvm::dyn_cast<clang::SwitchCase>(part)) {
       HostState arriving = entry;
       const auto* numbered = llvm::dyn_cast<clang::CaseStmt>(label);
-      if (const auto unnamed = tested.get<Unnamed>(); unnamed && numbered != nullptr && !numbered->caseStmtIsGNURange())
-        arriving.settle(*unnamed, evaluate_constant(*numbered->getLHS()).get<std::int64_t>());
+      if (const auto symbolic = tested.get<SymbolicInt>();
+          symbolic && numbered != nullptr && !numbered->caseStmtIsGNURange())
+        arriving.settle(*symbolic, evaluate_constant(*numbered->getLHS()).get<std::int64_t>());
       if (!selector || label == chosen) state_.join(arriving);
       part = label->getSubStmt();
     }
@@ -233,7 +234,7 @@ void HostInterpreter::run_try(const clang::CXXTryStmt& statement) {
 }
 
 void HostInterpreter::run_return(const clang::ReturnStmt& statement) {
-  HostValue value = hand_over(statement.getRetValue());
+  HostValue value = evaluate_escaping(statement.getRetValue());
   Frame& frame = frames_.back();
   if (frame.result) value.join(*frame.result);
   frame.result = value;

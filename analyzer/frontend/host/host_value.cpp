@@ -22,8 +22,8 @@ KnownIntegers HostValue::integers() const {
   return known;
 }
 
-void HostValue::settle(Unnamed unnamed, std::optional<std::int64_t> number) {
-  const HostScalar copy = unnamed;
+void HostValue::settle(SymbolicInt symbolic, std::optional<std::int64_t> number) {
+  const HostScalar copy = symbolic;
   for (auto& [offset, scalar] : scalars_) {
     if (number && scalar == copy) scalar = *number;
   }

@@ -22,12 +22,12 @@ struct Displaced {
 };
 
 /// The unknown integer that a variable was last given. A test of one copy of it tells of all the others.
-struct Unnamed {
+struct SymbolicInt {
   const clang::ValueDecl* first_holder = nullptr;
-  bool operator==(const Unnamed&) const = default;
+  bool operator==(const SymbolicInt&) const = default;
 };
 
-using HostScalar = std::variant<std::int64_t, double, const clang::FunctionDecl*, Displaced, Unnamed>;
+using HostScalar = std::variant<std::int64_t, double, const clang::FunctionDecl*, Displaced, SymbolicInt>;
 
 /// The known scalars of a host object, by byte offset. An empty value is an unknown one.
 class HostValue {
@@ -47,7 +47,7 @@ class HostValue {
   bool is_unknown() const { return scalars_.empty(); }
 
   /// Puts a number in the place of each copy of `unnamed`, or with none, forgets that they are copies.
-  void settle(Unnamed unnamed, std::optional<std::int64_t> number);
+  void settle(SymbolicInt symbolic, std::optional<std::int64_t> number);
 
   HostValue slice(std::int64_t offset, std::int64_t bytes) const;
   void assign(std::int64_t offset, std::int64_t bytes, const HostValue& part);
@@ -69,8 +69,8 @@ struct HostState {
 
   static HostState unreachable() { return {.reachable = false}; }
 
-  void settle(Unnamed unnamed, std::optional<std::int64_t> number) {
-    for (auto& [variable, value] : variables) value.settle(unnamed, number);
+  void settle(SymbolicInt symbolic, std::optional<std::int64_t> number) {
+    for (auto& [variable, value] : variables) value.settle(symbolic, number);
   }
 
   /// Keeps what holds on both paths.

@@ -10,9 +10,9 @@
 namespace lds {
 
 /// One look over the user's code, for what is broken and what has come through.
-class Damage::Census : public clang::DynamicRecursiveASTVisitor {
+class ErrorTaint::Census : public clang::DynamicRecursiveASTVisitor {
  public:
-  explicit Census(Damage& damage) : damage_(damage), sources_(damage.ast_.getSourceManager()) {}
+  explicit Census(ErrorTaint& taint) : taint_(taint), sources_(taint.ast_.getSourceManager()) {}
 
   bool TraverseDecl(clang::Decl* declaration) override {
     if (declaration == nullptr || sources_.isInSystemHeader(declaration->getLocation())) return true;
@@ -28,12 +28,12 @@ class Damage::Census : public clang::DynamicRecursiveASTVisitor {
     if (declaration->getIdentifier() == nullptr) return true;
     if (variable != nullptr && variable->isLocalVarDeclOrParm()) {
       if (variable->isInvalidDecl() || (has_broken_value && variable->getType()->isDependentType()))
-        damage_.broken_locals_.insert(variable->getName());
+        taint_.broken_locals_.insert(variable->getName());
     } else if ((declaration->isInvalidDecl() || has_broken_value) &&
                declaration->getDeclContext()->getRedeclContext()->isFileContext() &&
                !llvm::isa<clang::FunctionTemplateDecl>(declaration) && !declaration->isTemplateParameter() &&
                (!llvm::isa<clang::FunctionDecl>(declaration) || declaration->hasAttr<clang::CUDADeviceAttr>())) {
-      damage_.broken_globals_[declaration->getName()] = declaration;
+      taint_.broken_globals_[declaration->getName()] = declaration;
     }
     return true;
   }
@@ -48,14 +48,14 @@ class Damage::Census : public clang::DynamicRecursiveASTVisitor {
   llvm::DenseSet<clang::SourceLocation> launch_brackets;
 
  private:
-  Damage& damage_;
+  ErrorTaint& taint_;
   const clang::SourceManager& sources_;
 };
 
 /// Looks through a declaration for the first thing that it uses and that is broken.
-class Damage::Uses : public clang::DynamicRecursiveASTVisitor {
+class ErrorTaint::Uses : public clang::DynamicRecursiveASTVisitor {
  public:
-  explicit Uses(const Damage& damage) : damage_(damage) { ShouldVisitImplicitCode = true; }
+  explicit Uses(const ErrorTaint& taint) : taint_(taint) { ShouldVisitImplicitCode = true; }
 
   bool VisitDecl(clang::Decl* declaration) override {
     is_spoilt |= declaration->isInvalidDecl();
@@ -82,14 +82,15 @@ class Damage::Uses : public clang::DynamicRecursiveASTVisitor {
   bool use(const clang::Decl* declaration) {
     const auto* variable = llvm::dyn_cast_if_present<clang::VarDecl>(declaration);
     if (declaration != nullptr && (variable == nullptr || !variable->isLocalVarDeclOrParm()))
-      found = damage_.error_behind(*declaration);
+      found = taint_.tainting_error(*declaration);
     return found == nullptr;
   }
 
-  const Damage& damage_;
+  const ErrorTaint& taint_;
 };
 
-Damage::Damage(clang::ASTContext& ast, const std::vector<CompileError>& errors, const PreprocessorNotes& notes)
+ErrorTaint::ErrorTaint(clang::ASTContext& ast, const std::vector<CompileError>& errors,
+                       const PreprocessorRecord& record)
     : ast_(ast), errors_(errors) {
   if (errors.empty()) return;
   for (const CompileError& error : errors) {
@@ -97,14 +98,15 @@ Damage::Damage(clang::ASTContext& ast, const std::vector<CompileError>& errors, 
   }
   Census census(*this);
   census.TraverseAST(ast);
-  find_lost_kernels(notes, census.kernel_keywords);
-  llvm::copy_if(notes.launch_brackets, std::back_inserter(lost_launches_),
+  find_lost_kernels(record, census.kernel_keywords);
+  llvm::copy_if(record.launch_brackets, std::back_inserter(lost_launches_),
                 [&](clang::SourceLocation brackets) { return !census.launch_brackets.contains(brackets); });
 }
 
-void Damage::find_lost_kernels(const PreprocessorNotes& notes, const llvm::DenseSet<clang::SourceLocation>& declared) {
+void ErrorTaint::find_lost_kernels(const PreprocessorRecord& record,
+                                   const llvm::DenseSet<clang::SourceLocation>& declared) {
   const clang::SourceManager& sources = ast_.getSourceManager();
-  for (const clang::SourceLocation keyword : notes.kernel_keywords) {
+  for (const clang::SourceLocation keyword : record.kernel_keywords) {
     if (declared.contains(keyword)) continue;
     // An explicit instantiation has the keyword too, and leaves no trace of it.
     const auto [file, offset] = sources.getDecomposedLoc(keyword);
@@ -117,7 +119,7 @@ void Damage::find_lost_kernels(const PreprocessorNotes& notes, const llvm::Dense
   }
 }
 
-const CompileError* Damage::error_within(clang::SourceRange range, bool also_in_bodies) const {
+const CompileError* ErrorTaint::error_within(clang::SourceRange range, bool also_in_bodies) const {
   const clang::SourceManager& sources = ast_.getSourceManager();
   const clang::SourceRange plain = sources.getExpansionRange(range).getAsRange();
   for (const CompileError& error : errors_) {
@@ -130,7 +132,7 @@ const CompileError* Damage::error_within(clang::SourceRange range, bool also_in_
   return nullptr;
 }
 
-const CompileError* Damage::error_behind(const clang::Decl& declaration) const {
+const CompileError* ErrorTaint::tainting_error(const clang::Decl& declaration) const {
   if (errors_.empty()) return nullptr;
   const clang::Decl* whole = &declaration;
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(whole); function && function->getDefinition())
@@ -150,7 +152,7 @@ const CompileError* Damage::error_behind(const clang::Decl& declaration) const {
   return behind_[whole] = error;
 }
 
-const CompileError* Damage::own_error(const clang::Decl& declaration) const {
+const CompileError* ErrorTaint::own_error(const clang::Decl& declaration) const {
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     const clang::FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     for (const clang::FunctionDecl* version : {function, pattern}) {
@@ -165,7 +167,7 @@ const CompileError* Damage::own_error(const clang::Decl& declaration) const {
 }
 
 /// For what is broken with no error of its own: it uses something broken, or the error lies just beside it.
-const CompileError* Damage::error_near(const clang::Decl& declaration) const {
+const CompileError* ErrorTaint::error_near(const clang::Decl& declaration) const {
   const Location place = location_of(ast_.getSourceManager(), declaration.getEndLoc());
   const CompileError* nearest = &errors_.front();
   for (const CompileError& error : errors_) {
@@ -177,7 +179,7 @@ const CompileError* Damage::error_near(const clang::Decl& declaration) const {
 }
 
 /// Clang may drop a statement that names something broken, and say nothing.
-const CompileError* Damage::error_by_name(const clang::FunctionDecl& function) const {
+const CompileError* ErrorTaint::error_by_name(const clang::FunctionDecl& function) const {
   const clang::SourceManager& sources = ast_.getSourceManager();
   if (broken_globals_.empty() || function.isImplicit() || sources.isInSystemHeader(function.getLocation()))
     return nullptr;
@@ -195,7 +197,7 @@ const CompileError* Damage::error_by_name(const clang::FunctionDecl& function) c
         std::exchange(is_member, token.text == "." || token.text == "->") || own_names.contains(token.text)
             ? nullptr
             : broken_globals_.lookup(token.text);
-    if (broken != nullptr && broken != &function) return error_behind(*broken);
+    if (broken != nullptr && broken != &function) return tainting_error(*broken);
   }
   return nullptr;
 }

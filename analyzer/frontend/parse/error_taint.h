@@ -14,12 +14,12 @@ namespace lds {
 
 /// What the errors of a parse have spoilt. Clang goes on after an error by dropping or making up code, so nothing that
 /// depends on one may be counted.
-class Damage {
+class ErrorTaint {
  public:
-  Damage(clang::ASTContext& ast, const std::vector<CompileError>& errors, const PreprocessorNotes& notes);
+  ErrorTaint(clang::ASTContext& ast, const std::vector<CompileError>& errors, const PreprocessorRecord& record);
 
   /// An error that a declaration depends on, itself or through what it uses. Null if there is none.
-  const CompileError* error_behind(const clang::Decl& declaration) const;
+  const CompileError* tainting_error(const clang::Decl& declaration) const;
 
   /// Errors that kept a kernel from being declared at all.
   const std::vector<const CompileError*>& lost_kernels() const { return lost_kernels_; }
@@ -43,7 +43,7 @@ class Damage {
   const CompileError* own_error(const clang::Decl& declaration) const;
   const CompileError* error_near(const clang::Decl& declaration) const;
   const CompileError* error_by_name(const clang::FunctionDecl& function) const;
-  void find_lost_kernels(const PreprocessorNotes& notes, const llvm::DenseSet<clang::SourceLocation>& declared);
+  void find_lost_kernels(const PreprocessorRecord& record, const llvm::DenseSet<clang::SourceLocation>& declared);
 
   clang::ASTContext& ast_;
   const std::vector<CompileError>& errors_;

@@ -66,14 +66,14 @@ Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchH
   }
   if (found.hints.empty())
     llvm::copy_if(configured, std::back_inserter(found.hints),
-                  [&](const LaunchHint& hint) { return is_called(function, hint.kernel); });
+                  [&](const LaunchHint& hint) { return matches_name(function, hint.kernel); });
   return found;
 }
 
-Hints hints_for(const clang::FunctionDecl& function, const Reading& reading, std::span<const LaunchHint> configured) {
+Hints hints_for(const clang::FunctionDecl& function, const ParsedFile& parsed, std::span<const LaunchHint> configured) {
   Hints found = written_hints(function, configured);
   std::erase_if(found.hints, [&](const LaunchHint& hint) {
-    return !hint.template_arguments.empty() && reading.instance(instance_named_by(hint, function)) != &function;
+    return !hint.template_arguments.empty() && parsed.instance(instance_named_by(hint, function)) != &function;
   });
   return found;
 }

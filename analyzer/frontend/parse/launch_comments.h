@@ -17,7 +17,7 @@ struct Hints {
 Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchHint> configured);
 
 /// Those of them that are for this instance.
-Hints hints_for(const clang::FunctionDecl& function, const Reading& reading, std::span<const LaunchHint> configured);
+Hints hints_for(const clang::FunctionDecl& function, const ParsedFile& parsed, std::span<const LaunchHint> configured);
 
 /// Such as "ns::reduce<float, 256>".
 std::string instance_named_by(const LaunchHint& hint, const clang::FunctionDecl& function);

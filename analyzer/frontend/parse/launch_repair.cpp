@@ -48,8 +48,8 @@ std::optional<std::vector<Tokens>> take_arguments(Tokens& tokens, llvm::StringRe
 
 class Repairer {
  public:
-  Repairer(const clang::ASTContext& ast, const Damage& damage)
-      : ast_(ast), sources_(ast.getSourceManager()), damage_(damage) {}
+  Repairer(const clang::ASTContext& ast, const ErrorTaint& taint)
+      : ast_(ast), sources_(ast.getSourceManager()), taint_(taint) {}
 
   void repair(clang::SourceLocation brackets) {
     if (brackets.isMacroID() && sources_.isInSystemHeader(sources_.getSpellingLoc(brackets))) {
@@ -125,13 +125,13 @@ class Repairer {
   }
 
   bool is_broken(Tokens tokens) const {
-    return damage_.error_within({tokens.front().location, tokens.back().location}) != nullptr ||
-           llvm::any_of(tokens, [&](const RawToken& token) { return damage_.is_broken_local(token.text); });
+    return taint_.error_within({tokens.front().location, tokens.back().location}) != nullptr ||
+           llvm::any_of(tokens, [&](const RawToken& token) { return taint_.is_broken_local(token.text); });
   }
 
   bool is_in_device_code(clang::SourceLocation brackets) const {
     const clang::SourceLocation at = sources_.getExpansionLoc(brackets);
-    return llvm::any_of(damage_.broken_functions(), [&](const clang::FunctionDecl* declared) {
+    return llvm::any_of(taint_.broken_functions(), [&](const clang::FunctionDecl* declared) {
       const clang::Stmt* body = declared->getBody();
       return body != nullptr && body->getBeginLoc() <= at && at <= body->getEndLoc() &&
              !declared->hasAttr<clang::CUDAHostAttr>() &&
@@ -171,15 +171,15 @@ class Repairer {
 
   const clang::ASTContext& ast_;
   const clang::SourceManager& sources_;
-  const Damage& damage_;
+  const ErrorTaint& taint_;
   std::map<clang::SourceLocation, Edit> edits_;
 };
 
 }  // namespace
 
-std::map<std::string, std::string> repair_launches(const clang::ASTContext& ast, const Damage& damage) {
-  Repairer repairer(ast, damage);
-  for (const clang::SourceLocation brackets : damage.lost_launches()) repairer.repair(brackets);
+std::map<std::string, std::string> repair_launches(const clang::ASTContext& ast, const ErrorTaint& taint) {
+  Repairer repairer(ast, taint);
+  for (const clang::SourceLocation brackets : taint.lost_launches()) repairer.repair(brackets);
   return repairer.texts();
 }
 

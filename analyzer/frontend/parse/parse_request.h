@@ -16,7 +16,7 @@ class Cache;
 struct FileDependencies;
 
 /// From the quickest to read to the most complete.
-enum class Headers : std::uint8_t { stand_ins, with_library, toolkit };
+enum class HeaderSet : std::uint8_t { stand_ins, with_library, toolkit };
 
 struct ParseRequest {
   SourceFile file;
@@ -31,7 +31,7 @@ struct ParseRequest {
   std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
   EditedTexts edited_texts;
   std::set<std::string> only_symbols;        ///< If there are any, no other kernel is compiled.
-  std::optional<Headers> headers;            ///< If they are known to be the best, no others are tried.
+  std::optional<HeaderSet> headers;          ///< If they are known to be the best, no others are tried.
   const Cache* cache = nullptr;              ///< For the precompiled prelude.
   FileDependencies* dependencies = nullptr;  ///< Never null. It is told of all that is read.
 };

@@ -7,7 +7,7 @@
 namespace lds {
 
 struct BestReading {
-  std::unique_ptr<Reading> reading;
+  std::unique_ptr<ParsedFile> parsed;
   bool is_repeatable = true;  ///< A request that names its headers comes to the same.
 };
 

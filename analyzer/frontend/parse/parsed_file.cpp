@@ -43,20 +43,20 @@ void note_variables_set(llvm::StringRef line, llvm::StringSet<>& names) {
 
 }  // namespace
 
-Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendments, Product product)
-    : request_(request), headers_(headers), amendments_(std::move(amendments)) {
+ParsedFile::ParsedFile(const ParseRequest& request, HeaderSet headers, SourcePatches patches, Product product)
+    : request_(request), headers_(headers), patches_(std::move(patches)) {
   context_.setDiscardValueNames(true);
   // What the optimiser has to say, such as that a loop was not unrolled, is the compiler's business.
   context_.setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
 
-  const std::optional<std::string> toolkit = headers == Headers::toolkit ? find_cuda_toolkit() : std::nullopt;
+  const std::optional<std::string> toolkit = headers == HeaderSet::toolkit ? find_cuda_toolkit() : std::nullopt;
   CompileFlags flags = request.flags;
-  if (headers == Headers::with_library)
+  if (headers == HeaderSet::with_library)
     flags.preprocessor.insert(flags.preprocessor.begin(),
                               {"-std=c++20", "-include", fmt::format("{}/lds/library.h", kStandInFolder)});
   const std::vector<std::string> command =
       clang_command(request.file.path, request.dialect, request.target, flags, toolkit);
-  std::map<std::string, std::string> texts = amendments_.repaired_texts;
+  std::map<std::string, std::string> texts = patches_.repaired_texts;
   std::string& text = texts.try_emplace(command.back(), request.file.text).first->second;
   text += appended_text();
   for (const auto& edited : request.edited_texts) {
@@ -65,7 +65,7 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
   }
   const auto parse = [&](Parser::Bodies bodies) {
     parser_.reset();
-    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&Reading::find_header, this),
+    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
                                        *request.dependencies, request.cache, bodies);
   };
   parse(Parser::Bodies::needed);
@@ -75,7 +75,7 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
   program_ = HostProgram::survey(ast(), request.wanted_externals);
   for (const CompileError& error : parser_->errors().errors())
     note_variables_set(error.failure.excerpt.line, program_.set_in_broken_code);
-  damage_.emplace(ast(), parser_->errors().errors(), parser_->notes());
+  taint_.emplace(ast(), parser_->errors().errors(), parser_->record());
   if (product == Product::ast) return;
   generator_ = &parser_->create_generator(context_);
   parser_->generate_code([this](const clang::Decl& declaration) { return should_emit(declaration); });
@@ -83,7 +83,7 @@ Reading::Reading(const ParseRequest& request, Headers headers, Amendments amendm
     link_device_library(*generator_->GetModule(), *toolkit, *request.dependencies->watch_file_system());
 }
 
-std::optional<std::string> Reading::find_header(const std::string& name) {
+std::optional<std::string> ParsedFile::find_header(const std::string& name) {
   // Clang's own headers look for a next one of their name.
   if (request_.dependencies->exists(resource_folder() + "/include/" + name)) return std::nullopt;
   const std::optional<FoundHeader> found =
@@ -93,23 +93,23 @@ std::optional<std::string> Reading::find_header(const std::string& name) {
   return found ? std::optional(found->path) : std::nullopt;
 }
 
-std::string Reading::appended_text() const {
-  if (amendments_.instances.empty() && amendments_.wrappers.empty()) return "";
-  std::string text(kAmendmentStart);
+std::string ParsedFile::appended_text() const {
+  if (patches_.instances.empty() && patches_.wrappers.empty()) return "";
+  std::string text(kPatchStart);
   // Taking an instance's address instantiates it. Nothing calls these, so a name that the file lacks does no harm.
-  for (const auto& [index, name] : llvm::enumerate(amendments_.instances))
+  for (const auto& [index, name] : llvm::enumerate(patches_.instances))
     text += fmt::format("inline __host__ __device__ void {}{}() {{ auto* instance = &{}; }}\n", kInstancePrefix.data(),
                         index, name);
-  for (const auto& [index, wrapper] : llvm::enumerate(llvm::make_second_range(amendments_.wrappers)))
+  for (const auto& [index, wrapper] : llvm::enumerate(llvm::make_second_range(patches_.wrappers)))
     text += fmt::format("__global__ void {}{}{}\n", kWrapperPrefix.data(), index, wrapper);
   return text;
 }
 
-bool Reading::should_emit(const clang::Decl& declaration) const {
+bool ParsedFile::should_emit(const clang::Decl& declaration) const {
   if (declaration.isInvalidDecl() || declaration.isTemplated()) return false;
   const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
   if (declaration.hasAttr<clang::CUDAGlobalAttr>())
-    return is_wanted(*function) && damage_->error_behind(declaration) == nullptr && needs_code(*function);
+    return is_wanted(*function) && taint_->tainting_error(declaration) == nullptr && needs_code(*function);
   if (parser_->errors().errors().empty()) return true;
   // The rest is emitted only where a kernel that is whole needs it.
   const bool is_on_device = declaration.hasAttr<clang::CUDADeviceAttr>() ||
@@ -120,29 +120,29 @@ bool Reading::should_emit(const clang::Decl& declaration) const {
       (function->isInlined() || function->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation) &&
       function->getTemplateSpecializationKind() != clang::TSK_ExplicitInstantiationDefinition;
   if (is_on_demand && !function->hasAttr<clang::UsedAttr>()) return is_on_device;
-  return (is_on_device || function == nullptr) && damage_->error_behind(declaration) == nullptr;
+  return (is_on_device || function == nullptr) && taint_->tainting_error(declaration) == nullptr;
 }
 
-Shortfall Reading::shortfall() const {
+ParseLosses ParsedFile::losses() const {
   if (fatal_error() != nullptr) return {.broken_kernels = std::numeric_limits<std::size_t>::max()};
-  Shortfall shortfall{damage_->lost_kernels().size(), damage_->lost_launches().size()};
+  ParseLosses losses{taint_->lost_kernels().size(), taint_->lost_launches().size()};
   for (const clang::FunctionDecl* kernel : program_.kernels) {
-    if (is_wanted(*kernel) && damage_->error_behind(*kernel) != nullptr) ++shortfall.broken_kernels;
+    if (is_wanted(*kernel) && taint_->tainting_error(*kernel) != nullptr) ++losses.broken_kernels;
   }
   const bool has_errors = llvm::any_of(parser_->errors().errors(),
-                                       [](const CompileError& e) { return e.failure.location.file != kAmendmentFile; });
+                                       [](const CompileError& e) { return e.failure.location.file != kPatchFile; });
   for (const clang::FunctionDecl* pattern : program_.kernel_templates) {
     if (has_errors && program_.kernels.empty() && is_wanted(*pattern) && !is_instantiated(*pattern))
-      ++shortfall.idle_templates;
+      ++losses.idle_templates;
   }
-  for (const std::string& name : amendments_.instances) {
-    if (has_errors && instance(name) == nullptr) ++shortfall.broken_kernels;
+  for (const std::string& name : patches_.instances) {
+    if (has_errors && instance(name) == nullptr) ++losses.broken_kernels;
   }
-  return shortfall;
+  return losses;
 }
 
-const clang::FunctionDecl* Reading::instance(const std::string& name) const {
-  const auto index = std::distance(amendments_.instances.begin(), amendments_.instances.find(name));
+const clang::FunctionDecl* ParsedFile::instance(const std::string& name) const {
+  const auto index = std::distance(patches_.instances.begin(), patches_.instances.find(name));
   const auto* request = ast()
                             .getTranslationUnitDecl()
                             ->lookup(&ast().Idents.get(kInstancePrefix.str() + std::to_string(index)))
@@ -151,35 +151,35 @@ const clang::FunctionDecl* Reading::instance(const std::string& name) const {
                             : nullptr;
 }
 
-const clang::FunctionDecl& Reading::subject_of(const clang::FunctionDecl* kernel) const {
+const clang::FunctionDecl& ParsedFile::subject_of(const clang::FunctionDecl* kernel) const {
   if (kernel->getIdentifier() == nullptr || !kernel->getName().starts_with(kWrapperPrefix)) return *kernel;
   const clang::FunctionDecl* subject = function_named_in(
-      kernel->getBody(), [&](const clang::FunctionDecl& f) { return amendments_.wrappers.contains(display_name(f)); });
+      kernel->getBody(), [&](const clang::FunctionDecl& f) { return patches_.wrappers.contains(display_name(f)); });
   return subject != nullptr ? *subject : *kernel;
 }
 
-std::string Reading::symbol_of(const clang::FunctionDecl& kernel) const {
+std::string ParsedFile::symbol_of(const clang::FunctionDecl& kernel) const {
   return generator_->GetMangledName(clang::GlobalDecl(&kernel, clang::KernelReferenceKind::Kernel)).str();
 }
 
-bool Reading::is_wanted(const clang::FunctionDecl& function) const {
+bool ParsedFile::is_wanted(const clang::FunctionDecl& function) const {
   const std::optional<std::string>& only = request_.only_kernel;
   const clang::FunctionDecl& subject = subject_of(&function);
-  return !only || &subject == instance(*only) || is_called(subject, *only);
+  return !only || &subject == instance(*only) || matches_name(subject, *only);
 }
 
-bool Reading::needs_code(const clang::FunctionDecl& kernel) const {
+bool ParsedFile::needs_code(const clang::FunctionDecl& kernel) const {
   return request_.only_symbols.empty() || request_.only_symbols.contains(symbol_of(kernel));
 }
 
-bool Reading::is_instantiated(const clang::FunctionDecl& pattern) const {
+bool ParsedFile::is_instantiated(const clang::FunctionDecl& pattern) const {
   return llvm::any_of(program_.kernels, [&](const clang::FunctionDecl* kernel) {
     const clang::FunctionDecl* origin = kernel->getTemplateInstantiationPattern();
     return origin != nullptr && origin->getLocation() == pattern.getLocation();
   });
 }
 
-bool is_called(const clang::FunctionDecl& function, std::string name) {
+bool matches_name(const clang::FunctionDecl& function, std::string name) {
   std::string own = name.ends_with('>') ? display_name(function) : function.getQualifiedNameAsString();
   std::erase(own, ' ');
   std::erase(name, ' ');

@@ -16,47 +16,47 @@
 namespace lds {
 
 /// What is added to the user's text, to get at code that the file does not use as it stands.
-struct Amendments {
+struct SourcePatches {
   std::map<std::string, std::string> repaired_texts;  ///< By path.
   std::set<std::string> instances;                    ///< Such as "ns::reduce<float, 256>".
   std::map<std::string, std::string> wrappers;        ///< A kernel's text, by the device function that it calls.
 
-  bool operator==(const Amendments&) const = default;
+  bool operator==(const SourcePatches&) const = default;
 };
 
 /// What a reading has failed to get, gravest first.
-struct Shortfall {
+struct ParseLosses {
   std::size_t broken_kernels = 0;
   std::size_t lost_launches = 0;
   std::size_t idle_templates = 0;  ///< Counted only if there is no kernel, and errors that may be why.
 
-  auto operator<=>(const Shortfall&) const = default;
+  auto operator<=>(const ParseLosses&) const = default;
 };
 
 /// Stands for the place of what is appended to a file.
-inline constexpr std::string_view kAmendmentFile = "<lds-lint>";
-inline constexpr std::string_view kAmendmentStart = "\n\n#line 1 \"<lds-lint>\"\n";
+inline constexpr std::string_view kPatchFile = "<lds-lint>";
+inline constexpr std::string_view kPatchStart = "\n\n#line 1 \"<lds-lint>\"\n";
 
 /// One attempt at a file: its AST, and the IR of the kernels that are wanted and came through whole.
-class Reading {
+class ParsedFile {
  public:
   enum class Product : std::uint8_t { ast, code };
 
-  Reading(const ParseRequest& request, Headers headers, Amendments amendments, Product product = Product::code);
+  ParsedFile(const ParseRequest& request, HeaderSet headers, SourcePatches patches, Product product = Product::code);
 
   const Parser& parser() const { return *parser_; }
-  Headers headers() const { return headers_; }
-  const Amendments& amendments() const { return amendments_; }
+  HeaderSet headers() const { return headers_; }
+  const SourcePatches& patches() const { return patches_; }
   /// Those that were on no include path, by the name that was asked for.
   const std::map<std::string, FoundHeader>& found_headers() const { return found_headers_; }
-  Shortfall shortfall() const;
+  ParseLosses losses() const;
 
   /// If there is one, nothing below may be used.
   const Failure* fatal_error() const { return parser_->errors().fatal_error(); }
 
   clang::ASTContext& ast() const { return parser_->ast(); }
   const HostProgram& program() const { return program_; }
-  const Damage& damage() const { return *damage_; }
+  const ErrorTaint& taint() const { return *taint_; }
   clang::CodeGenerator& generator() const { return *generator_; }
 
   /// The definition of one of Amendments::instances. Null if there is no such instance.
@@ -80,18 +80,18 @@ class Reading {
   bool should_emit(const clang::Decl& declaration) const;
 
   const ParseRequest& request_;
-  Headers headers_;
-  Amendments amendments_;
+  HeaderSet headers_;
+  SourcePatches patches_;
   std::map<std::string, FoundHeader> found_headers_;
   llvm::LLVMContext context_;
   std::unique_ptr<Parser> parser_;
   HostProgram program_;
-  std::optional<Damage> damage_;
+  std::optional<ErrorTaint> taint_;
   clang::CodeGenerator* generator_ = nullptr;
 };
 
 /// Spaces and leading namespaces may be left out of `name`, and so may all template arguments.
-bool is_called(const clang::FunctionDecl& function, std::string name);
+bool matches_name(const clang::FunctionDecl& function, std::string name);
 
 /// The parameters and the body of a kernel that does nothing but call a device function.
 std::string wrapper_for(const clang::FunctionDecl& function);

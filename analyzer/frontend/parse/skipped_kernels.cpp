@@ -32,14 +32,14 @@ std::string template_parameters_of(const clang::FunctionDecl& function) {
   return fmt::format("<{}>", fmt::join(names, ","));
 }
 
-class OmissionLister {
+class SkippedKernelLister {
  public:
-  OmissionLister(const Reading& reading, const ParseRequest& request, FileDiagnostics& diagnostics)
-      : reading_(reading),
+  SkippedKernelLister(const ParsedFile& parsed, const ParseRequest& request, FileDiagnostics& diagnostics)
+      : parsed_(parsed),
         request_(request),
         diagnostics_(diagnostics),
-        ast_(reading.ast()),
-        missing_(reading.parser().notes().missing_headers) {
+        ast_(parsed.ast()),
+        missing_(parsed.parser().record().missing_headers) {
     // The toolkit's would have been read, had a kernel needed them.
     const std::optional<std::string> toolkit =
         missing_.empty() || request.dialect != Dialect::cuda || request.target.vendor != Vendor::nvidia
@@ -52,22 +52,22 @@ class OmissionLister {
   }
 
   void list() {
-    const HostProgram& program = reading_.program();
-    const auto is_wanted = [&](const clang::FunctionDecl* function) { return reading_.is_wanted(*function); };
+    const HostProgram& program = parsed_.program();
+    const auto is_wanted = [&](const clang::FunctionDecl* function) { return parsed_.is_wanted(*function); };
     for (const clang::FunctionDecl* kernel : llvm::make_filter_range(program.kernels, is_wanted)) {
-      const clang::FunctionDecl& subject = reading_.subject_of(kernel);
-      if (const CompileError* error = reading_.damage().error_behind(*kernel)) add_broken(skipped(subject), *error);
+      const clang::FunctionDecl& subject = parsed_.subject_of(kernel);
+      if (const CompileError* error = parsed_.taint().tainting_error(*kernel)) add_broken(skipped(subject), *error);
     }
-    for (const CompileError* error : reading_.damage().lost_kernels()) add_broken({error->failure.location}, *error);
+    for (const CompileError* error : parsed_.taint().lost_kernels()) add_broken({error->failure.location}, *error);
     for (const clang::FunctionDecl* pattern : llvm::make_filter_range(program.kernel_templates, is_wanted)) {
-      if (check_hints(*pattern) && !reading_.is_instantiated(*pattern)) add_idle(*pattern, "nothing instantiates it");
+      if (check_hints(*pattern) && !parsed_.is_instantiated(*pattern)) add_idle(*pattern, "nothing instantiates it");
     }
     add_broken_request();
     for (const clang::FunctionDecl* function : llvm::make_filter_range(program.unused_device_functions, is_wanted)) {
       if (check_hints(*function)) add_idle(*function, "no kernel calls it");
     }
     const bool has_kernels =
-        !program.kernels.empty() || !program.kernel_templates.empty() || !reading_.damage().lost_kernels().empty();
+        !program.kernels.empty() || !program.kernel_templates.empty() || !parsed_.taint().lost_kernels().empty();
     add_lost_launches();
     if (!has_kernels) add_unexplained_errors();
     if (!has_kernels) add_switched_off();
@@ -109,7 +109,7 @@ class OmissionLister {
   /// An error about a name follows from one where that name was declared.
   const CompileError* root_of(const CompileError& error) const {
     const std::string name = name_in(error.failure.message);
-    for (const CompileError& earlier : reading_.parser().errors().errors()) {
+    for (const CompileError& earlier : parsed_.parser().errors().errors()) {
       if (&earlier == &error || name.empty() || lacks_name(error.failure.message)) break;
       if (earlier.functions.empty() && lacks_name(earlier.failure.message) &&
           mentions(earlier.failure.excerpt.line, name))
@@ -122,7 +122,7 @@ class OmissionLister {
     const CompileError& error = *root_of(symptom);
     diagnostics_.skipped.insert(kernel);
     Failure failure = error.failure;
-    if (failure.location.file == kAmendmentFile) failure = {kernel.location, failure.message};
+    if (failure.location.file == kPatchFile) failure = {kernel.location, failure.message};
     if (!reported_.insert(failure.location).second) return;
     const std::string which = kernel.name.empty() ? "a kernel" : "'" + kernel.name + "'";
     if (is_header(request_.file.path)) {
@@ -159,13 +159,13 @@ class OmissionLister {
   bool check_hints(const clang::FunctionDecl& pattern) {
     const std::size_t errors_before = diagnostics_.errors.size();
     Hints found = written_hints(pattern, request_.configured);
-    if (!reading_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.faults);
+    if (!parsed_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.faults);
     for (const LaunchHint& hint : found.hints) {
       const std::string name = instance_named_by(hint, pattern);
-      if (hint.template_arguments.empty() || !reading_.amendments().instances.contains(name) ||
-          reading_.instance(name) != nullptr)
+      if (hint.template_arguments.empty() || !parsed_.patches().instances.contains(name) ||
+          parsed_.instance(name) != nullptr)
         continue;
-      if (const CompileError* error = reading_.damage().error_behind(pattern)) {
+      if (const CompileError* error = parsed_.taint().tainting_error(pattern)) {
         add_broken(skipped(pattern), *error);
         return false;
       }
@@ -178,19 +178,19 @@ class OmissionLister {
   /// The instance that --kernel names may be missing because its template is broken.
   void add_broken_request() {
     const std::optional<std::string>& name = request_.only_kernel;
-    if (!name || !name->ends_with('>') || reading_.instance(*name) != nullptr) return;
-    for (const clang::FunctionDecl* pattern : reading_.program().kernel_templates) {
+    if (!name || !name->ends_with('>') || parsed_.instance(*name) != nullptr) return;
+    for (const clang::FunctionDecl* pattern : parsed_.program().kernel_templates) {
       const CompileError* error =
-          is_called(*pattern, name->substr(0, name->find('<'))) ? reading_.damage().error_behind(*pattern) : nullptr;
+          matches_name(*pattern, name->substr(0, name->find('<'))) ? parsed_.taint().tainting_error(*pattern) : nullptr;
       if (error != nullptr) add_broken(skipped(*pattern), *error);
     }
   }
 
   void add_lost_launches() {
     const clang::SourceManager& sources = ast_.getSourceManager();
-    for (const clang::SourceLocation brackets : reading_.damage().lost_launches()) {
+    for (const clang::SourceLocation brackets : parsed_.taint().lost_launches()) {
       const Location place = location_of(sources, brackets);
-      const auto& errors = reading_.parser().errors().errors();
+      const auto& errors = parsed_.parser().errors().errors();
       const auto on_line = llvm::find_if(errors, [&](const CompileError& e) {
         return e.failure.location.file == place.file && e.failure.location.line == place.line;
       });
@@ -203,11 +203,11 @@ class OmissionLister {
 
   /// A file of no kernels that is broken with no header missing is no source that we can vouch for.
   void add_unexplained_errors() {
-    const auto& errors = reading_.parser().errors().errors();
+    const auto& errors = parsed_.parser().errors().errors();
     const auto first = llvm::find_if(
-        errors, [](const CompileError& e) { return e.failure.location.file != kAmendmentFile && e.functions.empty(); });
-    if (first != errors.end() && reading_.parser().notes().missing_headers.empty() &&
-        reading_.damage().lost_launches().empty() && !reading_.program().has_main && !is_header(request_.file.path) &&
+        errors, [](const CompileError& e) { return e.failure.location.file != kPatchFile && e.functions.empty(); });
+    if (first != errors.end() && parsed_.parser().record().missing_headers.empty() &&
+        parsed_.taint().lost_launches().empty() && !parsed_.program().has_main && !is_header(request_.file.path) &&
         request_.wanted_externals.empty()) {
       diagnostics_.errors.push_back(first->failure);
     }
@@ -233,12 +233,12 @@ class OmissionLister {
   }
 
   void add_found_headers() {
-    if (reading_.found_headers().empty()) return;
+    if (parsed_.found_headers().empty()) return;
     Finding note{FindingCode::missing_header,
                  Severity::note,
                  {request_.file.path},
                  "read with headers that are on no include path"};
-    for (const auto& [name, header] : reading_.found_headers())
+    for (const auto& [name, header] : parsed_.found_headers())
       note.details.push_back(fmt::format("'{}' is taken as {}", name, shortest_path(header.path)));
     diagnostics_.notes.push_back(note);
   }
@@ -261,7 +261,7 @@ class OmissionLister {
     return {code, Severity::note, at.location, at.message, at.excerpt};
   }
 
-  const Reading& reading_;
+  const ParsedFile& parsed_;
   const ParseRequest& request_;
   FileDiagnostics& diagnostics_;
   const clang::ASTContext& ast_;
@@ -271,8 +271,8 @@ class OmissionLister {
 
 }  // namespace
 
-void list_omissions(const Reading& reading, const ParseRequest& request, FileDiagnostics& diagnostics) {
-  OmissionLister(reading, request, diagnostics).list();
+void list_skipped_kernels(const ParsedFile& parsed, const ParseRequest& request, FileDiagnostics& diagnostics) {
+  SkippedKernelLister(parsed, request, diagnostics).list();
 }
 
 }  // namespace lds
