@@ -50,7 +50,7 @@ class ConflictAdviser {
     for (const AnalysedAccess& row : analysis.accesses) {
       cycles_ += row.tally.weighed.all;
       conflicts_ += row.tally.weighed.conflicts;
-      has_open_loop_ |= static_cast<bool>(row.tally.repetition_doubt);
+      has_unknown_loop_ |= static_cast<bool>(row.tally.repetition_cause);
     }
   }
 
@@ -75,9 +75,9 @@ class ConflictAdviser {
         fmt::format("{} cycles a wave where {} would do ({}): {} of this kernel's LDS cycles are lost here{}",
                     example.cost.cycles, example.cost.cycles - example.cost.conflict_cycles, worst.access.instruction,
                     percentage(lost / cycles_),
-                    has_open_loop_ ? fmt::format(", at {} trips a loop", kNominalTrips) : "")};
+                    has_unknown_loop_ ? fmt::format(", at {} trips a loop", kNominalTrips) : "")};
     if (!worst.access.merged.empty()) finding.details.push_back(merged_with(worst.access));
-    if (!worst.access.ways.is_exact() || (worst.tally.presence_doubt && !worst.tally.repetition_doubt))
+    if (!worst.access.ways.is_exact() || (worst.tally.active_cause && !worst.tally.repetition_cause))
       finding.details.push_back(worst.access.reason);
     add_range(worst.access, finding);
     add_evidence(worst, finding);
@@ -87,7 +87,7 @@ class ConflictAdviser {
     return found;
   }
 
-  std::optional<LaunchFinding> advise_on_doubt(Rows rows) const {
+  std::optional<LaunchFinding> advise_on_possible(Rows rows) const {
     llvm::erase_if(rows, [](const auto* row) {
       return row->access.ways.high <= 1 || row->access.certainty == Certainty::unknown;
     });
@@ -142,7 +142,7 @@ class ConflictAdviser {
   const KernelView& view_;
   double cycles_ = 0;
   double conflicts_ = 0;
-  bool has_open_loop_ = false;
+  bool has_unknown_loop_ = false;
 };
 
 LaunchFinding advise_on_stop(const KernelView& view, const SharedAnalysis& analysis, std::int64_t step_budget) {
@@ -172,7 +172,7 @@ std::vector<LaunchFinding> advise_on_shared(const KernelView& view, const Shared
   const ConflictAdviser adviser(view, analysis);
   for (const Rows& rows : llvm::make_second_range(by_source)) {
     std::optional<LaunchFinding> found = adviser.advise(rows);
-    if (!found) found = adviser.advise_on_doubt(rows);
+    if (!found) found = adviser.advise_on_possible(rows);
     if (found) findings.push_back(std::move(*found));
   }
   return findings;

@@ -55,7 +55,7 @@ void try_values_of(unsigned parameter, const std::vector<std::size_t>& rows, Eva
 void try_argument_values(const EvaluationRequest& request, const Reevaluate& again, SharedAnalysis& analysis) {
   std::map<unsigned, std::vector<std::size_t>> rows_by_parameter;
   for (const auto& [index, row] : llvm::enumerate(analysis.accesses)) {
-    const Cause& cause = row.tally.address_doubt;
+    const Cause& cause = row.tally.address_cause;
     if (row.access.certainty == Certainty::bounded && !row.access.ways.is_exact() &&
         cause.kind == Cause::Kind::argument && std::has_single_bit(cause.parameters) && !cause.through_choice) {
       rows_by_parameter[std::countr_zero(cause.parameters)].push_back(index);

@@ -26,20 +26,22 @@ struct Visit {
 class Walk {
  public:
   Walk(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayProfile>& profiles)
-      : view_(view), profiles_(profiles), trace_(evaluate(view.lowered(), request)) {}
+      : view_(view), profiles_(profiles), accesses_(evaluate(view.lowered(), request)) {}
 
   bool is_complete() const { return has_ended() && !has_lost_some_; }
-  bool has_ended() const { return trace_.ending == Ending::complete; }
-  bool has_assumed() const { return trace_.assumed_checks || trace_.assumed_grid || !trace_.assumed_tables.empty(); }
+  bool has_ended() const { return accesses_.ending == Ending::complete; }
+  bool has_assumed() const {
+    return accesses_.assumed_checks || accesses_.assumed_grid || !accesses_.assumed_tables.empty();
+  }
 
   void for_each(llvm::function_ref<void(Visit&)> take) {
-    for (const Workload& work : trace_.alternatives) {
+    for (const Workload& work : accesses_.alternatives) {
       for (const auto& [instruction, number, times] : work.executions) {
         Visit visit{nullptr,
                     instruction,
-                    &trace_.patterns[number],
+                    &accesses_.patterns[number],
                     {},
-                    static_cast<double>(times) / static_cast<double>(trace_.alternatives.size())};
+                    static_cast<double>(times) / static_cast<double>(accesses_.alternatives.size())};
         if (locate(visit)) take(visit);
       }
     }
@@ -50,7 +52,7 @@ class Walk {
     const MemoryInstruction& instruction = view_.lowered().instructions[visit.instruction];
     if (instruction.coverage == Coverage::permute) return false;
     const std::string& name = view_.source_of(instruction).array;
-    const LaneMask lanes = visit.pattern->presence.possible;
+    const LaneMask lanes = visit.pattern->active.may;
     const auto address_of = [&](unsigned lane) { return llvm::mod(visit.pattern->addresses[lane], kWholeAddresses); };
     const SharedObject* object = object_at(view_.lowered(), name, address_of(lowest_lane(lanes)));
     has_lost_some_ |= object == nullptr || instruction.array.empty();
@@ -81,7 +83,7 @@ class Walk {
 
   const KernelView& view_;
   std::vector<ArrayProfile>& profiles_;
-  Trace trace_;
+  AccessProfile accesses_;
   std::map<std::pair<const SharedObject*, std::string>, ArrayProfile*> by_object_;
   std::set<const ArrayProfile*> taken_;
   bool has_lost_some_ = false;
@@ -101,7 +103,7 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
         is_left_out(instruction, view.target())) {
       visit.profile->workload.leaves_out_data = true;
     } else {
-      found[{visit.profile, instruction.shape, pattern.presence.possible, std::move(visit.offsets),
+      found[{visit.profile, instruction.shape, pattern.active.may, std::move(visit.offsets),
              view.source_of(instruction).has_one_pitch}] += visit.times;
     }
   });
@@ -115,12 +117,12 @@ void note_touches(const KernelView& as_written, const EvaluationRequest& request
   std::map<std::pair<ArrayProfile*, unsigned>, TouchedOffsets> found;
   Walk walk(as_written, request, profiles);
   walk.for_each([&](Visit& visit) {
-    const Presence& presence = visit.pattern->presence;
+    const ActiveLanes& active = visit.pattern->active;
     TouchedOffsets& touches = found[{visit.profile, visit.instruction}];
     touches.is_known &= visit.is_known();
-    visit.profile->is_certain &= visit.is_known() && presence.sure == presence.possible;
+    visit.profile->is_certain &= visit.is_known() && active.must == active.may;
     auto offset = visit.offsets.begin();
-    for (const unsigned lane : EachLane(presence.possible)) touches.offsets_and_lanes.emplace_back(*offset++, lane);
+    for (const unsigned lane : EachLane(active.may)) touches.offsets_and_lanes.emplace_back(*offset++, lane);
   });
   for (auto& [key, touches] : found) {
     llvm::sort(touches.offsets_and_lanes);

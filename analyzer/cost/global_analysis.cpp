@@ -26,11 +26,11 @@ struct GlobalRow {
 
 class GlobalAnalyser {
  public:
-  GlobalAnalyser(const KernelView& view, const Trace& trace) : view_(view), trace_(trace) {}
+  GlobalAnalyser(const KernelView& view, const AccessProfile& profile) : view_(view), profile_(profile) {}
 
   void analyse(LaunchResult& result) {
     Totals& totals = result.prediction.totals;
-    for (const auto& [index, work] : llvm::enumerate(trace_.alternatives)) {
+    for (const auto& [index, work] : llvm::enumerate(profile_.alternatives)) {
       std::map<const GlobalRow*, std::pair<Count, Count>> by_row;
       Count loaded;
       Count stored;
@@ -43,7 +43,7 @@ class GlobalAnalyser {
       }
       const auto fold = [&, first = index == 0](Count& so_far, const Count& next) {
         so_far = first ? next : either(so_far, next);
-        if (trace_.ending != Ending::complete) so_far = Count::unknown();
+        if (profile_.ending != Ending::complete) so_far = Count::unknown();
       };
       for (GlobalRow& row : llvm::make_second_range(rows_)) {
         fold(row.access.requests, by_row[&row].first);
@@ -70,7 +70,7 @@ class GlobalAnalyser {
   std::pair<Count, Count> add(const Execution& execution, GlobalRow& row) {
     if (view_.lowered().instructions[execution.instruction].coverage == Coverage::unfollowed)
       return {Count::unknown(), Count::unknown()};
-    const Pattern& pattern = trace_.patterns[execution.pattern];
+    const Pattern& pattern = profile_.patterns[execution.pattern];
     const auto [entry, is_new] = costs_.try_emplace({execution.pattern, row.access.bytes});
     if (is_new) entry->second = sector_cost_of(pattern, row.access.bytes, view_.target());
     const auto& [least, when_run, most] = entry->second;
@@ -80,9 +80,9 @@ class GlobalAnalyser {
       row.sectors += times * when_run.sectors;
       row.fewest_sectors += times * when_run.fewest_sectors;
       row.distinct_bytes += times * when_run.distinct_bytes;
-      if (pattern.takes_sizes_as_large) row.taken_as_large.absorb(pattern.doubt);
+      if (pattern.takes_sizes_as_large) row.taken_as_large.join(pattern.cause);
     }
-    if (trace_.repetition_of(execution.instruction)) return {Count::unknown(), Count::unknown()};
+    if (profile_.repetition_of(execution.instruction)) return {Count::unknown(), Count::unknown()};
     return {Count{least.sectors != 0 ? 1U : 0U, 1} * execution.times,
             Count{least.sectors, most.sectors} * execution.times};
   }
@@ -110,7 +110,7 @@ class GlobalAnalyser {
   }
 
   const KernelView& view_;
-  const Trace& trace_;
+  const AccessProfile& profile_;
   std::map<std::tuple<Location, AccessKind, unsigned>, GlobalRow> rows_;
   std::map<std::pair<unsigned, unsigned>, CostRange<SectorCost>> costs_;
 };
@@ -125,10 +125,10 @@ void analyse_global(const KernelView& view, EvaluationRequest request, LaunchRes
   // A floor must hold, so it rests on no guess.
   request.measures_traffic = !view.target().gpus.empty() && kernel.grid && !kernel.block_is_assumed &&
                              kernel.assumptions.empty() && kernel.totals.all_cycles().high != kUnbounded;
-  const Trace trace = evaluate(view.lowered(), request);
-  GlobalAnalyser(view, trace).analyse(result);
-  if (!request.measures_traffic || trace.assumed_checks || !trace.assumed_tables.empty()) return;
-  const Traffic traffic = {trace.traffic.bytes, trace.traffic.is_whole && trace.ending == Ending::complete};
+  const AccessProfile profile = evaluate(view.lowered(), request);
+  GlobalAnalyser(view, profile).analyse(result);
+  if (!request.measures_traffic || profile.assumed_checks || !profile.assumed_tables.empty()) return;
+  const Traffic traffic = {profile.traffic.bytes, profile.traffic.is_whole && profile.ending == Ending::complete};
   kernel.floors = time_lower_bounds_on(view.target().gpus.front(), volume(*kernel.grid), kernel.totals.all_cycles().low,
                                        kernel.totals.conflict_cycles.low, traffic);
 }

@@ -18,15 +18,15 @@ class LaneTraceBuilder {
     trace_.broadcasts = view.target().rule_for(row.instruction->shape)->broadcasts;
   }
 
-  std::optional<LaneTrace> build(const Trace& trace) {
-    for (const std::vector<Execution>& executions : trace.waves) {
+  std::optional<LaneTrace> build(const AccessProfile& profile) {
+    for (const std::vector<Execution>& executions : profile.waves) {
       std::vector<unsigned>& snapshots = trace_.waves.emplace_back();
       for (const Execution& execution : executions) {
-        const Pattern& pattern = trace.patterns[execution.pattern];
+        const Pattern& pattern = profile.patterns[execution.pattern];
         if (snapshots.size() == kMostSnapshotsPerWave) break;
         if (!is_own(execution.instruction) || pattern.scatter != 0 || pattern.in_unknown_memory) continue;
         const auto [entry, is_new] = snapshot_of_.try_emplace(execution.pattern);
-        if (is_new) entry->second = add_snapshot(pattern.addresses, pattern.presence.possible, pattern.shift != 0);
+        if (is_new) entry->second = add_snapshot(pattern.addresses, pattern.active.may, pattern.shift != 0);
         if (entry->second) snapshots.push_back(*entry->second);
       }
     }
@@ -88,10 +88,10 @@ void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAn
   request.films = request.plain_walk = true;
   request.period = kWholeAddresses;
   request.steps = kTraceSteps;
-  const Trace trace = evaluate(view.lowered(), request);
+  const AccessProfile profile = evaluate(view.lowered(), request);
   for (AnalysedAccess& row : analysis.accesses) {
     if (row.instruction->coverage != Coverage::unfollowed && !is_left_out(*row.instruction, view.target()))
-      row.access.lane_trace = LaneTraceBuilder(view, row).build(trace);
+      row.access.lane_trace = LaneTraceBuilder(view, row).build(profile);
   }
 }
 

@@ -15,8 +15,7 @@ constexpr std::int64_t kRowBytes = 512;
 template <class Function>
 LaneAddresses addresses_by(const Pattern& pattern, Function address_of) {
   LaneAddresses addresses{};
-  for (const unsigned lane : EachLane(pattern.presence.possible))
-    addresses[lane] = address_of(pattern.addresses[lane], lane);
+  for (const unsigned lane : EachLane(pattern.active.may)) addresses[lane] = address_of(pattern.addresses[lane], lane);
   return addresses;
 }
 
@@ -29,9 +28,7 @@ LaneAddresses extreme_addresses(const Pattern& pattern, std::int64_t alignment, 
   });
 }
 
-LaneMask lanes_when_run(const Presence& presence) {
-  return presence.moves_as_one() ? presence.possible : presence.sure;
-}
+LaneMask lanes_when_run(const ActiveLanes& active) { return active.moves_as_one() ? active.may : active.must; }
 
 /// Widens `range` to hold `next`, by the measure `size`.
 template <class Cost, class Size>
@@ -49,7 +46,7 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
   const BankRule* rule = target.rule_for(shape);
   if (rule == nullptr) return std::nullopt;
   const std::int64_t period = std::max(shape.alignment(), kBankBytes);
-  const Presence& presence = pattern.presence;
+  const ActiveLanes& active = pattern.active;
 
   std::optional<CostRange<BankCost>> range;
   for (std::int64_t shift = 0; shift < period; shift += pattern.shift != 0 ? pattern.shift : period) {
@@ -57,18 +54,18 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
         pattern.scatter != 0 ? std::optional(ScatteredLanes(pattern, shape, *rule, shift)) : std::nullopt;
     const LaneAddresses as_given =
         addresses_by(pattern, [&](std::int64_t address, std::int64_t) { return address + shift; });
-    const auto most = bank_cost(target, shape, scattered ? scattered->worst() : as_given, presence.possible);
+    const auto most = bank_cost(target, shape, scattered ? scattered->worst() : as_given, active.may);
     if (!most) continue;  // A shift that misaligns the access is not one that the program makes.
     const auto cost_for = [&](LaneMask lanes) {
-      if (!scattered && lanes == presence.possible) return *most;
+      if (!scattered && lanes == active.may) return *most;
       return bank_cost(target, shape, scattered ? scattered->best(lanes) : as_given, lanes).value_or(BankCost());
     };
-    BankCost when_run = cost_for(lanes_when_run(presence));
+    BankCost when_run = cost_for(lanes_when_run(active));
     if (pattern.cohort != 0) {
-      const auto within_cohort = bank_cost(target, shape, as_given, lanes_when_run(presence) & pattern.cohort);
+      const auto within_cohort = bank_cost(target, shape, as_given, lanes_when_run(active) & pattern.cohort);
       if (within_cohort && within_cohort->ways > std::max(when_run.ways, 1U)) when_run = *within_cohort;
     }
-    widen(range, {cost_for(presence.sure), when_run, *most}, &BankCost::cycles);
+    widen(range, {cost_for(active.must), when_run, *most}, &BankCost::cycles);
   }
   return range;
 }
@@ -76,15 +73,15 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
 CostRange<SectorCost> sector_cost_of(const Pattern& pattern, unsigned bytes, const Architecture& target) {
   const std::int64_t sector = target.sector_bytes.value;
   const auto alignment = static_cast<std::int64_t>(std::bit_floor(bytes));
-  const Presence& presence = pattern.presence;
+  const ActiveLanes& active = pattern.active;
   std::optional<CostRange<SectorCost>> range;
   for (std::int64_t shift = 0; shift < sector; shift += pattern.shift != 0 ? pattern.shift : sector) {
     const auto cost_for = [&](LaneMask lanes, bool together) {
       return sector_cost(target.sector_bytes.value, bytes, extreme_addresses(pattern, alignment, shift, together),
                          lanes);
     };
-    const LaneMask sure = pattern.takes_sizes_as_large ? presence.sure & -presence.sure : presence.sure;
-    widen(range, {cost_for(sure, true), cost_for(lanes_when_run(presence), true), cost_for(presence.possible, false)},
+    const LaneMask must = pattern.takes_sizes_as_large ? active.must & -active.must : active.must;
+    widen(range, {cost_for(must, true), cost_for(lanes_when_run(active), true), cost_for(active.may, false)},
           &SectorCost::sectors);
   }
   return range.value_or(CostRange<SectorCost>());

@@ -31,7 +31,7 @@ ScatteredLanes::ScatteredLanes(const Pattern& pattern, const InstructionShape& s
   // An index that nothing else bounds stays within its array.
   if (!is_bounded_)
     reach_ = pattern.array_bytes != 0 ? std::max<std::int64_t>(pattern.array_bytes - step_, 0) : kBoundless;
-  for (const unsigned lane : EachLane(pattern.presence.possible)) {
+  for (const unsigned lane : EachLane(pattern.active.may)) {
     const std::int64_t address = pattern.addresses[lane] + shift;
     first_[lane] = (is_bounded_ ? address : llvm::mod(address, step_)) & -std::int64_t{shape.alignment()};
   }
@@ -41,7 +41,7 @@ ScatteredLanes::ScatteredLanes(const Pattern& pattern, const InstructionShape& s
 std::int64_t ScatteredLanes::rows() const {
   std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
   std::int64_t highest = std::numeric_limits<std::int64_t>::min();
-  for (const unsigned lane : EachLane(pattern_.presence.possible)) {
+  for (const unsigned lane : EachLane(pattern_.active.may)) {
     lowest = std::min(lowest, first_[lane] & -run_);
     highest = std::max(highest, (first_[lane] + reach_) & -run_);
   }
@@ -55,7 +55,7 @@ LaneAddresses ScatteredLanes::worst() const {
   LaneAddresses addresses{};
   for (const LaneMask group : rule_.groups) {
     std::map<std::int64_t, std::int64_t> lanes_in_bank;
-    for (const unsigned lane : EachLane(group & pattern_.presence.possible)) {
+    for (const unsigned lane : EachLane(group & pattern_.active.may)) {
       const std::int64_t place = llvm::mod(first_[lane], std::min(step_, kRowBytes));
       const std::int64_t bank = llvm::mod(place, std::int64_t{rule_.banks} * kBankBytes) / run_;
       addresses[lane] =
@@ -110,9 +110,9 @@ ScatteredLanes::Mean ScatteredLanes::mean(const Architecture& target) const {
   Mean mean;
   for (int draw = 0; draw < kDraws; ++draw) {
     LaneAddresses addresses{};
-    for (const unsigned lane : EachLane(pattern_.presence.possible))
+    for (const unsigned lane : EachLane(pattern_.active.may))
       addresses[lane] = first_[lane] + (step_ * static_cast<std::int64_t>(random() % ((reach_ / step_) + 1)));
-    const BankCost cost = bank_cost(target, shape_, addresses, pattern_.presence.possible).value_or(BankCost());
+    const BankCost cost = bank_cost(target, shape_, addresses, pattern_.active.may).value_or(BankCost());
     mean.ways += static_cast<double>(cost.ways) / kDraws;
     mean.cycles += static_cast<double>(cost.cycles) / kDraws;
     mean.conflict_cycles += static_cast<double>(cost.conflict_cycles) / kDraws;

@@ -27,38 +27,38 @@ class SharedAnalyser {
 
   SharedAnalysis analyse() {
     group_instructions();
-    const Trace trace = evaluate(view_.lowered(), request_);
-    const SharedTallies tallies = tally(trace);
+    const AccessProfile profile = evaluate(view_.lowered(), request_);
+    const SharedTallies tallies = tally(profile);
     for (const auto& [row, group] : llvm::zip(result_.accesses, tallies.groups)) {
       row.tally = group;
       fill_in(row);
-      add_expectation(trace, row);
+      add_expectation(profile, row);
     }
     Totals& totals = result_.totals;
     std::tie(totals.load_cycles, totals.store_cycles, totals.atomic_cycles, totals.async_copy_cycles) =
         std::tuple_cat(tallies.cycles_by_kind);
     totals.conflict_cycles = tallies.conflict_cycles;
-    note_assumptions(trace);
+    note_assumptions(profile);
     result_.outside_loops = tallies.outside_loops;
 
-    if (trace.ending != Ending::complete) {
-      give_up(trace);
+    if (profile.ending != Ending::complete) {
+      give_up(profile);
     } else {
-      result_.loops = cost_unknown_loops(view_, trace);
+      result_.loops = cost_unknown_loops(view_, profile);
       const Reevaluate again = [&](const EvaluationRequest& request) {
-        const Trace other = evaluate(view_.lowered(), request);
+        const AccessProfile other = evaluate(view_.lowered(), request);
         return other.ending == Ending::complete ? std::optional(tally(other)) : std::nullopt;
       };
       try_argument_values(request_, again, result_);
-      if (trace.assumed_checks || trace.assumed_grid) look_beyond_assumptions(request_, again, result_);
+      if (profile.assumed_checks || profile.assumed_grid) look_beyond_assumptions(request_, again, result_);
     }
     finish();
     return std::move(result_);
   }
 
  private:
-  SharedTallies tally(const Trace& trace) const {
-    return tally_shared(trace, view_.lowered(), group_of_, result_.accesses.size(), view_.target());
+  SharedTallies tally(const AccessProfile& profile) const {
+    return tally_shared(profile, view_.lowered(), group_of_, result_.accesses.size(), view_.target());
   }
 
   /// The copies that unrolling and inlining made of an access are one row.
@@ -104,18 +104,18 @@ class SharedAnalyser {
       access.certainty = Certainty::unknown;
       access.reason = why_unknown(row);
     } else if (!access.cycles.is_exact() || !access.conflict_cycles.is_exact()) {
-      const bool unfollowed = tally.address_doubt.kind == Cause::Kind::unfollowed;
+      const bool unfollowed = tally.address_cause.kind == Cause::Kind::unfollowed;
       access.certainty = unfollowed ? Certainty::unknown : Certainty::bounded;
       access.reason = why_bounded(row);
     }
   }
 
-  static void add_expectation(const Trace& trace, AnalysedAccess& row) {
+  static void add_expectation(const AccessProfile& profile, AnalysedAccess& row) {
     const SharedTally& tally = row.tally;
     if (!tally.has_random_addresses || row.access.certainty != Certainty::bounded || row.access.ways.is_exact()) return;
     const auto rounded = [](double value) { return std::round(value * 10) / 10; };
     row.access.expected = {rounded(tally.expected_ways)};
-    if (trace.alternatives.size() != 1 || row.access.cycles.high == kUnbounded || tally.presence_doubt) return;
+    if (profile.alternatives.size() != 1 || row.access.cycles.high == kUnbounded || tally.active_cause) return;
     row.access.expected->cycles = rounded(tally.expected_cycles);
     row.access.expected->conflict_cycles = rounded(tally.expected_conflicts);
   }
@@ -124,7 +124,7 @@ class SharedAnalyser {
     const MemoryInstruction& instruction = *row.instruction;
     if (instruction.coverage == Coverage::unfollowed) return "lds-lint cannot follow " + instruction.name;
     if (row.tally.in_unknown_memory)
-      return "whether this is in shared memory depends on " + view_.describe(row.tally.address_doubt);
+      return "whether this is in shared memory depends on " + view_.describe(row.tally.address_cause);
     if (is_left_out(instruction, view_.target())) {
       return fmt::format("there is no bank rule for {} on {}", instruction.name, view_.target().name);
     }
@@ -134,29 +134,29 @@ class SharedAnalyser {
 
   std::string why_bounded(const AnalysedAccess& row) const {
     const SharedTally& tally = row.tally;
-    if (tally.address_doubt) return "the address depends on " + view_.describe(tally.address_doubt);
+    if (tally.address_cause) return "the address depends on " + view_.describe(tally.address_cause);
     if (row.instruction->coverage == Coverage::retried)
       return "it is a compare-and-swap loop, which repeats as the data make it";
-    if (tally.repetition_doubt && tally.ways.is_exact())
-      return "the number of iterations depends on " + view_.describe(tally.repetition_doubt);
-    if (tally.presence_doubt) return "which lanes run it depends on " + view_.describe(tally.presence_doubt);
+    if (tally.repetition_cause && tally.ways.is_exact())
+      return "the number of iterations depends on " + view_.describe(tally.repetition_cause);
+    if (tally.active_cause) return "which lanes run it depends on " + view_.describe(tally.active_cause);
     return complete(request_.launch.grid) ? "the count is too large to hold" : std::string(kDiffersByBlock);
   }
 
-  void note_assumptions(const Trace& trace) {
-    if (trace.assumed_checks)
+  void note_assumptions(const AccessProfile& profile) {
+    if (profile.assumed_checks)
       result_.assumptions.push_back(
-          fmt::format("{}{} pass", kBoundsCheckAssumption, view_.describe(trace.assumed_checks)));
-    if (trace.assumed_grid) result_.assumptions.push_back("the grid is at most " + format_dim3(kNominalGrid));
+          fmt::format("{}{} pass", kBoundsCheckAssumption, view_.describe(profile.assumed_checks)));
+    if (profile.assumed_grid) result_.assumptions.push_back("the grid is at most " + format_dim3(kNominalGrid));
     std::set<std::string> tables;
-    for (const llvm::GlobalVariable* table : trace.assumed_tables) tables.insert(name_of(table));
+    for (const llvm::GlobalVariable* table : profile.assumed_tables) tables.insert(name_of(table));
     for (const std::string& table : tables)
       result_.assumptions.push_back(fmt::format("'{}' keeps its initial values", table));
   }
 
-  void give_up(const Trace& trace) {
-    result_.ending = trace.ending;
-    result_.stopped_at = trace.stopped_at;
+  void give_up(const AccessProfile& profile) {
+    result_.ending = profile.ending;
+    result_.stopped_at = profile.stopped_at;
     Totals& totals = result_.totals;
     totals.certainty = Certainty::unknown;
     totals.load_cycles = totals.store_cycles = totals.atomic_cycles = totals.async_copy_cycles =

@@ -12,20 +12,20 @@ namespace {
 
 class Tallier {
  public:
-  Tallier(const Trace& trace, const LoweredKernel& kernel, const Architecture& target)
-      : trace_(trace), kernel_(kernel), target_(target) {}
+  Tallier(const AccessProfile& profile, const LoweredKernel& kernel, const Architecture& target)
+      : profile_(profile), kernel_(kernel), target_(target) {}
 
   /// Notes an execution in `tally`, and returns what it adds to the counters.
   Cycles add(const Execution& execution, SharedTally& tally) {
     const MemoryInstruction& instruction = kernel_.instructions[execution.instruction];
-    const Pattern& pattern = trace_.patterns[execution.pattern];
+    const Pattern& pattern = profile_.patterns[execution.pattern];
     tally.runs = true;
     if (is_left_out(instruction, target_)) return {};
     tally.in_unknown_memory |= pattern.in_unknown_memory;
     const auto& cost = cost_of(execution.pattern, instruction.shape);
     if (!cost || pattern.in_unknown_memory || instruction.coverage == Coverage::unfollowed) {
       tally.unpredicted = true;
-      tally.address_doubt.absorb(pattern.doubt);
+      tally.address_cause.join(pattern.cause);
       return {Count::unknown(), Count::unknown()};
     }
 
@@ -41,15 +41,15 @@ class Tallier {
     }
     add_expectation(execution, most, tally);
     if (least.cycles != most.cycles) {
-      tally.address_doubt.absorb(pattern.doubt);
-      tally.presence_doubt.absorb(pattern.presence.doubt);
+      tally.address_cause.join(pattern.cause);
+      tally.active_cause.join(pattern.active.cause);
     }
     Cycles cycles{Count{least.cycles, most.cycles} * execution.times,
                   Count{std::min(least.conflict_cycles, most.conflict_cycles), most.conflict_cycles} * execution.times};
     if (pattern.scatter == 0 && most.ways > (tally.picture ? tally.picture->cost.ways : 0))
-      tally.picture = {most, pattern.addresses, false, pattern.presence.possible};
-    const Cause repetition = trace_.repetition_of(execution.instruction);
-    tally.repetition_doubt.absorb(repetition);
+      tally.picture = {most, pattern.addresses, false, pattern.active.may};
+    const Cause repetition = profile_.repetition_of(execution.instruction);
+    tally.repetition_cause.join(repetition);
     if (repetition || instruction.coverage == Coverage::retried) {
       cycles = {Count::unknown(), most.conflict_cycles == 0 ? Count() : Count::unknown()};
     }
@@ -58,7 +58,7 @@ class Tallier {
 
  private:
   void add_expectation(const Execution& execution, const BankCost& most, SharedTally& tally) {
-    const Pattern& pattern = trace_.patterns[execution.pattern];
+    const Pattern& pattern = profile_.patterns[execution.pattern];
     const InstructionShape& shape = kernel_.instructions[execution.instruction].shape;
     ScatteredLanes::Mean mean{static_cast<double>(most.ways), static_cast<double>(most.cycles),
                               static_cast<double>(most.conflict_cycles)};
@@ -75,11 +75,11 @@ class Tallier {
 
   const std::optional<CostRange<BankCost>>& cost_of(unsigned pattern, const InstructionShape& shape) {
     const auto [entry, is_new] = costs_.try_emplace({pattern, shape});
-    if (is_new) entry->second = bank_cost_of(trace_.patterns[pattern], shape, target_);
+    if (is_new) entry->second = bank_cost_of(profile_.patterns[pattern], shape, target_);
     return entry->second;
   }
 
-  const Trace& trace_;
+  const AccessProfile& profile_;
   const LoweredKernel& kernel_;
   const Architecture& target_;
   std::map<std::pair<unsigned, InstructionShape>, std::optional<CostRange<BankCost>>> costs_;
@@ -94,11 +94,11 @@ bool is_left_out(const MemoryInstruction& instruction, const Architecture& targe
   return instruction.coverage == Coverage::no_rule || instruction.coverage == Coverage::permute;
 }
 
-SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std::span<const unsigned> group_of,
-                           std::size_t groups, const Architecture& target) {
+SharedTallies tally_shared(const AccessProfile& profile, const LoweredKernel& kernel,
+                           std::span<const unsigned> group_of, std::size_t groups, const Architecture& target) {
   SharedTallies result{std::vector<SharedTally>(groups)};
-  Tallier tallier(trace, kernel, target);
-  for (const auto& [index, work] : llvm::enumerate(trace.alternatives)) {
+  Tallier tallier(profile, kernel, target);
+  for (const auto& [index, work] : llvm::enumerate(profile.alternatives)) {
     std::vector<Cycles> by_group(groups);
     decltype(result.cycles_by_kind) by_kind;
     Count conflicts;
@@ -109,7 +109,7 @@ SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std:
       const Cycles cycles = tallier.add(execution, result.groups[group]);
       by_group[group] += cycles;
       conflicts += cycles.conflicts;
-      if (!trace.repetition_of(execution.instruction)) outside_loops += cycles;
+      if (!profile.repetition_of(execution.instruction)) outside_loops += cycles;
       for (const auto& [kind, sum] : llvm::enumerate(by_kind)) {
         if (kind == static_cast<std::size_t>(instruction.shape.kind()) || instruction.coverage == Coverage::unfollowed)
           sum += cycles.all;
@@ -123,7 +123,7 @@ SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std:
     fold(result.conflict_cycles, conflicts);
     fold(result.outside_loops, outside_loops);
   }
-  const auto kinds_of_block = static_cast<double>(trace.alternatives.size());
+  const auto kinds_of_block = static_cast<double>(profile.alternatives.size());
   for (SharedTally& tally : result.groups)
     tally.weighed = {tally.weighed.all / kinds_of_block, tally.weighed.conflicts / kinds_of_block};
   return result;

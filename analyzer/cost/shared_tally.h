@@ -36,9 +36,9 @@ struct SharedTally {
 
   bool unpredicted = false;  ///< The model declined some execution.
   bool in_unknown_memory = false;
-  Cause address_doubt;
-  Cause presence_doubt;
-  Cause repetition_doubt;
+  Cause address_cause;
+  Cause active_cause;
+  Cause repetition_cause;
 };
 
 struct SharedTallies {
@@ -52,7 +52,7 @@ struct SharedTallies {
 bool is_left_out(const MemoryInstruction& instruction, const Architecture& target);
 
 /// `group_of` gives each instruction's group.
-SharedTallies tally_shared(const Trace& trace, const LoweredKernel& kernel, std::span<const unsigned> group_of,
-                           std::size_t groups, const Architecture& target);
+SharedTallies tally_shared(const AccessProfile& profile, const LoweredKernel& kernel,
+                           std::span<const unsigned> group_of, std::size_t groups, const Architecture& target);
 
 }  // namespace lds

@@ -33,10 +33,10 @@ struct Sum {
 
 class LoopCoster {
  public:
-  LoopCoster(const KernelView& view, const Trace& trace, const OpenEnd& loop)
-      : view_(view), trace_(trace), loop_(loop) {
+  LoopCoster(const KernelView& view, const AccessProfile& profile, const UnknownTripCount& loop)
+      : view_(view), profile_(profile), loop_(loop) {
     own_ = loop.instructions;
-    for (const OpenEnd& other : trace.open_loops) {
+    for (const UnknownTripCount& other : profile.unknown_loops) {
       if (other.depth > loop.depth) {
         std::erase_if(own_, [&](unsigned instruction) { return other.instructions.contains(instruction); });
       } else if (std::ranges::includes(other.instructions, loop.instructions)) {
@@ -48,8 +48,8 @@ class LoopCoster {
 
   std::optional<UnknownLoopCost> cost() const {
     if (own_.empty()) return std::nullopt;
-    Cycles cycles = cost_in(trace_.alternatives.front());
-    for (const Workload& work : llvm::drop_begin(trace_.alternatives)) cycles = either(cycles, cost_in(work));
+    Cycles cycles = cost_in(profile_.alternatives.front());
+    for (const Workload& work : llvm::drop_begin(profile_.alternatives)) cycles = either(cycles, cost_in(work));
     return UnknownLoopCost{view_.location_of(loop_.start), view_.describe(loop_.cause), cycles};
   }
 
@@ -63,7 +63,7 @@ class LoopCoster {
       const MemoryInstruction& instruction = view_.lowered().instructions[rate.instruction];
       if (rate.loops != depth_ || !own_.contains(rate.instruction) || is_left_out(instruction, view_.target()))
         continue;
-      const Pattern& pattern = trace_.patterns[rate.pattern];
+      const Pattern& pattern = profile_.patterns[rate.pattern];
       const auto cost = bank_cost_of(pattern, instruction.shape, view_.target());
       if (!cost || pattern.in_unknown_memory || instruction.coverage != Coverage::modelled) return kUnknownCycles;
       // The mean over a period would be wrong for a loop that ends within one.
@@ -76,8 +76,8 @@ class LoopCoster {
   }
 
   const KernelView& view_;
-  const Trace& trace_;
-  const OpenEnd& loop_;
+  const AccessProfile& profile_;
+  const UnknownTripCount& loop_;
   std::set<unsigned> own_;  ///< The instructions that are in no open loop further in.
   unsigned depth_ = 0;
   unsigned period_ = 1;
@@ -85,10 +85,10 @@ class LoopCoster {
 
 }  // namespace
 
-std::vector<UnknownLoopCost> cost_unknown_loops(const KernelView& view, const Trace& trace) {
+std::vector<UnknownLoopCost> cost_unknown_loops(const KernelView& view, const AccessProfile& profile) {
   std::vector<UnknownLoopCost> loops;
-  for (const OpenEnd& loop : trace.open_loops) {
-    if (std::optional<UnknownLoopCost> costed = LoopCoster(view, trace, loop).cost())
+  for (const UnknownTripCount& loop : profile.unknown_loops) {
+    if (std::optional<UnknownLoopCost> costed = LoopCoster(view, profile, loop).cost())
       loops.push_back(std::move(*costed));
   }
   // An unrolled loop comes before the loop for its remainder.

@@ -8,6 +8,6 @@
 namespace lds {
 
 /// What an iteration costs, for each loop of unknown length that accesses shared memory. In the source's order.
-std::vector<UnknownLoopCost> cost_unknown_loops(const KernelView& view, const Trace& trace);
+std::vector<UnknownLoopCost> cost_unknown_loops(const KernelView& view, const AccessProfile& profile);
 
 }  // namespace lds

@@ -33,7 +33,7 @@ struct Cause {
   explicit operator bool() const { return kind != Kind::none; }
   auto operator<=>(const Cause&) const = default;
 
-  void absorb(const Cause& other) {
+  void join(const Cause& other) {
     if (other.kind > kind) *this = {other.kind, other.where, parameters, through_choice};
     through_choice |= other.through_choice;
     parameters |= other.parameters;
@@ -41,21 +41,21 @@ struct Cause {
 };
 
 /// The lanes that reach some point of a kernel.
-struct Presence {
-  LaneMask possible = 0;
-  LaneMask sure = 0;
+struct ActiveLanes {
+  LaneMask may = 0;
+  LaneMask must = 0;
   bool scattered = false;  ///< The lanes in doubt are so each by itself, and not all together.
-  Cause doubt;
+  Cause cause;
 
   /// Whether the possible lanes are all there if any is.
-  bool moves_as_one() const { return sure == possible || (sure == 0 && !scattered); }
-  auto operator<=>(const Presence&) const = default;
+  bool moves_as_one() const { return must == may || (must == 0 && !scattered); }
+  auto operator<=>(const ActiveLanes&) const = default;
 };
 
 /// The addresses of one execution of an instruction, less a constant that changes no cost.
 struct Pattern {
   std::vector<std::int64_t> addresses;  ///< By lane.
-  Presence presence;
+  ActiveLanes active;
   std::int64_t shift = 0;                 ///< All lanes may lie some multiple of this further on.
   std::int64_t scatter = 0;               ///< Each lane may lie its own multiple of this further on.
   std::optional<std::int64_t> reach = 0;  ///< And no further than this, if anything but the array bounds it.
@@ -64,7 +64,7 @@ struct Pattern {
   LaneMask cohort = 0;                    ///< Despite the scatter, these lanes keep their distances from each other.
   bool takes_sizes_as_large = false;
   bool in_unknown_memory = false;  ///< It may or may not be in shared memory.
-  Cause doubt;                     ///< The reason for whatever is open.
+  Cause cause;                     ///< The reason for whatever is open.
 
   auto operator<=>(const Pattern&) const = default;
 };
@@ -90,7 +90,7 @@ struct Workload {
 };
 
 /// A loop whose length is not known.
-struct OpenEnd {
+struct UnknownTripCount {
   const llvm::BasicBlock* header = nullptr;
   const llvm::DILocation* start = nullptr;
   unsigned depth = 0;
@@ -102,12 +102,12 @@ struct OpenEnd {
 enum class Ending : std::uint8_t { complete, out_of_steps, endless_loop };
 
 /// What a launch does to memory.
-struct Trace {
+struct AccessProfile {
   std::vector<Pattern> patterns;
   /// One for the whole launch. If its grid is unknown, one for each kind of block that it may have.
   std::vector<Workload> alternatives;
   /// The times of the instructions in these loops are those of kNominalTrips iterations.
-  std::vector<OpenEnd> open_loops;
+  std::vector<UnknownTripCount> unknown_loops;
   Cause assumed_checks;                                  ///< Set if a bounds check was taken as passing.
   std::set<const llvm::GlobalVariable*> assumed_tables;  ///< Taken to keep their initial values.
   bool assumed_grid = false;                             ///< Blocks beyond kNominalGrid may behave otherwise.
@@ -119,8 +119,8 @@ struct Trace {
   /// Why it is not known how often an instruction repeats, if it is not.
   Cause repetition_of(unsigned instruction) const {
     Cause cause;
-    for (const OpenEnd& loop : open_loops) {
-      if (loop.instructions.contains(instruction)) cause.absorb(loop.cause);
+    for (const UnknownTripCount& loop : unknown_loops) {
+      if (loop.instructions.contains(instruction)) cause.join(loop.cause);
     }
     return cause;
   }

@@ -36,7 +36,7 @@ class Algebra {
   Affine opaque(unsigned width, llvm::ArrayRef<const Affine*> operands) const;
 
   bool is_uniform(const Affine& a) const;
-  LaneMask open_lanes(const Affine& a) const;
+  LaneMask unknown_lanes(const Affine& a) const;
   std::int64_t common_power_of_two(const Affine& a) const;  ///< That divides every lane whatever the symbols.
 
   // algebra_division.cpp

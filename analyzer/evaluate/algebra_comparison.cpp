@@ -28,7 +28,7 @@ std::optional<Split> Algebra::split_to_fit(const Affine& a, llvm::function_ref<I
   // For each term, how many of its symbol's values fit whatever the other symbols are.
   llvm::SmallVector<Wide, 4> fitting(a.terms.size(), Wide{1} << 64);
   LaneMask overflowing = 0;
-  for (const unsigned lane : EachLane(active_ & ~open_lanes(a))) {
+  for (const unsigned lane : EachLane(active_ & ~unknown_lanes(a))) {
     Interval spare = room(lane);
     for (const Term& term : a.terms) (term.factor[lane] < 0 ? spare.low : spare.high) -= reach(term, lane);
     if (spare.low <= 0 && spare.high >= 0) continue;
@@ -89,7 +89,7 @@ Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, con
     const Wide first_high = zero_is_low ? 1 : 0;
     return base >= first_high ? Interval{first_high - base, beyond} : Interval{-beyond, first_high - 1 - base};
   });
-  const LaneMask open = open_lanes(difference);
+  const LaneMask open = unknown_lanes(difference);
   if (!split && !is_equality && open != active_) {
     const Algebra closed(symbols_, active_ & ~open);
     split = closed.split_to_keep_range(a, is_unsigned);
@@ -98,22 +98,22 @@ Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, con
   if (split) return awaiting(*split, 1, {&a, &b});
 
   // Where both sides have the same open symbols, these are taken not to wrap, so the offsets decide.
-  const LaneMask cancelled = open_lanes(a) & ~open;
+  const LaneMask cancelled = unknown_lanes(a) & ~open;
   Affine outcome = compare_bases(predicate, a, b, active_);
   if (cancelled != 0 && is_unsigned)
     outcome = merge(cancelled, compare_bases(llvm::ICmpInst::getSignedPredicate(predicate), a, b, active_), outcome);
   if (open == 0) return outcome;
-  Symbol doubt = Algebra(symbols_, open).describe_result(&difference);
-  doubt.is_size = false;
-  return merge(open, of_symbol(1, symbols_.add(doubt)), outcome);
+  Symbol cause = Algebra(symbols_, open).describe_result(&difference);
+  cause.is_size = false;
+  return merge(open, of_symbol(1, symbols_.add(cause)), outcome);
 }
 
 Affine Algebra::select(const Affine& condition, const Affine& a, const Affine& b) const {
-  const LaneMask unsure = open_lanes(condition);
+  const LaneMask unsure = unknown_lanes(condition);
   Affine result = merge(condition.base.nonzero(active_), a, b);
   for (const Term& term : condition.terms) {
     // Truncation leaves a counted symbol's parity in a condition.
-    if (!symbols_[term.symbol].is_open()) return awaiting({term.symbol, 1, 2}, a.width, {&condition, &a, &b});
+    if (!symbols_[term.symbol].is_unknown()) return awaiting({term.symbol, 1, 2}, a.width, {&condition, &a, &b});
   }
   if (unsure != 0) {
     const Algebra doubtful(symbols_, unsure);

@@ -49,7 +49,7 @@ Affine Algebra::floor_divide(const Affine& a, std::int64_t divisor) const {
     if (symbols_[split->symbol].count / period > (split->cut == 1 ? 1 : period / 4)) split->modulus = period;
     return add(whole, awaiting(*split, a.width, &rest));
   }
-  const LaneMask open = open_lanes(rest);
+  const LaneMask open = unknown_lanes(rest);
   return open == 0 ? whole : add(whole, in_lanes(open, a.width, Algebra(symbols_, open).describe_result(&rest)));
 }
 
@@ -70,7 +70,7 @@ Affine Algebra::extend(const Affine& a, unsigned width, bool is_signed) const {
     return subtract(modulo(add(wide, bias), std::int64_t{1} << a.width), bias);
   }
   if (const std::optional<Split> split = split_to_keep_range(a, !is_signed)) return awaiting(*split, width, &a);
-  const LaneMask negative = is_signed ? 0 : a.base.where(active_ & ~open_lanes(a), is_negative);
+  const LaneMask negative = is_signed ? 0 : a.base.where(active_ & ~unknown_lanes(a), is_negative);
   return negative == 0
              ? wide
              : merge(negative, add(wide, constant(width, static_cast<std::int64_t>(std::uint64_t{1} << a.width))),
@@ -79,7 +79,7 @@ Affine Algebra::extend(const Affine& a, unsigned width, bool is_signed) const {
 
 Affine Algebra::divide_by_constant(const Affine& a, std::int64_t divisor, bool is_signed) const {
   if (const std::optional<Split> split = split_to_keep_range(a, true)) return awaiting(*split, a.width, &a);
-  const LaneMask negative = a.base.where(active_ & ~open_lanes(a), is_negative);
+  const LaneMask negative = a.base.where(active_ & ~unknown_lanes(a), is_negative);
   if (negative == 0) return floor_divide(a, divisor);
   if (a.width > kHighestBit) return opaque(a.width, &a);
   const Affine wide = extend(a, 64, is_signed);

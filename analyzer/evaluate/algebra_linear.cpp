@@ -126,7 +126,7 @@ Affine Algebra::blend(const Affine& a, const Affine& b, Symbol choice) const {
     return add(b, scale(of_symbol(a.width, symbols_.add(choice)), difference.base));
   }
   const Symbol distance = describe_result(&difference);
-  choice.cause.absorb(distance.cause);
+  choice.cause.join(distance.cause);
   choice.varies |= distance.varies;
   LaneMask differing = difference.base.nonzero(active_);
   for (const Term& term : difference.terms) differing |= term.factor.nonzero(active_);
@@ -144,9 +144,9 @@ Symbol Algebra::describe_result(llvm::ArrayRef<const Affine*> operands) const {
       const Symbol& symbol = symbols_[term.symbol];
       result.is_size &= symbol.is_size;
       result.has_shrunk |= symbol.has_shrunk;
-      result.cause.absorb(symbol.cause);
+      result.cause.join(symbol.cause);
       if (!result.pending) result.pending = symbol.pending;
-      if (symbol.is_open()) {
+      if (symbol.is_unknown()) {
         knowable = false;
       } else if (!fewest_values || symbol.count < symbols_[*fewest_values].count) {
         fewest_values = term.symbol;
@@ -175,9 +175,9 @@ bool Algebra::is_uniform(const Affine& a) const {
          });
 }
 
-LaneMask Algebra::open_lanes(const Affine& a) const {
+LaneMask Algebra::unknown_lanes(const Affine& a) const {
   LaneMask lanes = 0;
-  for (const Term& term : a.terms) lanes |= symbols_[term.symbol].is_open() ? term.factor.nonzero(active_) : 0;
+  for (const Term& term : a.terms) lanes |= symbols_[term.symbol].is_unknown() ? term.factor.nonzero(active_) : 0;
   return lanes;
 }
 

@@ -28,10 +28,10 @@ class GridWalker {
         slice_(kernel, request.space),
         budget_(request.steps),
         recorder_(request, budget_),
-        context_{slice_, request, budget_, recorder_, trace_},
+        context_{slice_, request, budget_, recorder_, profile_},
         per_block_(!complete(request.launch.grid)) {}
 
-  Trace walk() {
+  AccessProfile walk() {
     BlockClass whole;
     for (const auto& [range, size, nominal] : llvm::zip(whole, request_.launch.grid, kNominalGrid)) {
       range.count = size.value_or(request_.assumes ? nominal : 0);
@@ -44,29 +44,29 @@ class GridWalker {
         visit(blocks);
       }
     } catch (const Stop& stop) {
-      trace_.ending = stop.ending;
-      trace_.stopped_at = stop.where;
+      profile_.ending = stop.ending;
+      profile_.stopped_at = stop.where;
     }
-    if (!per_block_ || trace_.alternatives.empty()) trace_.alternatives.push_back(recorder_.take_workload(1));
-    trace_.patterns = recorder_.take_patterns();
-    trace_.traffic = recorder_.traffic();
-    return std::move(trace_);
+    if (!per_block_ || profile_.alternatives.empty()) profile_.alternatives.push_back(recorder_.take_workload(1));
+    profile_.patterns = recorder_.take_patterns();
+    profile_.traffic = recorder_.traffic();
+    return std::move(profile_);
   }
 
   /// Each wave has steps of its own, so that a long loop in the first leaves some for the others.
-  Trace lane_trace() {
+  AccessProfile record_sequence() {
     const auto threads = static_cast<unsigned>(volume(request_.block));
     for (unsigned first = 0; first < threads; first += request_.wave_size) {
       budget_ = Budget(request_.steps / llvm::divideCeil(threads, request_.wave_size));
       try {
         run_wave({}, {}, first);
       } catch (const Stop& stop) {
-        trace_.ending = stop.ending;
+        profile_.ending = stop.ending;
       }
-      trace_.waves.push_back(recorder_.take_sequence());
+      profile_.waves.push_back(recorder_.take_sequence());
     }
-    trace_.patterns = recorder_.take_patterns();
-    return std::move(trace_);
+    profile_.patterns = recorder_.take_patterns();
+    return std::move(profile_);
   }
 
  private:
@@ -123,7 +123,7 @@ class GridWalker {
       return;
     }
     recorder_.commit_attempt();
-    if (per_block_) trace_.alternatives.push_back(recorder_.take_workload(block_count));
+    if (per_block_) profile_.alternatives.push_back(recorder_.take_workload(block_count));
   }
 
   void divide(BlockClass blocks, const Split& split) {
@@ -151,7 +151,7 @@ class GridWalker {
   Slice slice_;
   Budget budget_;
   Recorder recorder_;
-  Trace trace_;
+  AccessProfile profile_;
   Context context_;
   bool per_block_;
   bool has_split_ = false;
@@ -160,9 +160,9 @@ class GridWalker {
 
 }  // namespace
 
-Trace evaluate(const LoweredKernel& kernel, const EvaluationRequest& request) {
+AccessProfile evaluate(const LoweredKernel& kernel, const EvaluationRequest& request) {
   GridWalker walker(kernel, request);
-  return request.films ? walker.lane_trace() : walker.walk();
+  return request.films ? walker.record_sequence() : walker.walk();
 }
 
 }  // namespace lds

@@ -31,6 +31,6 @@ struct EvaluationRequest {
 inline constexpr unsigned kWholeAddresses = 1U << 20;
 
 /// Runs a kernel's address arithmetic for one launch.
-Trace evaluate(const LoweredKernel& kernel, const EvaluationRequest& request);
+AccessProfile evaluate(const LoweredKernel& kernel, const EvaluationRequest& request);
 
 }  // namespace lds

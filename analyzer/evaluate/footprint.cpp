@@ -13,7 +13,7 @@ constexpr std::int64_t kMostRuns = 4096;
 /// No memory is this large, so such a sweep has wrapped around, or never runs.
 constexpr double kMostBytes = 1e15;
 
-void join(Runs& runs) {
+void coalesce(Runs& runs) {
   std::ranges::sort(runs);
   std::size_t kept = 0;
   for (const auto& run : runs) {
@@ -40,7 +40,7 @@ struct Sweep {
 };
 
 Sweep sweep(Runs runs, const Footprint::Axes& axes) {
-  join(runs);
+  coalesce(runs);
   std::int64_t copies = 1;  // Of the runs, too many to list, and apart from each other.
   std::int64_t extent = runs.back().second - runs.front().first;
   bool is_whole = true;
@@ -59,17 +59,17 @@ Sweep sweep(Runs runs, const Footprint::Axes& axes) {
       continue;
     }
     extent += step * (count - 1);
-    join(runs);
+    coalesce(runs);
   }
   return {runs, bytes_in(runs) * copies, extent, is_whole};
 }
 
 }  // namespace
 
-void Footprint::add(const MemoryInstruction& instruction, const Affine& address, const Presence& presence,
+void Footprint::add(const MemoryInstruction& instruction, const Affine& address, const ActiveLanes& active,
                     const Symbols& symbols) {
-  const LaneMask lanes = presence.sure;
-  is_whole_ &= lanes == presence.possible;
+  const LaneMask lanes = active.must;
+  is_whole_ &= lanes == active.may;
   if (lanes == 0) return;
   std::optional<unsigned> buffer;
   Axes axes;
@@ -81,7 +81,7 @@ void Footprint::add(const MemoryInstruction& instruction, const Affine& address,
     if (term.factor.nonzero(lanes) == 0) continue;
     if (symbol.is_allocation && !buffer && term.factor.is_uniform(lanes)) {
       buffer = symbol.buffer;
-    } else if (symbol.is_open() ||
+    } else if (symbol.is_unknown() ||
                std::abs(static_cast<double>(step)) * static_cast<double>(symbol.count) > kMostBytes) {
       is_known = false;
     } else {
@@ -107,12 +107,12 @@ void Footprint::add(const MemoryInstruction& instruction, const Affine& address,
 void Footprint::add_runs(Runs& known, const Runs& more) {
   known.insert(known.end(), more.begin(), more.end());
   if (std::ssize(known) <= 2 * kMostRuns) return;
-  join(known);
+  coalesce(known);
   is_whole_ &= std::ssize(known) <= kMostRuns;
   known.resize(std::min<std::size_t>(known.size(), kMostRuns));
 }
 
-void Footprint::absorb(const Footprint& other) {
+void Footprint::join(const Footprint& other) {
   is_whole_ &= other.is_whole_;
   for (const auto& [stream, by_axes] : other.streams_) {
     for (const auto& [axes, runs] : by_axes) add_runs(streams_[stream][axes], runs);
@@ -130,7 +130,7 @@ Traffic Footprint::traffic() const {
       traffic.is_whole &= swept.is_whole;
       if (swept.bytes > largest.bytes) largest = std::move(swept);
     }
-    join(listed);
+    coalesce(listed);
     const std::int64_t first = largest.runs.front().first;
     for (const auto& [begin, end] : listed)
       largest.bytes += std::max<std::int64_t>(std::min(end, first) - begin, 0) +

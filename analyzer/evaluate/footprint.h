@@ -13,9 +13,9 @@ namespace lds {
 /// The bytes of global memory that a launch is sure to touch. Each pointer argument is taken as a buffer of its own.
 class Footprint {
  public:
-  void add(const MemoryInstruction& instruction, const Affine& address, const Presence& presence,
+  void add(const MemoryInstruction& instruction, const Affine& address, const ActiveLanes& active,
            const Symbols& symbols);
-  void absorb(const Footprint& other);
+  void join(const Footprint& other);
 
   /// Never more than the truth, and less where the bytes lie in too many runs to list.
   Traffic traffic() const;

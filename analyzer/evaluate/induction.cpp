@@ -9,15 +9,15 @@ constexpr unsigned kLongestPeriod = 1024;
 constexpr unsigned kLongestCycle = 8;  ///< Of a variable that goes round by itself, as a pipeline's stage does.
 constexpr std::size_t kStepsCompared = 16;
 
-bool same_lanes(const Presence& a, const Presence& b) {
-  return a.possible == b.possible && a.sure == b.sure && a.scattered == b.scattered;
+bool same_lanes(const ActiveLanes& a, const ActiveLanes& b) {
+  return a.may == b.may && a.must == b.must && a.scattered == b.scattered;
 }
 
 }  // namespace
 
 Arrival Progression::after(const Affine& periods) const {
-  const Algebra math(*symbols_, start_.presence.possible);
-  Arrival state{start_.presence};
+  const Algebra math(*symbols_, start_.active.may);
+  Arrival state{start_.active};
   for (const auto& [value, step] : llvm::zip(start_.phis, steps_)) {
     Affine moved;
     if (step.is_concrete()) {
@@ -34,8 +34,8 @@ Arrival Progression::after(const Affine& periods) const {
 }
 
 bool Progression::leads(const Arrival& before, const Arrival& next) const {
-  if (!same_lanes(before.presence, next.presence)) return false;
-  const LaneMask lanes = before.presence.possible;
+  if (!same_lanes(before.active, next.active)) return false;
+  const LaneMask lanes = before.active.may;
   const Algebra math(*symbols_, lanes);
   for (const auto& [from, to, expected] : llvm::zip(before.phis, next.phis, steps_)) {
     const Affine step = math.subtract(to, from);
@@ -50,28 +50,27 @@ bool Progression::leads(const Arrival& before, const Arrival& next) const {
 }
 
 bool Widening::extend_to(const Arrival& next) {
-  if (next.presence.possible == 0) return false;
-  bool grew = next.presence.scattered && !state_.presence.scattered;
-  state_.presence.scattered |= next.presence.scattered;
-  const Algebra math(*symbols_, next.presence.possible);
+  if (next.active.may == 0) return false;
+  bool grew = next.active.scattered && !state_.active.scattered;
+  state_.active.scattered |= next.active.scattered;
+  const Algebra math(*symbols_, next.active.may);
   for (const auto& [start, now, then, drift] : llvm::zip(start_.phis, state_.phis, next.phis, drifts_)) {
     const Affine step = math.subtract(then, now);
-    if (step.is_concrete() && step.base.nonzero(next.presence.possible) == 0) continue;
+    if (step.is_concrete() && step.base.nonzero(next.active.may) == 0) continue;
     const Drift wider{std::gcd(drift.unit, math.common_power_of_two(step)), drift.varies || !math.is_uniform(step)};
     if (wider == drift) continue;
     drift = wider;
     grew = true;
     Symbol unknown{.varies = drift.varies, .cause = cause_};
-    unknown.cause.absorb(math.describe_result(&step).cause);
-    now = Algebra(*symbols_, start_.presence.possible)
+    unknown.cause.join(math.describe_result(&step).cause);
+    now = Algebra(*symbols_, start_.active.may)
               .add(start, math.of_symbol(start.width, symbols_->add(unknown), drift.unit));
   }
   return grew;
 }
 
 std::optional<Progression> InductionFinder::observe(const Arrival& state, const LocalMemory& memory) {
-  if (!history_.empty() && (!same_lanes(history_.back().presence, state.presence) || memory != memory_))
-    history_.clear();
+  if (!history_.empty() && (!same_lanes(history_.back().active, state.active) || memory != memory_)) history_.clear();
   if (history_.empty()) memory_ = memory;
   history_.push_back(state);
   if (history_.size() > (std::size_t{2} * kLongestCycle * required_period_) + kStepsCompared) history_.pop_front();
@@ -91,7 +90,7 @@ std::optional<Progression> InductionFinder::observe(const Arrival& state, const 
 }
 
 std::optional<std::vector<Affine>> InductionFinder::steps_over(std::size_t end, unsigned period) const {
-  const Algebra math(symbols_, history_.back().presence.possible);
+  const Algebra math(symbols_, history_.back().active.may);
   std::vector<Affine> steps;
   for (const auto& [to, from] : llvm::zip(history_[end].phis, history_[end - period].phis)) {
     steps.push_back(math.subtract(to, from));

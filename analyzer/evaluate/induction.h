@@ -11,7 +11,7 @@ namespace lds {
 
 /// Lanes that wait at the start of a block, with the values of its phis.
 struct Arrival {
-  Presence presence;
+  ActiveLanes active;
   std::vector<Affine> phis;
 };
 

@@ -44,16 +44,16 @@ Interpreter::Interpreter(const Context& context, Symbols symbols, std::array<Aff
       values_(slice_.size()),
       parameters_(context.request.parameters.size()) {}
 
-void Interpreter::execute(const llvm::Instruction& instruction, const Presence& presence) {
-  presence_ = &presence;
-  active_ = presence.possible;
+void Interpreter::execute(const llvm::Instruction& instruction, const ActiveLanes& active) {
+  active_lanes_ = &active;
+  active_ = active.may;
   const std::size_t known_symbols = symbols_.size();
   if (primitive_of(instruction) == Primitive::access) {
     const unsigned index = constant_operand(instruction, 0);
     context_.recorder.record(index, slice_.kernel().instructions[index], generic_address(*instruction.getOperand(1)),
-                             presence, symbols_);
+                             active, symbols_);
   } else {
-    if (!context_.trace.assumed_grid && !complete(context_.request.launch.grid)) note_reliance_on_grid(instruction);
+    if (!context_.profile.assumed_grid && !complete(context_.request.launch.grid)) note_reliance_on_grid(instruction);
     if (instruction.mayWriteToMemory() && !llvm::isa<llvm::LoadInst>(instruction)) write_memory(instruction);
     if (!instruction.getType()->isVoidTy())
       set(instruction,

@@ -22,7 +22,7 @@ struct Context {
   const EvaluationRequest& request;
   Budget& budget;
   Recorder& recorder;
-  Trace& trace;
+  AccessProfile& profile;
 };
 
 /// The bits of an integer, a float or a null pointer, sign-extended. None for anything else, and for null.
@@ -34,7 +34,7 @@ class Interpreter {
   /// The symbols of `block_index` are in `symbols`.
   Interpreter(const Context& context, Symbols symbols, std::array<Affine, 3> block_index, unsigned first_thread);
 
-  void execute(const llvm::Instruction& instruction, const Presence& presence);
+  void execute(const llvm::Instruction& instruction, const ActiveLanes& active);
 
   /// The value of an operand, in those lanes that computed it.
   Affine value_of(const llvm::Value& value);
@@ -91,7 +91,7 @@ class Interpreter {
   std::vector<const llvm::GlobalVariable*> variables_;  ///< By their place in Window::variable.
   LocalMemory local_memory_;
   LaneMask active_ = 0;
-  const Presence* presence_ = nullptr;
+  const ActiveLanes* active_lanes_ = nullptr;
 };
 
 }  // namespace lds

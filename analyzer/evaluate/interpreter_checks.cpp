@@ -16,16 +16,16 @@ Affine Interpreter::compare(llvm::CmpInst::Predicate predicate, const llvm::Valu
   const Algebra math = algebra();
   Affine outcome = math.compare(predicate, value_of(left), value_of(right));
   if (outcome.is_concrete() || !context_.request.assumes || llvm::ICmpInst::isEquality(predicate)) return outcome;
-  const SymbolId doubt = outcome.terms.front().symbol;
-  if (symbols_[doubt].pending) return outcome;
+  const SymbolId cause = outcome.terms.front().symbol;
+  if (symbols_[cause].pending) return outcome;
   const std::optional<bool> is_less = presume_less(left, right, llvm::ICmpInst::isSigned(predicate));
   if (!is_less) return outcome;
 
   const bool asks_less = llvm::ICmpInst::isLT(predicate) || llvm::ICmpInst::isLE(predicate);
-  outcome = math.merge(math.open_lanes(outcome), Algebra::constant(1, *is_less == asks_less ? 1 : 0), outcome);
+  outcome = math.merge(math.unknown_lanes(outcome), Algebra::constant(1, *is_less == asks_less ? 1 : 0), outcome);
   outcome.terms.clear();
-  outcome.assumed_of = doubt;
-  context_.trace.assumed_checks.absorb(symbols_[doubt].cause);
+  outcome.assumed_of = cause;
+  context_.profile.assumed_checks.join(symbols_[cause].cause);
   return outcome;
 }
 
@@ -46,11 +46,11 @@ void Interpreter::note_reliance_on_grid(const llvm::Instruction& instruction) {
   bool has_block_index = false;
   for (const llvm::Value* operand : {instruction.getOperand(0), instruction.getOperand(1)}) {
     for (const Term& term : value_of(*operand).terms) {
-      if (symbols_[term.symbol].is_open()) return;
+      if (symbols_[term.symbol].is_unknown()) return;
       has_block_index |= symbols_[term.symbol].is_alternative;
     }
   }
-  context_.trace.assumed_grid |= has_block_index;
+  context_.profile.assumed_grid |= has_block_index;
 }
 
 /// Whether `left` is the smaller for a thread well inside a large problem. None if this is no bounds check.
@@ -74,7 +74,7 @@ std::optional<bool> Interpreter::presume_less(const llvm::Value& left, const llv
     const llvm::Value& side = left_is_bound ? left : right;
     if (slice_.is_index(side)) continue;
     const Affine bound = value_of(side);
-    if (math.open_lanes(bound) != 0) return !left_is_bound;
+    if (math.unknown_lanes(bound) != 0) return !left_is_bound;
     // Of the known bounds, only "not negative" is a check that an inner thread passes for sure.
     const bool is_floor = is_signed && bound.base.where(active_, [](std::int64_t b) { return b < -1 || b > 1; }) == 0;
     return is_floor ? std::optional(left_is_bound) : std::nullopt;

@@ -31,14 +31,14 @@ Affine Interpreter::narrow_data(const llvm::Instruction& instruction, Affine val
   bool varies = false;
   for (const Term& term : value.terms) {
     const Symbol& symbol = symbols_[term.symbol];
-    if (!symbol.is_open() || symbol.pending) return value;
-    data.cause.absorb(symbol.cause);
+    if (!symbol.is_unknown() || symbol.pending) return value;
+    data.cause.join(symbol.cause);
     varies |= symbol.varies;
     const std::uint64_t step =
         term.factor.is_uniform(active_) ? std::abs(term.factor.first(active_) % (std::int64_t{1} << 40)) : kWidestRange;
     reach += symbol.values != 0 ? step * (symbol.values - 1) : kWidestRange;
   }
-  if (!varies || data.cause.kind != Cause::Kind::data || math.open_lanes(value) != active_) return value;
+  if (!varies || data.cause.kind != Cause::Kind::data || math.unknown_lanes(value) != active_) return value;
 
   const llvm::ConstantRange range =
       llvm::ConstantRange::fromKnownBits(llvm::computeKnownBits(&instruction, layout_), true)

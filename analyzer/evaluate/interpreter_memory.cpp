@@ -61,7 +61,7 @@ Affine Interpreter::load(const llvm::LoadInst& read) {
 
 std::optional<Affine> Interpreter::load_from_table(const llvm::LoadInst& read, const Lanes& address) {
   const auto& table = llvm::cast<llvm::GlobalVariable>(*llvm::getUnderlyingObject(read.getPointerOperand(), 0));
-  if (table.isExternallyInitialized()) context_.trace.assumed_tables.insert(&table);
+  if (table.isExternallyInitialized()) context_.profile.assumed_tables.insert(&table);
   // The folder does not change the constant, whatever its signature says.
   auto* contents = const_cast<llvm::Constant*>(table.getInitializer());
   const std::int64_t start = address_of(table).base[0];
@@ -88,7 +88,8 @@ void Interpreter::write_memory(const llvm::Instruction& writer) {
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&writer)) {
     const Affine address = generic_address(*store->getPointerOperand());
     symbols_.raise_pending(address, active_);
-    if (address.is_concrete() && presence_->sure == active_ && store->getValueOperand()->getType()->isIntOrPtrTy()) {
+    if (address.is_concrete() && active_lanes_->must == active_ &&
+        store->getValueOperand()->getType()->isIntOrPtrTy()) {
       local_memory_.store(address.base, value_of(*store->getValueOperand()), active_, symbols_);
       return;
     }

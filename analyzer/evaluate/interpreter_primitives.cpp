@@ -35,9 +35,9 @@ Affine Interpreter::compute_primitive(Primitive primitive, const llvm::CallInst&
       return math.of_symbol(value.width, symbols_.add(result));
     }
     case Primitive::first_lane: {
-      if (math.is_uniform(operand(0)) || presence_->moves_as_one())
+      if (math.is_uniform(operand(0)) || active_lanes_->moves_as_one())
         return math.permute(operand(0), Lanes(lowest_lane(active_)));
-      return math.of_symbol(width_of(call), symbols_.add({.cause = presence_->doubt}));
+      return math.of_symbol(width_of(call), symbols_.add({.cause = active_lanes_->cause}));
     }
     case Primitive::ballot: return ballot(operand(0), width_of(call));
     case Primitive::access: break;
@@ -46,12 +46,12 @@ Affine Interpreter::compute_primitive(Primitive primitive, const llvm::CallInst&
 }
 
 Affine Interpreter::ballot(const Affine& condition, unsigned width) {
-  if (condition.is_concrete() && presence_->moves_as_one()) {
+  if (condition.is_concrete() && active_lanes_->moves_as_one()) {
     return Algebra::constant(width, static_cast<std::int64_t>(condition.base.nonzero(active_)));
   }
   Symbol votes = algebra().describe_result(&condition);
   votes.varies = votes.is_size = false;
-  votes.cause.absorb(presence_->doubt);
+  votes.cause.join(active_lanes_->cause);
   return algebra().of_symbol(width, symbols_.add(votes));
 }
 

@@ -52,17 +52,17 @@ Residues count_residues(const Recorder::Axes& axes, std::int64_t period, Budget&
 
 }  // namespace
 
-void Recorder::record(unsigned index, const MemoryInstruction& instruction, const Affine& address, Presence presence,
+void Recorder::record(unsigned index, const MemoryInstruction& instruction, const Affine& address, ActiveLanes active,
                       const Symbols& symbols) {
-  symbols.raise_pending(address, presence.possible);
+  symbols.raise_pending(address, active.may);
   Pattern pattern;
   if (instruction.space == Space::either) {
-    presence.possible = lanes_in_space(address, presence.possible, symbols, pattern);
-    presence.sure &= presence.possible;
+    active.may = lanes_in_space(address, active.may, symbols, pattern);
+    active.must &= active.may;
   }
-  const LaneMask lanes = presence.possible;
+  const LaneMask lanes = active.may;
   if (lanes == 0) return;
-  pattern.presence = presence;
+  pattern.active = active;
   pattern.addresses.resize(request_.wave_size);
   const std::int64_t period = std::max(request_.period, instruction.shape.alignment());
   const auto origin = static_cast<std::uint64_t>(address.base.first(lanes) & -period);
@@ -70,14 +70,14 @@ void Recorder::record(unsigned index, const MemoryInstruction& instruction, cons
     pattern.addresses[lane] = llvm::SignExtend64<kWindowBits>(static_cast<std::uint64_t>(address.base[lane]) - origin);
   }
   for (const Term& term : address.terms) {
-    if (symbols[term.symbol].is_open()) absorb_open_term(term, symbols[term.symbol], period, pattern);
+    if (symbols[term.symbol].is_unknown()) add_unknown_term(term, symbols[term.symbol], period, pattern);
   }
 
   if (pattern.scatter != 0) pattern.array_bytes = instruction.array_bytes;
 
   Sweep sweep{index, std::move(pattern), period, axes_of(address, lanes, period, symbols)};
   if (request_.films) sequence_.push_back({index, number_of(sweep.pattern), 1});
-  if (request_.measures_traffic) attempts_.back().footprint.add(instruction, address, presence, symbols);
+  if (request_.measures_traffic) attempts_.back().footprint.add(instruction, address, active, symbols);
   // A loop is first tried with a huge count, which would take every residue of so long a period.
   if (std::cmp_equal(period, kWholeAddresses) && attempts_.size() > kOutsideLoops) {
     attempts_.back().put_off.push_back(std::move(sweep));
@@ -89,8 +89,7 @@ void Recorder::record(unsigned index, const MemoryInstruction& instruction, cons
 void Recorder::count(Sweep sweep) {
   std::int64_t moved = 0;
   for (const auto& [residue, times] : count_residues(sweep.axes, sweep.period, budget_)) {
-    for (const unsigned lane : EachLane(sweep.pattern.presence.possible))
-      sweep.pattern.addresses[lane] += residue - moved;
+    for (const unsigned lane : EachLane(sweep.pattern.active.may)) sweep.pattern.addresses[lane] += residue - moved;
     moved = residue;
     std::uint64_t& sum = attempts_.back().times[{sweep.instruction, number_of(sweep.pattern)}];
     sum = saturating_add(sum, times);
@@ -111,8 +110,8 @@ LaneMask Recorder::lanes_in_space(const Affine& address, LaneMask lanes, const S
   return in_window(Window::shared) | lost;
 }
 
-void Recorder::absorb_open_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const {
-  const LaneMask lanes = pattern.presence.possible;
+void Recorder::add_unknown_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const {
+  const LaneMask lanes = pattern.active.may;
   const std::uint64_t bits = term.factor.bits(lanes);
   if (bits == 0) return;
   const std::int64_t step = std::int64_t{1} << std::min(std::countr_zero(bits), 20);
@@ -139,7 +138,7 @@ void Recorder::absorb_open_term(const Term& term, const Symbol& symbol, std::int
                                : std::nullopt;
     pattern.is_random &= symbol.varies && symbol.cause.kind == Cause::Kind::data;
   }
-  pattern.doubt.absorb(symbol.cause);
+  pattern.cause.join(symbol.cause);
 }
 
 unsigned Recorder::number_of(const Pattern& pattern) {
@@ -152,7 +151,7 @@ void Recorder::commit_attempt() {
   Attempt& outer = attempts_[attempts_.size() - 2];
   for (const auto& [key, times] : attempts_.back().times) outer.times[key] = saturating_add(outer.times[key], times);
   for (const auto& [key, times] : attempts_.back().rates) outer.rates[key] += times;
-  outer.footprint.absorb(attempts_.back().footprint);
+  outer.footprint.join(attempts_.back().footprint);
   std::vector<Sweep> put_off = std::move(attempts_.back().put_off);
   attempts_.pop_back();
   for (Sweep& sweep : put_off)

@@ -20,7 +20,7 @@ class Recorder {
   Recorder(const EvaluationRequest& request, Budget& budget) : request_(request), budget_(budget) {}
 
   /// `address` is generic. Throws Split if it depends on a counted symbol in a way that changes the pattern.
-  void record(unsigned index, const MemoryInstruction& instruction, const Affine& address, Presence presence,
+  void record(unsigned index, const MemoryInstruction& instruction, const Affine& address, ActiveLanes active,
               const Symbols& symbols);
 
   /// What is recorded during an attempt counts only if it is committed. Attempts nest.
@@ -62,7 +62,7 @@ class Recorder {
   };
 
   LaneMask lanes_in_space(const Affine& address, LaneMask lanes, const Symbols& symbols, Pattern& pattern) const;
-  void absorb_open_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const;
+  void add_unknown_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const;
   void count(Sweep sweep);
   unsigned number_of(const Pattern& pattern);
 

@@ -32,7 +32,7 @@ struct Symbol {
   std::uint64_t values = 0;      ///< If not 0, an open symbol is less than this, and not negative.
   unsigned buffer = 0;           ///< Of an allocation: its parameter.
 
-  bool is_open() const { return count == 0; }
+  bool is_unknown() const { return count == 0; }
 };
 
 class Symbols {
@@ -43,7 +43,7 @@ class Symbols {
 
   SymbolId add(const Symbol& symbol) {
     table_.push_back(symbol);
-    if (!symbol.is_open()) counted_.push_back(table_.size() - 1);
+    if (!symbol.is_unknown()) counted_.push_back(table_.size() - 1);
     return table_.size() - 1;
   }
 
@@ -60,7 +60,7 @@ class Symbols {
   std::optional<Split> pending(const Affine& value, LaneMask active) const {
     for (const Term& term : value.terms) {
       const std::optional<Split>& split = table_[term.symbol].pending;
-      if (split && !table_[split->symbol].is_open() && term.factor.nonzero(active) != 0) return split;
+      if (split && !table_[split->symbol].is_unknown() && term.factor.nonzero(active) != 0) return split;
     }
     return std::nullopt;
   }

@@ -21,23 +21,23 @@ class Wave {
   struct Frame {
     const llvm::Loop* loop = nullptr;
     LaneMask left = 0;                 ///< The lanes that may have left in this iteration.
-    std::optional<Cause> open_end;     ///< Set once it is in doubt whether the loop goes on.
+    std::optional<Cause> unknown_end;  ///< Set once it is in doubt whether the loop goes on.
     std::uint64_t doubtful_trips = 0;  ///< Since then.
     std::optional<SymbolId> trial;     ///< Counts the periods while a progression is being proved.
     unsigned steady_period = 0;        ///< Set if the iterations were proved to repeat, up to the nominal trips.
   };
 
   /// Which lanes are sure to reach each block. A trial that supposes that an iteration runs must not add to them.
-  struct Sureness {
+  struct MustLanes {
     std::vector<LaneMask> arrived;
-    std::vector<Presence> rejoining;
+    std::vector<ActiveLanes> rejoining;
   };
 
   // wave.cpp
   void run_region(const llvm::Loop* loop);
   void run_block(const llvm::BasicBlock& block);
-  void branch(const llvm::BranchInst& branch, const Presence& presence);
-  void send(const llvm::BasicBlock& from, const llvm::BasicBlock* to, const Presence& presence);
+  void branch(const llvm::BranchInst& branch, const ActiveLanes& active);
+  void send(const llvm::BasicBlock& from, const llvm::BasicBlock* to, const ActiveLanes& active);
   Arrival& arrival_at(const llvm::BasicBlock& block) { return arrivals_[block.getNumber()]; }
 
   // wave_loops.cpp
@@ -46,10 +46,10 @@ class Wave {
   void skip_ahead(const llvm::Loop& loop, const Progression& progression, InductionFinder& finder);
   bool prove(const llvm::Loop& loop, const Progression& progression, std::uint64_t periods,
              std::optional<Split>& split);
-  Sureness note_sureness() const;
-  void restore(const Sureness& sureness);
+  MustLanes note_must_lanes() const;
+  void restore(const MustLanes& must_lanes);
   void cut_off(const llvm::Loop& loop, const Cause& cause);
-  void note_open_end(const llvm::Loop& loop, const Cause& cause);
+  void note_unknown_end(const llvm::Loop& loop, const Cause& cause);
 
   const Context& context_;
   const Slice& slice_;
@@ -57,7 +57,7 @@ class Wave {
   Symbols& symbols_;
   std::vector<Arrival> arrivals_;
   /// By block: how the lanes stood at the outermost doubtful branch that rejoins there.
-  std::vector<Presence> rejoining_;
+  std::vector<ActiveLanes> rejoining_;
   std::vector<Frame> frames_;
 };
 

@@ -19,9 +19,9 @@ void Wave::run_loop(const llvm::Loop& loop) {
   frames_.push_back({&loop});
   InductionFinder finder(symbols_);
   const Arrival& head = arrival_at(*loop.getHeader());
-  while (head.presence.possible != 0) {
-    if (const Frame& frame = frames_.back(); frame.open_end && frame.doubtful_trips >= kNominalTrips) {
-      cut_off(loop, Cause(*frame.open_end));
+  while (head.active.may != 0) {
+    if (const Frame& frame = frames_.back(); frame.unknown_end && frame.doubtful_trips >= kNominalTrips) {
+      cut_off(loop, Cause(*frame.unknown_end));
     } else if (const auto progression =
                    context_.request.plain_walk ? std::nullopt : finder.observe(head, interpreter_.local_memory())) {
       skip_ahead(loop, *progression, finder);
@@ -36,21 +36,21 @@ void Wave::run_iteration(const llvm::Loop& loop) {
   frames_.back().left = 0;
   run_region(&loop);
   Frame& frame = frames_.back();
-  const Presence& again = arrival_at(*loop.getHeader()).presence;
-  if ((frame.left & again.possible) != 0 && !frame.open_end) frame.open_end = again.doubt;
-  if (frame.open_end) ++frame.doubtful_trips;
+  const ActiveLanes& again = arrival_at(*loop.getHeader()).active;
+  if ((frame.left & again.may) != 0 && !frame.unknown_end) frame.unknown_end = again.cause;
+  if (frame.unknown_end) ++frame.doubtful_trips;
 }
 
 /// Runs as many periods at once as behave alike, or else one iteration. The loop's own exit test cuts their number
 /// down.
 void Wave::skip_ahead(const llvm::Loop& loop, const Progression& progression, InductionFinder& finder) {
   std::uint64_t periods =
-      frames_.back().open_end ? nominal_periods(frames_.back().doubtful_trips, progression) : kEndless;
+      frames_.back().unknown_end ? nominal_periods(frames_.back().doubtful_trips, progression) : kEndless;
   while (periods > 1) {
     std::optional<Split> split;
     if (prove(loop, progression, periods, split)) {
       if (periods == kEndless) throw Stop{Ending::endless_loop, loop.getLoopLatch()->getTerminator()};
-      if (frames_.back().open_end) frames_.back().doubtful_trips += periods * progression.period();
+      if (frames_.back().unknown_end) frames_.back().doubtful_trips += periods * progression.period();
       arrival_at(*loop.getHeader()) = progression.after(Algebra::constant(64, static_cast<std::int64_t>(periods)));
       finder.succeeded();
       return;
@@ -72,41 +72,40 @@ bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::ui
   const Frame frame = frames_.back();
   const Arrival start = arrival_at(*loop.getHeader());
   const LocalMemory memory = interpreter_.local_memory();
-  const Sureness sureness = frame.open_end ? note_sureness() : Sureness();
+  const MustLanes must_lanes = frame.unknown_end ? note_must_lanes() : MustLanes();
   const SymbolId counter = symbols_.add({.count = periods, .is_iteration = true});
   frames_.back().trial = counter;
   context_.recorder.begin_attempt();
 
   bool holds = false;
   try {
-    const Arrival before = progression.after(Algebra(symbols_, start.presence.possible).of_symbol(64, counter));
+    const Arrival before = progression.after(Algebra(symbols_, start.active.may).of_symbol(64, counter));
     arrival_at(*loop.getHeader()) = before;
     for (unsigned i = 0; i < progression.period(); ++i) {
       frames_.back().doubtful_trips = frame.doubtful_trips;
       // What an iteration costs is asked given that it runs.
-      Presence& present = arrival_at(*loop.getHeader()).presence;
-      const Presence unconditional = present;
-      if (frame.open_end && present.moves_as_one()) present = {present.possible, present.possible};
+      ActiveLanes& present = arrival_at(*loop.getHeader()).active;
+      const ActiveLanes unconditional = present;
+      if (frame.unknown_end && present.moves_as_one()) present = {present.may, present.may};
       const bool is_conditioned = present != unconditional;
       run_iteration(loop);
-      if (is_conditioned && present.possible == unconditional.possible && present.moves_as_one())
-        present = unconditional;
+      if (is_conditioned && present.may == unconditional.may && present.moves_as_one()) present = unconditional;
     }
     holds = progression.leads(before, arrival_at(*loop.getHeader())) && interpreter_.local_memory() == memory &&
-            frames_.back().open_end.has_value() == frame.open_end.has_value();
+            frames_.back().unknown_end.has_value() == frame.unknown_end.has_value();
   } catch (const Split& request) {
     split = request;
   }
 
-  const bool is_steady = holds && frame.open_end && periods == nominal_periods(frame.doubtful_trips, progression);
+  const bool is_steady = holds && frame.unknown_end && periods == nominal_periods(frame.doubtful_trips, progression);
   if (is_steady) context_.recorder.note_rates(periods * progression.period());
   if (holds) {
     context_.recorder.commit_attempt();
   } else {
     context_.recorder.drop_attempt();
   }
-  symbols_.retire(frame.open_end.value_or(Cause()));
-  if (frame.open_end) restore(sureness);
+  symbols_.retire(frame.unknown_end.value_or(Cause()));
+  if (frame.unknown_end) restore(must_lanes);
   frames_.resize(depth);
   frames_.back() = frame;
   if (is_steady) frames_.back().steady_period = progression.period();
@@ -120,22 +119,22 @@ bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::ui
   return holds;
 }
 
-Wave::Sureness Wave::note_sureness() const {
-  Sureness sureness{.rejoining = rejoining_};
-  for (const Arrival& arrival : arrivals_) sureness.arrived.push_back(arrival.presence.sure);
-  return sureness;
+Wave::MustLanes Wave::note_must_lanes() const {
+  MustLanes must_lanes{.rejoining = rejoining_};
+  for (const Arrival& arrival : arrivals_) must_lanes.arrived.push_back(arrival.active.must);
+  return must_lanes;
 }
 
-void Wave::restore(const Sureness& sureness) {
-  for (const auto& [arrival, sure] : llvm::zip(arrivals_, sureness.arrived)) arrival.presence.sure = sure;
-  rejoining_ = sureness.rejoining;
+void Wave::restore(const MustLanes& must_lanes) {
+  for (const auto& [arrival, must] : llvm::zip(arrivals_, must_lanes.arrived)) arrival.active.must = must;
+  rejoining_ = must_lanes.rejoining;
 }
 
 /// Stands for all later iterations by ones whose variables are unknown, so that whatever they may reach is reached.
 void Wave::cut_off(const llvm::Loop& loop, const Cause& cause) {
   Arrival& head = arrival_at(*loop.getHeader());
-  head.presence.sure = 0;
-  head.presence.doubt.absorb(cause);
+  head.active.must = 0;
+  head.active.cause.join(cause);
   Widening widening(head, cause, symbols_);
   do {
     interpreter_.local_memory().forget();
@@ -144,15 +143,15 @@ void Wave::cut_off(const llvm::Loop& loop, const Cause& cause) {
   } while (widening.extend_to(head));
   head = {};
   interpreter_.local_memory().forget();
-  note_open_end(loop, cause);
+  note_unknown_end(loop, cause);
 }
 
-void Wave::note_open_end(const llvm::Loop& loop, const Cause& cause) {
-  std::vector<OpenEnd>& known = context_.trace.open_loops;
-  auto entry = std::ranges::find(known, loop.getHeader(), &OpenEnd::header);
+void Wave::note_unknown_end(const llvm::Loop& loop, const Cause& cause) {
+  std::vector<UnknownTripCount>& known = context_.profile.unknown_loops;
+  auto entry = std::ranges::find(known, loop.getHeader(), &UnknownTripCount::header);
   if (entry == known.end())
     entry = known.insert(entry, {loop.getHeader(), loop.getStartLoc().get(), loop.getLoopDepth()});
-  entry->cause.absorb(cause);
+  entry->cause.join(cause);
   // The last trips of an outer loop are vague, and say nothing of how this one repeats.
   const bool is_vague = std::any_of(frames_.begin(), frames_.end() - 1,
                                     [](const Frame& outer) { return outer.doubtful_trips + 2 >= kNominalTrips; });

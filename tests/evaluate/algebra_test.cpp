@@ -90,7 +90,7 @@ TEST_CASE("an operation that gives an affine result is right for every value of 
                                                : random_value(random, math, width);
       if (random.one_in(2)) b.terms.clear();
       const Affine result = operation.symbolic(math, a, b);
-      if (math.open_lanes(result) != 0) continue;
+      if (math.unknown_lanes(result) != 0) continue;
       affine_results += a.is_concrete() ? 0 : 1;
       bool agrees = true;
       for (std::uint64_t point = 0; point < 15; ++point) {

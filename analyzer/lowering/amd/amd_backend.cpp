@@ -27,7 +27,7 @@ namespace {
 /// What the passes below share.
 struct Selection {
   SelectedInstructions result;
-  LineKeeper lines;
+  DebugLocKeeper lines;
   llvm::ValueToValueMapTy copies;
   llvm::DenseMap<const llvm::Metadata*, std::vector<const llvm::DILocation*>> sources;
   llvm::DenseMap<const llvm::Instruction*, std::vector<const llvm::DILocation*>>

@@ -5,7 +5,7 @@
 
 namespace lds {
 
-void LineKeeper::watch(llvm::PassInstrumentationCallbacks& callbacks) {
+void DebugLocKeeper::watch(llvm::PassInstrumentationCallbacks& callbacks) {
   const auto around_hoisting = [this](llvm::StringRef pass, const llvm::Any& unit) {
     if (const auto* const* loop = llvm::any_cast<const llvm::Loop*>(&unit); loop != nullptr && pass.contains("LICM")) {
       for (const llvm::BasicBlock* block : (*loop)->blocks()) visit(*block);
@@ -23,11 +23,11 @@ void LineKeeper::watch(llvm::PassInstrumentationCallbacks& callbacks) {
       });
 }
 
-void LineKeeper::visit(const llvm::Function& function) {
+void DebugLocKeeper::visit(const llvm::Function& function) {
   for (const llvm::BasicBlock& block : function) visit(block);
 }
 
-void LineKeeper::visit(const llvm::BasicBlock& block) {
+void DebugLocKeeper::visit(const llvm::BasicBlock& block) {
   for (const llvm::Instruction& instruction : block) {
     if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
     if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0) {

@@ -10,7 +10,7 @@
 namespace lds {
 
 /// LLVM drops the source line of an access that it hoists. Called between passes, this gives the line back.
-class LineKeeper {
+class DebugLocKeeper {
  public:
   void watch(llvm::PassInstrumentationCallbacks& callbacks);
   void visit(const llvm::Function& function);

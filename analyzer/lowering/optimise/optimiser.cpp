@@ -138,7 +138,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
 }
 
 void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::StringRef pipeline) {
-  LineKeeper lines;
+  DebugLocKeeper lines;
   llvm::PassInstrumentationCallbacks callbacks;
   lines.watch(callbacks);
   VectorisedSources vectorised;
