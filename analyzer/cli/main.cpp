@@ -35,13 +35,13 @@ std::string read_input() {
 
 lds::Outcome run_here(const std::vector<std::string>& arguments) {
   const bool wants_colour = Process::GetEnv("NO_COLOR").value_or("").empty();
-  lds::Surroundings surroundings{wants_colour && Process::StandardOutHasColors(),
-                                 wants_colour && Process::StandardErrHasColors(), read_input};
-  surroundings.cache_folder = lds::Cache::usual_folder();
+  lds::ProcessEnvironment environment{wants_colour && Process::StandardOutHasColors(),
+                                      wants_colour && Process::StandardErrHasColors(), read_input};
+  environment.cache_folder = lds::Cache::usual_folder();
   lds::ProgressLine progress;
   if (Process::StandardErrIsDisplayed() && Process::GetEnv("TERM") != "dumb")
-    surroundings.show_progress = std::bind_front(&lds::ProgressLine::show, &progress);
-  return lds::run(arguments, surroundings);
+    environment.show_progress = std::bind_front(&lds::ProgressLine::show, &progress);
+  return lds::run(arguments, environment);
 }
 
 }  // namespace

@@ -77,12 +77,12 @@ std::string message_of(const std::exception& error) {
 
 class LintRun {
  public:
-  LintRun(CommandLine line, std::string piped_bytes, const Surroundings& surroundings)
-      : line_(std::move(line)), surroundings_(surroundings), piped_bytes_(std::move(piped_bytes)) {
+  LintRun(CommandLine line, std::string piped_bytes, const ProcessEnvironment& environment)
+      : line_(std::move(line)), environment_(environment), piped_bytes_(std::move(piped_bytes)) {
     LintOptions& options = line_.options;
-    options.process_limits.show_progress = surroundings.show_progress;
-    if (line_.uses_cache && surroundings.cache_folder)
-      options.cache = std::make_shared<Cache>(*surroundings.cache_folder);
+    options.process_limits.show_progress = environment.show_progress;
+    if (line_.uses_cache && environment.cache_folder)
+      options.cache = std::make_shared<Cache>(*environment.cache_folder);
     if (!line_.baseline.empty() && !line_.writes_baseline)
       options.baseline = std::make_shared<Baseline>(Baseline::read(line_.baseline));
     if (is_piped()) read_piped_file();
@@ -102,10 +102,10 @@ class LintRun {
     report.excluded_files = files_.excluded;
 
     const bool prints_source = line_.editing == diff || (line_.editing == fix && is_piped());
-    const TextStyle style{prints_source ? surroundings_.colours_errors : surroundings_.colours_output,
+    const TextStyle style{prints_source ? environment_.colours_errors : environment_.colours_output,
                           find_line(line_.explain, report), line_.editing == diff};
     Outcome outcome{status_of(report, line_), in_format(report, line_.format, style),
-                    failures_to_text(report, surroundings_.colours_errors)};
+                    failures_to_text(report, environment_.colours_errors)};
     if (!prints_source) return outcome;
     if (line_.editing == diff && !report.applied.empty() && line_.fail_on)
       outcome.status = std::max(outcome.status, ExitStatus::findings);
@@ -158,14 +158,14 @@ class LintRun {
   }
 
   CommandLine line_;
-  const Surroundings& surroundings_;
+  const ProcessEnvironment& environment_;
   std::string piped_bytes_;
   Inputs files_;
 };
 
 }  // namespace
 
-Outcome run(std::span<const std::string> arguments, const Surroundings& surroundings) {
+Outcome run(std::span<const std::string> arguments, const ProcessEnvironment& environment) {
   std::string unedited;  // An editor puts the output of --fix in place of its buffer, whatever went wrong.
   try {
     const CommandLine line = parse_command_line(arguments);
@@ -178,12 +178,12 @@ Outcome run(std::span<const std::string> arguments, const Surroundings& surround
         return {.output = describe_architectures(chosen.empty() ? built_in_architectures() : chosen)};
       case CommandLine::Task::lint: break;
     }
-    const std::string piped = line.piped_name.empty() ? "" : surroundings.read_input();
+    const std::string piped = line.piped_name.empty() ? "" : environment.read_input();
     if (line.editing == CommandLine::Editing::fix) unedited = piped;
-    return LintRun(line, piped, surroundings).run();
+    return LintRun(line, piped, environment).run();
   } catch (const std::exception& error) {
     return {ExitStatus::failure, unedited,
-            failures_to_text({.failures = {{{}, message_of(error)}}}, surroundings.colours_errors)};
+            failures_to_text({.failures = {{{}, message_of(error)}}}, environment.colours_errors)};
   }
 }
 

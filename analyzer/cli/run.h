@@ -18,7 +18,7 @@ struct Outcome {
 };
 
 /// What a run has of its process, besides the words.
-struct Surroundings {
+struct ProcessEnvironment {
   bool colours_output = false;
   bool colours_errors = false;
   std::function<std::string()> read_input;
@@ -27,6 +27,6 @@ struct Surroundings {
 };
 
 /// Does all that the command does but print.
-Outcome run(std::span<const std::string> arguments, const Surroundings& surroundings = {});
+Outcome run(std::span<const std::string> arguments, const ProcessEnvironment& environment = {});
 
 }  // namespace lds

@@ -63,8 +63,8 @@ struct ArraySource {
   std::set<unsigned> element_lines;       ///< Those that use it with no such view.
   unsigned first_row_line = 0;            ///< Of a use such as `tile[0][i]`, which may walk through all rows.
   bool is_generic = false;                ///< A template in a header, of which other files may have other instances.
-  std::string obstacle;                   ///< Why no edit is safe.
-  std::string index_obstacle;             ///< Why its subscripts cannot be rewritten.
+  std::string refusal;                    ///< Why no edit is safe.
+  std::string index_refusal;              ///< Why its subscripts cannot be rewritten.
 
   void join(const ArraySource& other) {
     for (const auto& [position, subscript] : other.subscripts) {
@@ -79,8 +79,8 @@ struct ArraySource {
     whole_bytes = std::max(whole_bytes, other.whole_bytes);
     element_lines.insert(other.element_lines.begin(), other.element_lines.end());
     first_row_line = std::max(first_row_line, other.first_row_line);
-    if (obstacle.empty()) obstacle = other.obstacle;
-    if (index_obstacle.empty()) index_obstacle = other.index_obstacle;
+    if (refusal.empty()) refusal = other.refusal;
+    if (index_refusal.empty()) index_refusal = other.index_refusal;
   }
 };
 

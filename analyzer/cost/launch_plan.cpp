@@ -163,17 +163,17 @@ std::vector<PlannedLaunch> plan_launches(const Kernel& kernel, const BlockHints&
   return plans;
 }
 
-std::optional<std::string> launch_fault(const Kernel& kernel, const PlannedLaunch& plan, const Architecture& target) {
-  std::optional<std::string> fault = block_fault(target, plan.block);
-  if (!fault && kernel.max_threads && volume(plan.block) > *kernel.max_threads) {
-    fault = fmt::format("its launch bounds allow {} threads", *kernel.max_threads);
+std::optional<std::string> launch_error(const Kernel& kernel, const PlannedLaunch& plan, const Architecture& target) {
+  std::optional<std::string> error = block_error(target, plan.block);
+  if (!error && kernel.max_threads && volume(plan.block) > *kernel.max_threads) {
+    error = fmt::format("its launch bounds allow {} threads", *kernel.max_threads);
   }
-  if (fault) return fmt::format("'{}' cannot run with the block {}: {}", kernel.name, format_dim3(plan.block), *fault);
+  if (error) return fmt::format("'{}' cannot run with the block {}: {}", kernel.name, format_dim3(plan.block), *error);
 
   const auto& [x, y, z] = plan.launch.grid;
   const Dim3 grid = {x.value_or(1), y.value_or(1), z.value_or(1)};
-  fault = grid_fault(target, grid);
-  if (fault) return fmt::format("'{}' cannot run with the grid {}: {}", kernel.name, format_dim3(grid), *fault);
+  error = grid_error(target, grid);
+  if (error) return fmt::format("'{}' cannot run with the grid {}: {}", kernel.name, format_dim3(grid), *error);
   return std::nullopt;
 }
 

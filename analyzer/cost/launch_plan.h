@@ -24,6 +24,6 @@ struct PlannedLaunch {
 std::vector<PlannedLaunch> plan_launches(const Kernel& kernel, const BlockHints& hints, const LaunchValues& overrides);
 
 /// Why the launch would fail, if it would.
-std::optional<std::string> launch_fault(const Kernel& kernel, const PlannedLaunch& plan, const Architecture& target);
+std::optional<std::string> launch_error(const Kernel& kernel, const PlannedLaunch& plan, const Architecture& target);
 
 }  // namespace lds

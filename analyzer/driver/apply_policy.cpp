@@ -18,12 +18,12 @@ void apply_config(const Config& config, Finding& finding) {
   }
 }
 
-class Sifter {
+class PolicyApplier {
  public:
-  Sifter(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options)
+  PolicyApplier(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options)
       : files_(files), texts_(texts), options_(options) {}
 
-  void sift() {
+  void apply() {
     for (AnalysedFile& file : files_) excuse_errors_of_others(file.result.diagnostics);
     apply_comments();
     const std::vector<FindingRef> refs = gather_findings();
@@ -112,7 +112,7 @@ class Sifter {
       FileFacts& own = facts[file];
       // A header's other users may have other instances.
       own.is_whole &= !options_.kernel && (!is_header(file) || (texts_.is_given(file) && !own.accesses.empty()));
-      llvm::append_range(added.errors, directives.faults);
+      llvm::append_range(added.errors, directives.errors);
       llvm::append_range(added.notes, apply_directives(directives, own));
     }
     llvm::append_range(files_.back().result.diagnostics.errors, added.errors);
@@ -137,8 +137,8 @@ std::set<std::string> files_seen(const std::vector<AnalysedFile>& files) {
   return seen;
 }
 
-void sift_findings(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options) {
-  if (!files.empty()) Sifter(files, texts, options).sift();
+void apply_policy(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options) {
+  if (!files.empty()) PolicyApplier(files, texts, options).apply();
 }
 
 }  // namespace lds

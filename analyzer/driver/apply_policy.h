@@ -13,6 +13,6 @@ std::set<std::string> files_seen(const std::vector<AnalysedFile>& files);
 
 /// Puts the findings through the comments, the configs and the baseline, which silence some and add others.
 /// Throws InputError for a config.
-void sift_findings(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options);
+void apply_policy(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options);
 
 }  // namespace lds

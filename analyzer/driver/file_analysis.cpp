@@ -79,9 +79,9 @@ class Compilation {
       }
     }
     // A dispatch over sizes may well instantiate one that it never picks.
-    llvm::copy_if(impossible_instances, std::back_inserter(result_.diagnostics.errors), [&](const Failure& fault) {
+    llvm::copy_if(impossible_instances, std::back_inserter(result_.diagnostics.errors), [&](const Failure& error) {
       return llvm::none_of(result_.launches, [&](const LaunchResult& launch) {
-        return launch.prediction.launched_at == fault.location && launch.prediction.architecture == target.name;
+        return launch.prediction.launched_at == error.location && launch.prediction.architecture == target.name;
       });
     });
   }
@@ -116,8 +116,8 @@ class Compilation {
   void bar_edits(const ArraySource& array, const Kernel& unanalysed_user) {
     for (const Analysed& launch : analysed_) {
       for (ArrayProfile& profile : result_.launches[launch.result].arrays) {
-        if (profile.source.location == array.location && profile.source.obstacle.empty())
-          profile.source.obstacle =
+        if (profile.source.location == array.location && profile.source.refusal.empty())
+          profile.source.refusal =
               fmt::format("'{}' uses it too, and was not analysed", shortened(unanalysed_user.name));
       }
     }
@@ -164,8 +164,8 @@ class Compilation {
         plan.block = chosen->second;
         plan.other_blocks.clear();
       }
-      if (const std::optional<std::string> fault = launch_fault(kernel, plan, view.target())) {
-        impossible.push_back({plan.launch.location.value_or(kernel.location), *fault});
+      if (const std::optional<std::string> error = launch_error(kernel, plan, view.target())) {
+        impossible.push_back({plan.launch.location.value_or(kernel.location), *error});
         continue;
       }
       analysed_.push_back({index, plan, result_.launches.size()});

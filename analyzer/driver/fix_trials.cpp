@@ -96,7 +96,7 @@ class FixSearch {
 
  private:
   struct Attempt {
-    Subject subject;
+    FixTarget subject;
     std::deque<Layout> untried;
     WrittenEdit edit;  ///< Of the first of those.
     std::string refusal;
@@ -143,7 +143,7 @@ class FixSearch {
       tasks.push_back(std::move(task));
       others.push_back(&file);
     }
-    for (const auto& [file, result] : llvm::zip(others, analyse_apart(tasks, options_))) {
+    for (const auto& [file, result] : llvm::zip(others, run_jobs(tasks, options_))) {
       for (LaunchResult& launch : file->result.launches) {
         if (const LaunchResult* twin = find_twin(launch, result)) launch.arrays = twin->arrays;
       }
@@ -151,7 +151,7 @@ class FixSearch {
   }
 
   void gather_subjects() {
-    std::vector<std::vector<Subject::Use>> uses(numbers_.size());
+    std::vector<std::vector<FixTarget::Use>> uses(numbers_.size());
     for (const AnalysedFile& file : files_) {
       for (const LaunchResult& launch : file.result.launches) {
         for (const auto& [index, profile] : llvm::enumerate(launch.arrays)) {
@@ -163,13 +163,13 @@ class FixSearch {
         }
       }
     }
-    for (std::vector<Subject::Use>& own : uses) {
-      Attempt& attempt = attempts_.emplace_back(Subject(std::move(own)));
-      if (attempt.subject.source().obstacle.empty()) attempt.refusal = why_out_of_reach(attempt.subject.source());
+    for (std::vector<FixTarget::Use>& own : uses) {
+      Attempt& attempt = attempts_.emplace_back(FixTarget(std::move(own)));
+      if (attempt.subject.source().refusal.empty()) attempt.refusal = why_out_of_reach(attempt.subject.source());
     }
     run_in_threads(attempts_.size(), options_.process_limits.job_count(), [&](std::size_t index) {
       Attempt& attempt = attempts_[index];
-      if (!attempt.subject.source().obstacle.empty() || !attempt.refusal.empty()) return;
+      if (!attempt.subject.source().refusal.empty() || !attempt.refusal.empty()) return;
       const std::vector<Layout> layouts = search_(attempt.subject.cases(), attempt.subject.constraints());
       llvm::append_range(attempt.untried, llvm::ArrayRef(layouts).take_front(kMostEditsTried));
     });
@@ -197,19 +197,19 @@ class FixSearch {
     std::vector<Attempt*> batch;
     std::set<const LaunchResult*> taken;
     for (Attempt& attempt : attempts_) {
-      const Subject& subject = attempt.subject;
-      if (llvm::any_of(subject.uses(), [&](const Subject::Use& use) { return taken.contains(use.launch); })) continue;
+      const FixTarget& subject = attempt.subject;
+      if (llvm::any_of(subject.uses(), [&](const FixTarget::Use& use) { return taken.contains(use.launch); })) continue;
       const std::string& path = subject.source().file;
       while (!attempt.untried.empty()) {
         attempt.edit = write_edit(subject.source(), subject.workloads().front().shape, attempt.untried.front(),
                                   editable_.try_emplace(path, texts_.of(path)).first->second);
-        const std::optional<std::string> fault =
-            attempt.edit.refusal.empty() ? fault_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;
-        if (!fault) break;
-        attempt.fail(*fault);
+        const std::optional<std::string> refusal =
+            attempt.edit.refusal.empty() ? refusal_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;
+        if (!refusal) break;
+        attempt.fail(*refusal);
       }
       if (attempt.untried.empty()) continue;
-      for (const Subject::Use& use : subject.uses()) taken.insert(use.launch);
+      for (const FixTarget::Use& use : subject.uses()) taken.insert(use.launch);
       batch.push_back(&attempt);
     }
     return batch;
@@ -222,7 +222,7 @@ class FixSearch {
     std::map<const AnalysedFile*, FileTask> by_file;
     for (const Attempt* attempt : batch) {
       llvm::append_range(edits[attempt->subject.source().file], attempt->edit.edits);
-      for (const Subject::Use& use : attempt->subject.uses()) {
+      for (const FixTarget::Use& use : attempt->subject.uses()) {
         const AnalysedFile* file = file_of_.at(use.launch);
         if (!by_file.contains(file)) by_file.emplace(file, second_look_at(*file));
         FileTask& task = by_file.at(file);
@@ -239,12 +239,12 @@ class FixSearch {
 
     std::map<const AnalysedFile*, const FileResult*> results;
     const auto tasks = llvm::to_vector<0>(llvm::make_second_range(by_file));
-    for (auto&& [file, result] : llvm::zip(llvm::make_first_range(by_file), analyse_apart(tasks, options_)))
+    for (auto&& [file, result] : llvm::zip(llvm::make_first_range(by_file), run_jobs(tasks, options_)))
       results[file] = &results_.emplace_back(std::move(result));
     for (Attempt* attempt : batch) {
       std::vector<Trial> trials;
-      if (const std::optional<std::string> fault = judge(*attempt, results, trials)) {
-        attempt->fail(*fault);
+      if (const std::optional<std::string> refusal = judge(*attempt, results, trials)) {
+        attempt->fail(*refusal);
       } else {
         accept(*attempt, trials);
       }
@@ -255,12 +255,12 @@ class FixSearch {
   std::optional<std::string> judge(const Attempt& attempt,
                                    const std::map<const AnalysedFile*, const FileResult*>& results,
                                    std::vector<Trial>& trials) const {
-    const Subject& subject = attempt.subject;
+    const FixTarget& subject = attempt.subject;
     bool gains = false;
     for (const auto& [index, use] : llvm::enumerate(subject.uses())) {
       const KernelPrediction& before = *latest_.at(use.launch);
       const LaunchResult* after = find_twin(*use.launch, *results.at(file_of_.at(use.launch)));
-      if (auto fault = fault_of_edit(subject, index, attempt.untried.front(), before, after)) return fault;
+      if (auto refusal = refusal_of_edit(subject, index, attempt.untried.front(), before, after)) return refusal;
       gains |= weighed_cycles(after->prediction).all < weighed_cycles(before).all;
       trials.push_back({&before, &after->prediction});
     }

@@ -34,7 +34,7 @@ FileResult failure_of(const FileTask& task, const std::string& message) {
 
 }  // namespace
 
-std::vector<FileResult> analyse_apart(std::span<const FileTask> tasks, const LintOptions& options) {
+std::vector<FileResult> run_jobs(std::span<const FileTask> tasks, const LintOptions& options) {
   // Nothing witnesses what the user's compiler reads.
   const Cache* cache = options.confirm_with ? nullptr : options.cache.get();
   std::vector<FileResult> results(tasks.size());
@@ -63,7 +63,7 @@ std::vector<FileResult> analyse_apart(std::span<const FileTask> tasks, const Lin
   }
   for (const auto& [index, outcome] : llvm::zip(missing, run_isolated(work, options.process_limits)))
     results[index] =
-        outcome.fault.empty() ? from_bytes<FileResult>(outcome.output) : failure_of(tasks[index], outcome.fault);
+        outcome.error.empty() ? from_bytes<FileResult>(outcome.output) : failure_of(tasks[index], outcome.error);
   return results;
 }
 

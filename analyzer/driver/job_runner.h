@@ -8,6 +8,6 @@
 namespace lds {
 
 /// Takes each task's result from the cache, or else analyses the file in a process of its own.
-std::vector<FileResult> analyse_apart(std::span<const FileTask> tasks, const LintOptions& options);
+std::vector<FileResult> run_jobs(std::span<const FileTask> tasks, const LintOptions& options);
 
 }  // namespace lds

@@ -122,7 +122,7 @@ Report lint(std::span<const Input> inputs, const LintOptions& options) {
   }
   drop_repeated_launches(files);
   SourceTexts texts(inputs, options.edited_texts);
-  sift_findings(files, texts, options);
+  apply_policy(files, texts, options);
   std::set<std::string> seen = files_seen(files);
   std::vector<Fix> fixes = find_fixes(files, texts, options);
   Merger merger(files);

@@ -53,7 +53,7 @@ class ProjectRun {
   }
 
   void analyse(const std::vector<FileTask>& tasks) {
-    for (auto&& [task, result] : llvm::zip(tasks, analyse_apart(tasks, options_))) {
+    for (auto&& [task, result] : llvm::zip(tasks, run_jobs(tasks, options_))) {
       // A second look that fails takes nothing from the first.
       FileResult& known = results_[task.input];
       if (result.launches.empty() && !known.launches.empty()) {
@@ -108,7 +108,7 @@ class ProjectRun {
       if (!task.wanted_externals.empty()) tasks.push_back(std::move(task));
     }
     std::vector<std::pair<const Input*, ExternalCall>> calls;
-    for (const auto& [task, result] : llvm::zip(tasks, analyse_apart(tasks, options_))) {
+    for (const auto& [task, result] : llvm::zip(tasks, run_jobs(tasks, options_))) {
       for (const ExternalCall& call : result.links.external_calls) {
         if (!call.is_launch) calls.emplace_back(task.input, call);
       }

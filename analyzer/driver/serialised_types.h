@@ -31,7 +31,7 @@ LDS_FIELDS(SourceSpan, start, text)
 LDS_FIELDS(Subscript, span, indices)
 LDS_FIELDS(Extent, span, precedence, is_literal, first_addend_end)
 LDS_FIELDS(ArraySource, name, file, location, excerpt, extent, statement, subscripts, mentions, understood, whole_bytes,
-           element_lines, first_row_line, is_generic, obstacle, index_obstacle)
+           element_lines, first_row_line, is_generic, refusal, index_refusal)
 LDS_FIELDS(ArrayShape, element_bytes, extents, padding, has_fields)
 LDS_FIELDS(AccessSample, shape, lanes, offsets, times, has_one_pitch)
 LDS_FIELDS(ArrayWorkload, shape, samples, spare_bytes, leaves_out_data)

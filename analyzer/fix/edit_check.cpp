@@ -59,7 +59,7 @@ bool reaches_same_elements(const ArrayProfile& before, const ArrayProfile& after
 constexpr std::string_view kRestsOnMerging =
     "it cannot be told whether nvcc would merge the accesses through a mapped index; write them as vectors";
 
-auto wide_accesses(const Subject::Use& use, const KernelPrediction& kernel) {
+auto wide_accesses(const FixTarget::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
     return use.target->vendor == Vendor::nvidia && access.array == use.profile().source.name &&
            std::cmp_greater(access.bytes, use.profile().workload.shape.element_bytes);
@@ -67,7 +67,7 @@ auto wide_accesses(const Subject::Use& use, const KernelPrediction& kernel) {
 }
 
 /// Of a launch's arrays that have one name, the one that stands where the use's does.
-const ArrayProfile* twin_of(const Subject::Use& use, const LaunchResult& after) {
+const ArrayProfile* twin_of(const FixTarget::Use& use, const LaunchResult& after) {
   const auto is_namesake = [&](const ArrayProfile& profile) {
     return profile.source.name == use.profile().source.name;
   };
@@ -88,20 +88,20 @@ WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional
   return sum;
 }
 
-std::optional<std::string> fault_of_layout(const Subject& subject, const Layout& layout) {
+std::optional<std::string> refusal_of_layout(const FixTarget& subject, const Layout& layout) {
   const ArraySource& source = subject.source();
   const auto is_merged = [&](const SharedAccess& access) {
     return source.element_lines.contains(access.location.line) || std::cmp_greater(access.bytes, source.whole_bytes);
   };
-  for (const Subject::Use& use : subject.uses()) {
+  for (const FixTarget::Use& use : subject.uses()) {
     if (layout.changes_indices() && llvm::any_of(wide_accesses(use, use.launch->prediction), is_merged))
       return std::string(kRestsOnMerging);
   }
   return std::nullopt;
 }
 
-std::optional<std::string> fault_of_edit(const Subject& subject, std::size_t use, const Layout& layout,
-                                         const KernelPrediction& before, const LaunchResult* after) {
+std::optional<std::string> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
+                                           const KernelPrediction& before, const LaunchResult* after) {
   if (after == nullptr)
     return fmt::format("with the edit, '{}' does not compile, fit or come through the analysis",
                        shortened(before.name));

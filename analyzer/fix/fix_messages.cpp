@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostEffectsShown = 4;
 
-FixEffect::State state_of(const Subject::Use& use, WeighedCycles cycles, std::int64_t bytes) {
+FixEffect::State state_of(const FixTarget::Use& use, WeighedCycles cycles, std::int64_t bytes) {
   const Architecture& target = *use.target;
   FixEffect::State state{cycles, bytes};
   if (target.occupancy && !use.profile().is_beside_dynamic) {
@@ -24,13 +24,13 @@ FixEffect::State state_of(const Subject::Use& use, WeighedCycles cycles, std::in
   return state;
 }
 
-FixEffect effect_on(const Subject& subject, std::size_t index, const Layout& layout) {
+FixEffect effect_on(const FixTarget& subject, std::size_t index, const Layout& layout) {
   const KernelPrediction& kernel = subject.uses()[index].launch->prediction;
   return {kernel.name, kernel.architecture, kernel.block, describe(layout, subject.workloads()[index].shape)};
 }
 
-FixEffect computed_effect(const Subject& subject, std::size_t index, const Layout& layout) {
-  const Subject::Use& use = subject.uses()[index];
+FixEffect computed_effect(const FixTarget& subject, std::size_t index, const Layout& layout) {
+  const FixTarget::Use& use = subject.uses()[index];
   const ArrayWorkload& workload = subject.workloads()[index];
   const std::int64_t bytes = use.launch->prediction.static_shared_bytes;
   const LayoutCost before = cost_of(workload, *use.target);
@@ -84,26 +84,27 @@ void add_effect_lines(Fix& fix, bool names_layouts) {
   fix.details.push_back(fmt::format("and {} more", by_gain.size() - kMostEffectsShown));
 }
 
-Fix start(const Subject& subject, Fix::Kind kind) {
+Fix start(const FixTarget& subject, Fix::Kind kind) {
   const ArraySource& source = subject.source();
   return {.kind = kind, .array = source.name, .location = source.location, .excerpt = source.excerpt};
 }
 
-std::optional<Layout> best_for(std::span<const LayoutCase> cases, const Subject& subject, const LayoutSearch& search) {
+std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarget& subject,
+                               const LayoutSearch& search) {
   const std::vector<Layout> layouts = search(cases, {.whole_bytes = subject.source().whole_bytes});
   return layouts.empty() ? std::nullopt : std::optional(layouts.front());
 }
 
-std::string why_left_to_user(const Subject& subject, const Layout& layout) {
+std::string why_left_to_user(const FixTarget& subject, const Layout& layout) {
   if (layout.kind == Layout::Kind::split_fields) return "it changes the array's type";
-  if (layout.changes_indices() && !subject.source().index_obstacle.empty()) return subject.source().index_obstacle;
+  if (layout.changes_indices() && !subject.source().index_refusal.empty()) return subject.source().index_refusal;
   return subject.constraints().grows
              ? "it could not be written as an edit"
              : "the launch asks for more shared memory, so there may be no room for the array to grow";
 }
 
 /// Each kernel by itself, on all its architectures.
-void advise_each_kernel(const Subject& subject, const LayoutSearch& search, Fix& fix) {
+void advise_each_kernel(const FixTarget& subject, const LayoutSearch& search, Fix& fix) {
   const std::vector<LayoutCase> cases = subject.cases();
   std::map<std::string, std::vector<std::size_t>> by_kernel;
   for (const auto& [index, use] : llvm::enumerate(subject.uses()))
@@ -117,7 +118,7 @@ void advise_each_kernel(const Subject& subject, const LayoutSearch& search, Fix&
   }
 }
 
-std::string why_nothing_helps(const Subject& subject, const LayoutSearch& search) {
+std::string why_nothing_helps(const FixTarget& subject, const LayoutSearch& search) {
   std::vector<ArrayWorkload> roomy = subject.workloads();
   std::vector<LayoutCase> cases = subject.cases();
   for (auto&& [workload, each] : llvm::zip(roomy, cases)) {
@@ -134,7 +135,7 @@ std::string why_nothing_helps(const Subject& subject, const LayoutSearch& search
 
 }  // namespace
 
-Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials) {
+Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials) {
   Fix fix = start(subject, Fix::Kind::edit);
   const ArraySource& source = subject.source();
   bool frees_kernels = true;
@@ -172,10 +173,10 @@ Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& 
   return fix;
 }
 
-Fix advise_in_words(const Subject& subject, const std::string& refusal, const LayoutSearch& search) {
+Fix advise_in_words(const FixTarget& subject, const std::string& refusal, const LayoutSearch& search) {
   Fix fix = start(subject, Fix::Kind::layout);
   const std::vector<LayoutCase> cases = subject.cases();
-  fix.refusal = subject.source().obstacle.empty() ? refusal : subject.source().obstacle;
+  fix.refusal = subject.source().refusal.empty() ? refusal : subject.source().refusal;
   const std::optional<Layout> layout = best_for(cases, subject, search);
   if (layout) {
     for (std::size_t index = 0; index < cases.size(); ++index)

@@ -16,13 +16,13 @@ struct Trial {
 };
 
 /// An edit that has passed its check. `trials` are in the order of the uses.
-Fix offer_edit(const Subject& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials);
+Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials);
 
 /// search_layouts, or something that gives the same sooner.
 using LayoutSearch = std::function<std::vector<Layout>(std::span<const LayoutCase>, const LayoutConstraints&)>;
 
 /// The best layout that the user could bring in, or that there is none. `refusal` is why the edits that were tried
 /// failed.
-Fix advise_in_words(const Subject& subject, const std::string& refusal, const LayoutSearch& search);
+Fix advise_in_words(const FixTarget& subject, const std::string& refusal, const LayoutSearch& search);
 
 }  // namespace lds

@@ -6,7 +6,7 @@
 
 namespace lds {
 
-Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().profile().source) {
+FixTarget::FixTarget(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().profile().source) {
   const ArrayShape& first = uses_.front().profile().workload.shape;
   bool may_drop_padding = !source_.is_generic;
   bool is_certain = true;
@@ -26,28 +26,28 @@ Subject::Subject(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.
     if (!is_sampled) workload.samples.clear();  // A layout for some of the launches might harm the others.
   }
 
-  if (!source_.obstacle.empty()) return;
+  if (!source_.refusal.empty()) return;
   const auto stray = std::ranges::find_if(source_.mentions,
                                           [&](const PhysicalLocation& at) { return !source_.understood.contains(at); });
   if (stray != source_.mentions.end()) {
-    source_.obstacle = fmt::format("line {} names it in code that no kernel here is compiled with", stray->first);
+    source_.refusal = fmt::format("line {} names it in code that no kernel here is compiled with", stray->first);
   } else if (source_.first_row_line != 0 && !is_certain) {
-    source_.obstacle = fmt::format("line {} may use its first row as a flat view of it all", source_.first_row_line);
+    source_.refusal = fmt::format("line {} may use its first row as a flat view of it all", source_.first_row_line);
   } else if (!has_one_rank) {
-    source_.obstacle = "its instances differ in their number of dimensions";
+    source_.refusal = "its instances differ in their number of dimensions";
   }
 }
 
-std::vector<LayoutCase> Subject::cases() const {
+std::vector<LayoutCase> FixTarget::cases() const {
   std::vector<LayoutCase> cases;
   cases.reserve(uses_.size());
   for (std::size_t i = 0; i < uses_.size(); ++i) cases.push_back({&workloads_[i], uses_[i].target});
   return cases;
 }
 
-LayoutConstraints Subject::constraints() const {
+LayoutConstraints FixTarget::constraints() const {
   return {.grows = std::ranges::none_of(uses_, [](const Use& use) { return use.profile().is_beside_dynamic; }),
-          .changes_indices = source_.index_obstacle.empty(),
+          .changes_indices = source_.index_refusal.empty(),
           .splits_fields = false,
           .splits_accesses = true,
           .whole_bytes = source_.whole_bytes};

@@ -10,7 +10,7 @@
 namespace lds {
 
 /// One array's declaration, with all that every instance, launch and architecture does to it.
-class Subject {
+class FixTarget {
  public:
   struct Use {
     const LaunchResult* launch = nullptr;
@@ -20,7 +20,7 @@ class Subject {
     const ArrayProfile& profile() const { return launch->arrays[array]; }
   };
 
-  explicit Subject(std::vector<Use> uses);
+  explicit FixTarget(std::vector<Use> uses);
 
   const ArraySource& source() const { return source_; }
   const std::vector<Use>& uses() const { return uses_; }

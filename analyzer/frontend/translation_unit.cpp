@@ -80,7 +80,7 @@ void TranslationUnit::list_kernels() {
     kernel.assumptions = assumptions();
     Hints found = hints_for(subject, *parsed_, request_.configured);
     kernel.hints = std::move(found.hints);
-    llvm::append_range(diagnostics_.errors, found.faults);
+    llvm::append_range(diagnostics_.errors, found.errors);
 
     const llvm::Function* code = module().getFunction(kernel.symbol);
     if (code != nullptr && !code->isDeclaration()) {

@@ -69,7 +69,7 @@ class Reader {
     }
     for (const Suppression& open : open_) {
       if (llvm::any_of(open.patterns, [](const std::string& name) { return code_named(name).has_value(); }))
-        found_.faults.push_back({open.location, "this NOLINTBEGIN has no NOLINTEND with the same codes", open.excerpt});
+        found_.errors.push_back({open.location, "this NOLINTBEGIN has no NOLINTEND with the same codes", open.excerpt});
     }
     return found_;
   }
@@ -138,7 +138,7 @@ class Reader {
     const bool is_read = take("expect") && take("ways") && take("<=") &&
                          !(rest = rest.ltrim()).consumeInteger(10, expectation.most_ways);
     if (!is_read || expectation.most_ways == 0 || (!rest.empty() && !llvm::isSpace(rest.front()))) {
-      found_.faults.push_back(
+      found_.errors.push_back(
           {expectation.location, "expected `lds-lint: expect ways<=N`, with N at least 1", expectation.excerpt});
       return;
     }

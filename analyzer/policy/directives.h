@@ -35,7 +35,7 @@ struct Expectation : Directive {
 struct Directives {
   std::vector<Suppression> suppressions;
   std::vector<Expectation> expectations;
-  std::vector<Failure> faults;
+  std::vector<Failure> errors;
 };
 
 Directives read_directives(const SourceFile& file);

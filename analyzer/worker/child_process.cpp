@@ -129,14 +129,14 @@ std::optional<TaskOutcome> ChildProcess::receive() {
   received_.resize(before + kPipeBytes);
   const ssize_t count = llvm::sys::RetryAfterSignal(-1, read, pipe_, received_.data() + before, kPipeBytes);
   received_.resize(before + std::max<ssize_t>(count, 0));
-  if (count <= 0) return TaskOutcome{.fault = fault()};
+  if (count <= 0) return TaskOutcome{.error = error()};
   if (received_.size() < sizeof(std::size_t) ||
       from_bytes<std::size_t>(received_) != received_.size() - sizeof(std::size_t))
     return std::nullopt;
   return TaskOutcome{std::move(received_.erase(0, sizeof(std::size_t)))};
 }
 
-std::string ChildProcess::fault() {
+std::string ChildProcess::error() {
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, std::exchange(id_, -1), &status, 0);
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)

@@ -12,7 +12,7 @@ namespace lds {
 
 struct TaskOutcome {
   std::string output;
-  std::string fault;  ///< If not empty, why there is no output.
+  std::string error;  ///< If not empty, why there is no output.
 };
 
 /// A forked copy of this process that runs one task within limits, and sends its output through a pipe.
@@ -31,7 +31,7 @@ class ChildProcess {
   std::optional<TaskOutcome> receive();
 
  private:
-  std::string fault();
+  std::string error();
 
   const ProcessLimits& limits_;
   pid_t id_ = -1;

@@ -26,15 +26,15 @@ std::string format_dim3(const Dim3& size) {
   return fmt::format("{}", fmt::join(size.begin(), size.begin() + axes, "x"));
 }
 
-std::optional<std::string> block_fault(const Architecture& architecture, const Dim3& block) {
+std::optional<std::string> block_error(const Architecture& architecture, const Dim3& block) {
   const std::int64_t most = architecture.max_block_threads;
   const std::int64_t most_z = architecture.vendor == Vendor::nvidia ? 64 : most;
-  if (auto fault = axis_fault(architecture, block, {most, most, most_z})) return fault;
+  if (auto error = axis_fault(architecture, block, {most, most, most_z})) return error;
   if (volume(block) <= most) return std::nullopt;
   return fmt::format("it has {} threads, and {} allows {}", volume(block), architecture.name, most);
 }
 
-std::optional<std::string> grid_fault(const Architecture& architecture, const Dim3& grid) {
+std::optional<std::string> grid_error(const Architecture& architecture, const Dim3& grid) {
   constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
   const std::int64_t most_yz = architecture.vendor == Vendor::nvidia ? 65535 : kMost;
   return axis_fault(architecture, grid, {kMost, most_yz, most_yz});

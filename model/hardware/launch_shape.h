@@ -18,9 +18,9 @@ constexpr std::int64_t volume(const Dim3& size) { return size[0] * size[1] * siz
 std::string format_dim3(const Dim3& size);
 
 /// Why the architecture cannot launch such a block, if it cannot.
-std::optional<std::string> block_fault(const Architecture& architecture, const Dim3& block);
+std::optional<std::string> block_error(const Architecture& architecture, const Dim3& block);
 
 /// Why the architecture cannot launch such a grid, if it cannot.
-std::optional<std::string> grid_fault(const Architecture& architecture, const Dim3& grid);
+std::optional<std::string> grid_error(const Architecture& architecture, const Dim3& grid);
 
 }  // namespace lds

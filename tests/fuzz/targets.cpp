@@ -43,9 +43,9 @@ void lower_assembly(const std::string& text) {
   call.setCalledOperand(llvm::InlineAsm::get(call.getFunctionType(), text, constraints, /*hasSideEffects=*/true));
   kLower(kernel);
 
-  std::string faults;
-  llvm::raw_string_ostream stream(faults);
-  if (llvm::verifyModule(*module, &stream)) throw std::logic_error(faults);
+  std::string errors;
+  llvm::raw_string_ostream stream(errors);
+  if (llvm::verifyModule(*module, &stream)) throw std::logic_error(errors);
 }
 
 void parse_comments(const std::string& text) {

@@ -94,11 +94,11 @@ TEST_CASE("a file that is no architecture is refused") {
 
 TEST_CASE("launch limits differ by vendor") {
   const Architecture h100 = find_architecture("sm_90");
-  CHECK_FALSE(block_fault(h100, {32, 32, 1}));
-  CHECK_THAT(block_fault(h100, {33, 32, 1}).value(), Contains("1056 threads"));
-  CHECK(block_fault(h100, {1, 1, 128}));
-  CHECK_FALSE(block_fault(find_architecture("gfx942"), {1, 1, 128}));
-  CHECK(grid_fault(h100, {0, 1, 1}));
+  CHECK_FALSE(block_error(h100, {32, 32, 1}));
+  CHECK_THAT(block_error(h100, {33, 32, 1}).value(), Contains("1056 threads"));
+  CHECK(block_error(h100, {1, 1, 128}));
+  CHECK_FALSE(block_error(find_architecture("gfx942"), {1, 1, 128}));
+  CHECK(grid_error(h100, {0, 1, 1}));
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ class Surveyor {
 
  private:
   void refuse(std::string why) {
-    if (source_.obstacle.empty()) source_.obstacle = std::move(why);
+    if (source_.refusal.empty()) source_.refusal = std::move(why);
   }
 
   /// Only what is plainly written as padding may be dropped. A named pitch may have another value in another build, a
@@ -182,18 +182,18 @@ class Surveyor {
       part.expression = step;
     }
     const ElementUse use = follow_element(code_, part);
-    if (!use.obstacle.empty()) refuse(fmt::format("at line {} it {}", line, use.obstacle));
+    if (!use.refusal.empty()) refuse(fmt::format("at line {} it {}", line, use.refusal));
     source_.whole_bytes = std::max(source_.whole_bytes, use.whole_bytes);
     if (use.whole_bytes == 1) source_.element_lines.insert(line);
     if (rank > 1 && constant_in(*steps[rank - 2]) == 0 && !constant_in(*steps.back())) source_.first_row_line = line;
 
     if (const std::optional<Subscript> subscript = subscript_of(array_, name, steps)) {
       source_.join({.subscripts = {{subscript->span.start, *subscript}}});
-    } else if (source_.index_obstacle.empty()) {
-      source_.index_obstacle = fmt::format("at line {} it is indexed {}", line,
-                                           name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID()
-                                               ? "by a macro, which other code may share"
-                                               : "in a way that cannot be rewritten");
+    } else if (source_.index_refusal.empty()) {
+      source_.index_refusal = fmt::format("at line {} it is indexed {}", line,
+                                          name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID()
+                                              ? "by a macro, which other code may share"
+                                              : "in a way that cannot be rewritten");
     }
   }
 
@@ -231,10 +231,10 @@ std::vector<SurveyedArray> ArrayUses::arrays_of(const std::string& kernel_symbol
   std::vector<SurveyedArray> found;
   for (const clang::VarDecl* array : by_kernel_.at(kernel_symbol)) {
     if (array->getName() != name) continue;
-    std::string& obstacle = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source.obstacle;
+    std::string& refusal = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source.refusal;
     const auto user = unanalysed_users_.find(array->getLocation().getRawEncoding());
-    if (obstacle.empty() && user != unanalysed_users_.end())
-      obstacle = fmt::format("'{}' uses it too, and was not analysed", shortened(user->second));
+    if (refusal.empty() && user != unanalysed_users_.end())
+      refusal = fmt::format("'{}' uses it too, and was not analysed", shortened(user->second));
   }
   return found;
 }

@@ -42,7 +42,7 @@ class Follower {
   }
 
   void refuse(std::string why) {
-    if (use_.obstacle.empty()) use_.obstacle = std::move(why);
+    if (use_.refusal.empty()) use_.refusal = std::move(why);
   }
 
   void go_on(Handle handle, const clang::Stmt& next, bool is_pointer) {
@@ -55,7 +55,7 @@ class Follower {
     std::vector<const clang::Expr*> path = {handle.at.expression};
     for (const Mention& call : handle.calls) path.push_back(call.expression);
     if (seen_.size() == kMostSteps) refuse("is passed on too far to follow");
-    if (!use_.obstacle.empty() || !seen_.emplace(std::move(path), handle.is_pointer, handle.bytes).second) return;
+    if (!use_.refusal.empty() || !seen_.emplace(std::move(path), handle.is_pointer, handle.bytes).second) return;
     const clang::Stmt* parent = code_.parent_of(handle.at);
     if (parent == nullptr) {
       refuse("is kept in an object");
@@ -223,8 +223,8 @@ class Follower {
       } else {
         follow_mentions(handle, code_.mentions_of(callee, true), true);
       }
-      if (is_outermost && !use_.obstacle.empty())
-        use_.obstacle = fmt::format("is passed to '{}', which may reach other elements from it", name);
+      if (is_outermost && !use_.refusal.empty())
+        use_.refusal = fmt::format("is passed to '{}', which may reach other elements from it", name);
     }
   }
 

@@ -12,7 +12,7 @@ inline constexpr std::int64_t kWidestVector = 16;
 /// What becomes of an array's element, through every reference and pointer that is made of it.
 struct ElementUse {
   std::int64_t whole_bytes = 1;  ///< It is read or written as part of an aligned vector this wide.
-  std::string obstacle;          ///< If not empty, how it may lead to other elements, in the words "is cast to ...".
+  std::string refusal;           ///< If not empty, how it may lead to other elements, in the words "is cast to ...".
 };
 
 ElementUse follow_element(const ReachableCode& code, const ReachableCode::Mention& element);

@@ -61,7 +61,7 @@ Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchH
       found.hints.push_back(parse_launch_hint(settings, comment.location));
     } catch (const InputError& error) {
       comment.message = error.what();
-      found.faults.push_back(comment);
+      found.errors.push_back(comment);
     }
   }
   if (found.hints.empty())

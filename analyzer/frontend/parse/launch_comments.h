@@ -10,7 +10,7 @@ namespace lds {
 
 struct Hints {
   std::vector<LaunchHint> hints;
-  std::vector<Failure> faults;  ///< Comments that cannot be read.
+  std::vector<Failure> errors;  ///< Comments that cannot be read.
 };
 
 /// The `// lds-lint: block=32,8` comments at a function or template, or if it has none, the config's lines for it.

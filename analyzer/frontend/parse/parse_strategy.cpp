@@ -60,10 +60,10 @@ class Reader {
         for (auto& [path, text] : repairs_of(*next)) mended.repaired_texts[path] = std::move(text);
         next = std::make_unique<ParsedFile>(request_, headers, std::move(mended));
       }
-      const auto faults = [](const ParsedFile& parsed) {
+      const auto errors = [](const ParsedFile& parsed) {
         return std::tuple(-whole_kernels_in(parsed), parsed.losses(), parsed.parser().errors().errors().size());
       };
-      if (faults(*next) < faults(*best_)) best_ = std::move(next);
+      if (errors(*next) < errors(*best_)) best_ = std::move(next);
     }
     return true;
   }

@@ -159,7 +159,7 @@ class SkippedKernelLister {
   bool check_hints(const clang::FunctionDecl& pattern) {
     const std::size_t errors_before = diagnostics_.errors.size();
     Hints found = written_hints(pattern, request_.configured);
-    if (!parsed_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.faults);
+    if (!parsed_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.errors);
     for (const LaunchHint& hint : found.hints) {
       const std::string name = instance_named_by(hint, pattern);
       if (hint.template_arguments.empty() || !parsed_.patches().instances.contains(name) ||
