@@ -20,7 +20,7 @@ struct Visit {
   std::vector<std::int32_t> offsets;
   double times = 0;
 
-  bool is_known() const { return pattern->scatter == 0 && pattern->shift == 0 && !pattern->in_unknown_memory; }
+  bool is_known() const { return !pattern->scatter && pattern->shift == 0 && !pattern->in_unknown_memory; }
 };
 
 class Walk {
@@ -99,7 +99,7 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
     const Pattern& pattern = *visit.pattern;
     const bool is_aligned =
         llvm::all_of(visit.offsets, [&](std::int32_t at) { return at % instruction.shape.alignment() == 0; });
-    if (pattern.scatter != 0 || !is_aligned || instruction.coverage == Coverage::unfollowed ||
+    if (pattern.scatter || !is_aligned || instruction.coverage == Coverage::unfollowed ||
         is_left_out(instruction, view.target())) {
       visit.profile->workload.leaves_out_data = true;
     } else {
@@ -174,7 +174,7 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
   }
   if (profiles.empty()) return profiles;
 
-  request.period = kWholeAddresses;
+  request.goal = SampleShared();
   request.steps /= kBudgetDivisor;
   if (!touches_only) take_samples(view, request, profiles);
   if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return profile.source.refusal.empty(); }))

@@ -74,7 +74,7 @@ class GlobalAnalyser {
     const auto [entry, is_new] = costs_.try_emplace({execution.pattern, row.access.bytes});
     if (is_new) entry->second = sector_cost_of(pattern, row.access.bytes, view_.target());
     const auto& [least, when_run, most] = entry->second;
-    if (pattern.scatter == 0 && when_run.sectors != 0) {
+    if (!pattern.scatter && when_run.sectors != 0) {
       const auto times = static_cast<double>(execution.times);
       row.requests += times;
       row.sectors += times * when_run.sectors;
@@ -118,16 +118,15 @@ class GlobalAnalyser {
 }  // namespace
 
 void analyse_global(const KernelView& view, EvaluationRequest request, LaunchResult& result) {
-  request.space = Space::global;
-  request.period = view.target().sector_bytes.value;
   if (!request.plain_walk) request.steps /= kBudgetDivisor;
   KernelPrediction& kernel = result.prediction;
   // A floor must hold, so it rests on no guess.
-  request.measures_traffic = !view.target().gpus.empty() && kernel.grid && !kernel.block_is_assumed &&
-                             kernel.assumptions.empty() && kernel.totals.all_cycles().high != kUnbounded;
+  const bool measures_traffic = !view.target().gpus.empty() && kernel.grid && !kernel.block_is_assumed &&
+                                kernel.assumptions.empty() && kernel.totals.all_cycles().high != kUnbounded;
+  request.goal = CountGlobal{view.target().sector_bytes.value, measures_traffic};
   const AccessProfile profile = evaluate(view.lowered(), request);
   GlobalAnalyser(view, profile).analyse(result);
-  if (!request.measures_traffic || profile.assumed_checks || !profile.assumed_tables.empty()) return;
+  if (!measures_traffic || profile.assumed_checks || !profile.assumed_tables.empty()) return;
   const Traffic traffic = {profile.traffic.bytes, profile.traffic.is_whole && profile.ending == Ending::complete};
   kernel.floors = time_lower_bounds_on(view.target().gpus.front(), volume(*kernel.grid), kernel.totals.all_cycles().low,
                                        kernel.totals.conflict_cycles.low, traffic);

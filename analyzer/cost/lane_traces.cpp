@@ -24,7 +24,7 @@ class LaneTraceBuilder {
       for (const Execution& execution : executions) {
         const Pattern& pattern = profile.patterns[execution.pattern];
         if (snapshots.size() == kMostSnapshotsPerWave) break;
-        if (!is_own(execution.instruction) || pattern.scatter != 0 || pattern.in_unknown_memory) continue;
+        if (!is_own(execution.instruction) || pattern.scatter || pattern.in_unknown_memory) continue;
         const auto [entry, is_new] = snapshot_of_.try_emplace(execution.pattern);
         if (is_new) entry->second = add_snapshot(pattern.addresses, pattern.active.may, pattern.shift != 0);
         if (entry->second) snapshots.push_back(*entry->second);
@@ -85,8 +85,7 @@ class LaneTraceBuilder {
 
 void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis) {
   if (analysis.accesses.empty()) return;
-  request.films = request.plain_walk = true;
-  request.period = kWholeAddresses;
+  request.goal = RecordSequence();
   request.steps = kTraceSteps;
   const AccessProfile profile = evaluate(view.lowered(), request);
   for (AnalysedAccess& row : analysis.accesses) {

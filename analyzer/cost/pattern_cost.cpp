@@ -21,9 +21,9 @@ LaneAddresses addresses_by(const Pattern& pattern, Function address_of) {
 
 /// Each lane as far apart as it may be; or with `together`, at as few addresses.
 LaneAddresses extreme_addresses(const Pattern& pattern, std::int64_t alignment, std::int64_t shift, bool together) {
-  const std::int64_t step = std::clamp(pattern.scatter, alignment, kRowBytes);
   return addresses_by(pattern, [&](std::int64_t address, std::int64_t lane) {
-    if (pattern.scatter == 0) return address + shift;
+    if (!pattern.scatter) return address + shift;
+    const std::int64_t step = std::clamp(pattern.scatter->step, alignment, kRowBytes);
     return (llvm::mod(address + shift, step) & -alignment) + (together ? 0 : lane * kRowBytes);
   });
 }
@@ -51,7 +51,7 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
   std::optional<CostRange<BankCost>> range;
   for (std::int64_t shift = 0; shift < period; shift += pattern.shift != 0 ? pattern.shift : period) {
     const std::optional<ScatteredLanes> scattered =
-        pattern.scatter != 0 ? std::optional(ScatteredLanes(pattern, shape, *rule, shift)) : std::nullopt;
+        pattern.scatter ? std::optional(ScatteredLanes(pattern, shape, *rule, shift)) : std::nullopt;
     const LaneAddresses as_given =
         addresses_by(pattern, [&](std::int64_t address, std::int64_t) { return address + shift; });
     const auto most = bank_cost(target, shape, scattered ? scattered->worst() : as_given, active.may);
@@ -61,8 +61,8 @@ std::optional<CostRange<BankCost>> bank_cost_of(const Pattern& pattern, const In
       return bank_cost(target, shape, scattered ? scattered->best(lanes) : as_given, lanes).value_or(BankCost());
     };
     BankCost when_run = cost_for(lanes_when_run(active));
-    if (pattern.cohort != 0) {
-      const auto within_cohort = bank_cost(target, shape, as_given, lanes_when_run(active) & pattern.cohort);
+    if (pattern.scatter && pattern.scatter->cohort != 0) {
+      const auto within_cohort = bank_cost(target, shape, as_given, lanes_when_run(active) & pattern.scatter->cohort);
       if (within_cohort && within_cohort->ways > std::max(when_run.ways, 1U)) when_run = *within_cohort;
     }
     widen(range, {cost_for(active.must), when_run, *most}, &BankCost::cycles);

@@ -25,12 +25,14 @@ ScatteredLanes::ScatteredLanes(const Pattern& pattern, const InstructionShape& s
       shape_(shape),
       rule_(rule),
       run_(std::max(shape.alignment(), kBankBytes)),
-      step_(std::max<std::int64_t>(pattern.scatter, shape.alignment())),
-      reach_(pattern.reach.value_or(kBoundless)),
-      is_bounded_(pattern.reach && (pattern.array_bytes == 0 || *pattern.reach < pattern.array_bytes)) {
+      step_(std::max<std::int64_t>(pattern.scatter->step, shape.alignment())),
+      reach_(pattern.scatter->reach.value_or(kBoundless)),
+      is_bounded_(pattern.scatter->reach &&
+                  (pattern.scatter->array_bytes == 0 || *pattern.scatter->reach < pattern.scatter->array_bytes)) {
   // An index that nothing else bounds stays within its array.
   if (!is_bounded_)
-    reach_ = pattern.array_bytes != 0 ? std::max<std::int64_t>(pattern.array_bytes - step_, 0) : kBoundless;
+    reach_ = pattern.scatter->array_bytes != 0 ? std::max<std::int64_t>(pattern.scatter->array_bytes - step_, 0)
+                                               : kBoundless;
   for (const unsigned lane : EachLane(pattern.active.may)) {
     const std::int64_t address = pattern.addresses[lane] + shift;
     first_[lane] = (is_bounded_ ? address : llvm::mod(address, step_)) & -std::int64_t{shape.alignment()};
@@ -45,7 +47,7 @@ std::int64_t ScatteredLanes::rows() const {
     lowest = std::min(lowest, first_[lane] & -run_);
     highest = std::max(highest, (first_[lane] + reach_) & -run_);
   }
-  if (pattern_.array_bytes != 0) highest = std::min(highest, lowest + pattern_.array_bytes - 1);
+  if (pattern_.scatter->array_bytes != 0) highest = std::min(highest, lowest + pattern_.scatter->array_bytes - 1);
   return ((highest - lowest) / (std::int64_t{rule_.banks} * kBankBytes)) + 1;
 }
 

@@ -37,7 +37,8 @@ class Tallier {
         (!tally.worst || when_run.conflict_cycles > tally.worst->cost.conflict_cycles ||
          when_run.ways > tally.worst->cost.ways) &&
         when_run.ways == tally.ways.low) {
-      tally.worst = {when_run, pattern.addresses, pattern.scatter != 0 && (when_run.colliding & ~pattern.cohort) != 0};
+      tally.worst = {when_run, pattern.addresses,
+                     pattern.scatter && (when_run.colliding & ~pattern.scatter->cohort) != 0};
     }
     add_expectation(execution, most, tally);
     if (least.cycles != most.cycles) {
@@ -46,7 +47,7 @@ class Tallier {
     }
     Cycles cycles{Count{least.cycles, most.cycles} * execution.times,
                   Count{std::min(least.conflict_cycles, most.conflict_cycles), most.conflict_cycles} * execution.times};
-    if (pattern.scatter == 0 && most.ways > (tally.picture ? tally.picture->cost.ways : 0))
+    if (!pattern.scatter && most.ways > (tally.picture ? tally.picture->cost.ways : 0))
       tally.picture = {most, pattern.addresses, false, pattern.active.may};
     const Cause repetition = profile_.repetition_of(execution.instruction);
     tally.repetition_cause.join(repetition);
@@ -62,7 +63,7 @@ class Tallier {
     const InstructionShape& shape = kernel_.instructions[execution.instruction].shape;
     ScatteredLanes::Mean mean{static_cast<double>(most.ways), static_cast<double>(most.cycles),
                               static_cast<double>(most.conflict_cycles)};
-    if (pattern.scatter != 0 && pattern.is_random && most.ways > 1) {
+    if (pattern.scatter && pattern.scatter->is_random && most.ways > 1) {
       const auto [entry, is_new] = means_.try_emplace({execution.pattern, shape});
       if (is_new) entry->second = ScatteredLanes(pattern, shape, *target_.rule_for(shape), 0).mean(target_);
       mean = entry->second;

@@ -40,31 +40,39 @@ struct Cause {
   }
 };
 
-/// The lanes that reach some point of a kernel.
+/// The lanes that reach some point of a kernel. After a branch on an unknown value, a lane may reach both sides and
+/// must reach neither. `must` is always a subset of `may`.
 struct ActiveLanes {
   LaneMask may = 0;
   LaneMask must = 0;
-  bool scattered = false;  ///< The lanes in doubt are so each by itself, and not all together.
-  Cause cause;
+  bool scattered = false;  ///< The lanes that only may be here decide each for itself, and not all together.
+  Cause cause;             ///< Why `must` is not all of `may`.
 
-  /// Whether the possible lanes are all there if any is.
+  /// Whether all the lanes that may be here are here if any of them is.
   bool moves_as_one() const { return must == may || (must == 0 && !scattered); }
   auto operator<=>(const ActiveLanes&) const = default;
+};
+
+/// How the lanes' addresses may differ from those of their pattern, when each has an unknown part of its own.
+struct Scatter {
+  std::int64_t step = 0;                     ///< Each lane may lie its own multiple of this many bytes further on.
+  std::optional<std::int64_t> reach = 0;     ///< It lies no further on than this, if anything but its array bounds it.
+  std::int64_t array_bytes = 0;              ///< The size of that array, or 0 if it is not known.
+  bool is_random = true;                     ///< Each lane's address depends on a different loaded value.
+  LaneMask cohort = first_lanes(kMaxLanes);  ///< These lanes move together, so they keep their distances.
+
+  auto operator<=>(const Scatter&) const = default;
 };
 
 /// The addresses of one execution of an instruction, less a constant that changes no cost.
 struct Pattern {
   std::vector<std::int64_t> addresses;  ///< By lane.
   ActiveLanes active;
-  std::int64_t shift = 0;                 ///< All lanes may lie some multiple of this further on.
-  std::int64_t scatter = 0;               ///< Each lane may lie its own multiple of this further on.
-  std::optional<std::int64_t> reach = 0;  ///< And no further than this, if anything but the array bounds it.
-  std::int64_t array_bytes = 0;           ///< 0 if not known, or of no use.
-  bool is_random = true;                  ///< Each lane has its own data to thank for its scatter.
-  LaneMask cohort = 0;                    ///< Despite the scatter, these lanes keep their distances from each other.
-  bool takes_sizes_as_large = false;
-  bool in_unknown_memory = false;  ///< It may or may not be in shared memory.
-  Cause cause;                     ///< The reason for whatever is open.
+  std::int64_t shift = 0;  ///< Unless it is 0, all lanes together may lie some multiple of this further on.
+  std::optional<Scatter> scatter;
+  bool takes_sizes_as_large = false;  ///< A global matrix's pitch is not known, and its rows are taken as far apart.
+  bool in_unknown_memory = false;     ///< The addresses may or may not be in shared memory.
+  Cause cause;                        ///< The reason for whatever of this is not known.
 
   auto operator<=>(const Pattern&) const = default;
 };
@@ -114,7 +122,7 @@ struct AccessProfile {
   Ending ending = Ending::complete;                      ///< Unless complete, the times are only what was seen so far.
   const llvm::Instruction* stopped_at = nullptr;
   Traffic traffic;                            ///< Of global memory, if the grid is known.
-  std::vector<std::vector<Execution>> waves;  ///< Of a film: what each wave runs, in order.
+  std::vector<std::vector<Execution>> waves;  ///< For RecordSequence: what each wave runs, in order.
 
   /// Why it is not known how often an instruction repeats, if it is not.
   Cause repetition_of(unsigned instruction) const {

@@ -7,7 +7,7 @@
 namespace lds {
 
 /// Pointers are integers. A generic one tells by its window what it points into; one into shared or private memory
-/// is an offset. Buffers in global memory lie outside the windows, at an open symbol.
+/// is an offset. Buffers in global memory lie outside the windows, at an unknown symbol.
 enum class Window : std::uint8_t { none, shared, local, variable };
 
 /// Far apart, so that no sum of a window and an index strays into another.

@@ -10,7 +10,7 @@
 
 namespace lds {
 
-/// Integer operations on the active lanes. None fails: a result that is not affine holds a new open symbol, which
+/// Integer operations on the active lanes. None fails: a result that is not affine holds a new unknown symbol, which
 /// remembers why, and which split would mend it. Operands have equal widths.
 class Algebra {
  public:
@@ -29,10 +29,10 @@ class Algebra {
   Affine permute(const Affine& a, const Lanes& source) const;
 
   /// In each lane one of the two, for the reason that `choice` has.
-  Affine blend(const Affine& a, const Affine& b, Symbol choice) const;
+  Affine blend(const Affine& a, const Affine& b, Unknown choice) const;
 
   /// A symbol for some function of the operands. It asks for their counted symbols' values, if that would tell it.
-  Symbol describe_result(llvm::ArrayRef<const Affine*> operands) const;
+  Unknown describe_result(llvm::ArrayRef<const Affine*> operands) const;
   Affine opaque(unsigned width, llvm::ArrayRef<const Affine*> operands) const;
 
   bool is_uniform(const Affine& a) const;
@@ -59,14 +59,14 @@ class Algebra {
 
   template <class Function>
   Affine combine(const Affine& a, const Affine& b, Function function) const;
-  Affine in_lanes(LaneMask lanes, unsigned width, const Symbol& symbol) const;
+  Affine in_lanes(LaneMask lanes, unsigned width, const Unknown& symbol) const;
 
   Affine floor_divide(const Affine& a, std::int64_t divisor) const;
   Affine modulo(const Affine& a, std::int64_t divisor) const;
   Affine mask_with(const Affine& a, const Lanes& mask) const;
   Affine divide_by_constant(const Affine& a, std::int64_t divisor, bool is_signed) const;
 
-  /// The split, if any, that keeps the sum of `a`'s terms within `room(lane)` in each lane without an open symbol.
+  /// The split, if any, that keeps the sum of `a`'s terms within `room(lane)` in each lane without an unknown symbol.
   std::optional<Split> split_to_fit(const Affine& a, llvm::function_ref<Interval(unsigned)> room) const;
   std::optional<Split> choose_cut(const Affine& a, llvm::ArrayRef<Wide> fitting, LaneMask overflowing) const;
   /// The split, if any, without which `a` wraps around, or with `keep_sign` changes its sign.

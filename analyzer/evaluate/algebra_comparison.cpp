@@ -20,21 +20,34 @@ Affine compare_bases(llvm::CmpInst::Predicate predicate, const Affine& a, const 
 
 }  // namespace
 
+/// Many operations are affine only while their operand stays within some interval. `x < n` is constant while x stays
+/// on one side of n, and `x / 32` while x stays within one multiple of 32. `room(lane)` gives that interval, relative
+/// to the lane's base, so it always holds 0. The sum of the terms must stay within it for all values of the counted
+/// symbols. If it does, no split is needed. Otherwise this works out, for each symbol, how many of its first values fit
+/// even when the other symbols are at their extremes, and `choose_cut` picks the symbol to cut.
+///
+/// For example, take `x < 1000` with x = lane + 32*b, for 32 lanes and 32 blocks b. Lane 31 has the least room, up to
+/// 968, and its term reaches 32*31 = 992. As 968/32 + 1 = 31 values of b fit, the split is a cut at b = 31. Blocks 0 to
+/// 30 are then evaluated together, and block 31, in which some lanes fail the check, by itself.
+///
+/// A cut is always at 1 or more, so each split makes progress, and at worst ends in single values, which are constants.
 std::optional<Split> Algebra::split_to_fit(const Affine& a, llvm::function_ref<Interval(unsigned)> room) const {
   if (a.is_concrete()) return std::nullopt;
   const auto reach = [&](const Term& term, unsigned lane) {
-    return Wide{term.factor[lane]} * (symbols_[term.symbol].count - 1);
+    const Counted* symbol = symbols_.counted(term.symbol);  // In these lanes, an unknown one has the factor 0.
+    return symbol != nullptr ? Wide{term.factor[lane]} * (symbol->count - 1) : 0;
   };
   // For each term, how many of its symbol's values fit whatever the other symbols are.
   llvm::SmallVector<Wide, 4> fitting(a.terms.size(), Wide{1} << 64);
   LaneMask overflowing = 0;
   for (const unsigned lane : EachLane(active_ & ~unknown_lanes(a))) {
-    Interval spare = room(lane);
+    Interval spare = room(lane);  // What is left of the room at both ends, when every term is at its extreme.
     for (const Term& term : a.terms) (term.factor[lane] < 0 ? spare.low : spare.high) -= reach(term, lane);
     if (spare.low <= 0 && spare.high >= 0) continue;
     overflowing |= lane_bit(lane);
     for (const auto& [term, count] : llvm::zip(a.terms, fitting)) {
       const Wide factor = term.factor[lane];
+      // A cut of this symbol helps only if the overflow is at the end towards which the term moves.
       const Wide space = reach(term, lane) + (factor < 0 ? spare.low : spare.high);
       const bool helps = factor < 0 ? spare.high >= 0 && space <= 0 : factor > 0 && spare.low <= 0 && space >= 0;
       count = std::min(count, helps ? (space / factor) + 1 : 0);
@@ -53,7 +66,7 @@ std::optional<Split> Algebra::choose_cut(const Affine& a, llvm::ArrayRef<Wide> f
     if (involved == 0) continue;
     const Wide step = term.factor.first(involved);
     const std::pair rank(count > 0, step < 0 ? -step : step);
-    if (best && rank < best_rank && !symbols_[term.symbol].is_iteration) continue;
+    if (best && rank < best_rank && !symbols_.counted(term.symbol)->is_iteration) continue;
     best = Split{term.symbol, static_cast<std::uint64_t>(std::max<Wide>(count, 1))};
     best_rank = rank;
   }
@@ -70,6 +83,14 @@ std::optional<Split> Algebra::split_to_keep_range(const Affine& a, bool keep_sig
   });
 }
 
+/// A comparison must give each lane one answer for all values of the counted symbols, since a branch turns it into a
+/// lane mask. With all symbols at 0, the answer is that of the two bases. It stays so as long as the difference of the
+/// sides does not cross the point at which the answer changes, and as long as neither side wraps around. If either can
+/// happen, the result is an unknown symbol that waits for the split which prevents it. That split is thrown only if the
+/// result comes to decide a branch or an address, so a comparison that feeds neither costs nothing.
+///
+/// For example, `lane + 32*b < 1000` waits for a cut at b = 31, as `split_to_fit` shows. In `n + lane < n + 16`, with
+/// an unknown n, the symbols cancel and lanes 0 to 15 are true. In `lane < n` they do not, and the answer is unknown.
 Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, const Affine& b) const {
   for (const Affine* side : {&a, &b}) {
     if (const std::optional<Split> split = symbols_.pending(*side, active_)) return awaiting(*split, 1, {&a, &b});
@@ -79,7 +100,8 @@ Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, con
   const Affine difference = is_equality ? subtract(a, b) : subtract(with_width(a, 64), with_width(b, 64));
 
   std::optional<Split> split = split_to_fit(difference, [&](unsigned lane) {
-    const Wide beyond = Wide{1} << (is_equality ? a.width : 100);
+    constexpr unsigned kBitsOfNoLimit = 100;  // Far beyond any 64-bit difference.
+    const Wide beyond = Wide{1} << (is_equality ? a.width : kBitsOfNoLimit);
     const Wide base = Wide{a.base[lane]} - b.base[lane];
     if (is_equality) {  // The next equality lies one wrap away at most.
       const Wide past = (base + beyond) % beyond;
@@ -89,23 +111,23 @@ Affine Algebra::compare(llvm::CmpInst::Predicate predicate, const Affine& a, con
     const Wide first_high = zero_is_low ? 1 : 0;
     return base >= first_high ? Interval{first_high - base, beyond} : Interval{-beyond, first_high - 1 - base};
   });
-  const LaneMask open = unknown_lanes(difference);
-  if (!split && !is_equality && open != active_) {
-    const Algebra closed(symbols_, active_ & ~open);
+  const LaneMask unknown = unknown_lanes(difference);
+  if (!split && !is_equality && unknown != active_) {
+    const Algebra closed(symbols_, active_ & ~unknown);
     split = closed.split_to_keep_range(a, is_unsigned);
     if (!split) split = closed.split_to_keep_range(b, is_unsigned);
   }
   if (split) return awaiting(*split, 1, {&a, &b});
 
-  // Where both sides have the same open symbols, these are taken not to wrap, so the offsets decide.
-  const LaneMask cancelled = unknown_lanes(a) & ~open;
+  // Where both sides have the same unknown symbols, these are taken not to wrap, so the offsets decide.
+  const LaneMask cancelled = unknown_lanes(a) & ~unknown;
   Affine outcome = compare_bases(predicate, a, b, active_);
   if (cancelled != 0 && is_unsigned)
     outcome = merge(cancelled, compare_bases(llvm::ICmpInst::getSignedPredicate(predicate), a, b, active_), outcome);
-  if (open == 0) return outcome;
-  Symbol cause = Algebra(symbols_, open).describe_result(&difference);
-  cause.is_size = false;
-  return merge(open, of_symbol(1, symbols_.add(cause)), outcome);
+  if (unknown == 0) return outcome;
+  Unknown answer = Algebra(symbols_, unknown).describe_result(&difference);
+  answer.is_size = false;
+  return merge(unknown, of_symbol(1, symbols_.add(answer)), outcome);
 }
 
 Affine Algebra::select(const Affine& condition, const Affine& a, const Affine& b) const {
@@ -113,7 +135,7 @@ Affine Algebra::select(const Affine& condition, const Affine& a, const Affine& b
   Affine result = merge(condition.base.nonzero(active_), a, b);
   for (const Term& term : condition.terms) {
     // Truncation leaves a counted symbol's parity in a condition.
-    if (!symbols_[term.symbol].is_unknown()) return awaiting({term.symbol, 1, 2}, a.width, {&condition, &a, &b});
+    if (symbols_.counted(term.symbol) != nullptr) return awaiting({term.symbol, 1, 2}, a.width, {&condition, &a, &b});
   }
   if (unsure != 0) {
     const Algebra doubtful(symbols_, unsure);

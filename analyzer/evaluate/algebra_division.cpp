@@ -46,25 +46,27 @@ Affine Algebra::floor_divide(const Affine& a, std::int64_t divisor) const {
     std::int64_t step = divisor;
     for (const unsigned lane : EachLane(active_)) step = std::gcd(step, factor[lane] % divisor);
     const std::uint64_t period = divisor / step;
-    if (symbols_[split->symbol].count / period > (split->cut == 1 ? 1 : period / 4)) split->modulus = period;
+    const std::uint64_t quotients = symbols_.counted(split->symbol)->count / period;
+    if (quotients > (split->cut == 1 ? 1 : period / 4)) split->modulus = period;
     return add(whole, awaiting(*split, a.width, &rest));
   }
-  const LaneMask open = unknown_lanes(rest);
-  return open == 0 ? whole : add(whole, in_lanes(open, a.width, Algebra(symbols_, open).describe_result(&rest)));
+  const LaneMask unknown = unknown_lanes(rest);
+  return unknown == 0 ? whole
+                      : add(whole, in_lanes(unknown, a.width, Algebra(symbols_, unknown).describe_result(&rest)));
 }
 
 /// Written as a - divisor * quotient, it keeps the residue of `a` even where the quotient is not known.
 Affine Algebra::modulo(const Affine& a, std::int64_t divisor) const {
   const std::size_t known_symbols = symbols_.size();
   const Affine times = floor_divide(a, divisor);
-  for (SymbolId id = known_symbols; id < symbols_.size(); ++id) symbols_[id].is_size = false;
+  symbols_.deny_sizes_from(known_symbols);
   return subtract(a, scale(times, Lanes(divisor)));
 }
 
 Affine Algebra::extend(const Affine& a, unsigned width, bool is_signed) const {
   if (width <= a.width) return with_width(a, width);
   const Affine wide = with_width(a, width);
-  // An index with an open symbol is taken not to wrap around 32 bits. A narrower one may be meant to.
+  // An index with an unknown symbol is taken not to wrap around 32 bits. A narrower one may be meant to.
   if (a.width < 32 && !a.is_concrete()) {
     const Affine bias = constant(width, is_signed ? std::int64_t{1} << (a.width - 1) : 0);
     return subtract(modulo(add(wide, bias), std::int64_t{1} << a.width), bias);
@@ -101,7 +103,7 @@ Affine Algebra::remainder(const Affine& a, const Affine& b, bool is_signed) cons
   if (!b.is_concrete()) return opaque(a.width, {&a, &b});
   const std::size_t known_symbols = symbols_.size();
   const Affine times = divide(a, b, is_signed);
-  for (SymbolId id = known_symbols; id < symbols_.size(); ++id) symbols_[id].is_size = false;
+  symbols_.deny_sizes_from(known_symbols);
   return subtract(a, scale(times, b.base));
 }
 

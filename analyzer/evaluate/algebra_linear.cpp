@@ -45,7 +45,7 @@ Affine Algebra::of_symbol(unsigned width, SymbolId symbol, std::int64_t factor) 
   return with_width({width, Lanes(), {{symbol, Lanes(factor)}}}, width);
 }
 
-Affine Algebra::in_lanes(LaneMask lanes, unsigned width, const Symbol& symbol) const {
+Affine Algebra::in_lanes(LaneMask lanes, unsigned width, const Unknown& symbol) const {
   return merge(lanes, of_symbol(width, symbols_.add(symbol)), constant(width, 0));
 }
 
@@ -108,7 +108,8 @@ Affine Algebra::permute(const Affine& a, const Lanes& source) const {
   // Another lane's value of a symbol that varies is another symbol.
   Affine result{a.width, moved.base};
   for (Term& term : moved.terms) {
-    if (Symbol symbol = symbols_[term.symbol]; symbol.varies) {
+    if (const Unknown* own = symbols_.unknown(term.symbol); own != nullptr && own->varies) {
+      Unknown symbol = *own;
       symbol.varies = !source.is_uniform(active_);
       term.symbol = symbols_.add(symbol);
     }
@@ -117,15 +118,16 @@ Affine Algebra::permute(const Affine& a, const Lanes& source) const {
   return result;
 }
 
-Affine Algebra::blend(const Affine& a, const Affine& b, Symbol choice) const {
+Affine Algebra::blend(const Affine& a, const Affine& b, Unknown choice) const {
   const Affine difference = subtract(a, b);
-  choice.is_size = choice.is_allocation = false;
+  choice.is_size = false;
+  choice.buffer.reset();
   choice.cause.through_choice = true;
   if (difference.is_concrete()) {
     if (difference.base.nonzero(active_) == 0) return b;
     return add(b, scale(of_symbol(a.width, symbols_.add(choice)), difference.base));
   }
-  const Symbol distance = describe_result(&difference);
+  const Unknown distance = describe_result(&difference);
   choice.cause.join(distance.cause);
   choice.varies |= distance.varies;
   LaneMask differing = difference.base.nonzero(active_);
@@ -133,24 +135,25 @@ Affine Algebra::blend(const Affine& a, const Affine& b, Symbol choice) const {
   return add(b, scale(in_lanes(differing, a.width, choice), Lanes(common_power_of_two(difference))));
 }
 
-Symbol Algebra::describe_result(llvm::ArrayRef<const Affine*> operands) const {
-  Symbol result{.is_size = true};
+Unknown Algebra::describe_result(llvm::ArrayRef<const Affine*> operands) const {
+  Unknown result{.is_size = true};
   std::optional<SymbolId> fewest_values;
   bool knowable = true;
   for (const Affine* operand : operands) {
     result.varies |= !is_uniform(*operand);
     for (const Term& term : operand->terms) {
       if (term.factor.nonzero(active_) == 0) continue;
-      const Symbol& symbol = symbols_[term.symbol];
-      result.is_size &= symbol.is_size;
-      result.has_shrunk |= symbol.has_shrunk;
-      result.cause.join(symbol.cause);
-      if (!result.pending) result.pending = symbol.pending;
-      if (symbol.is_unknown()) {
+      if (const Unknown* symbol = symbols_.unknown(term.symbol)) {
         knowable = false;
-      } else if (!fewest_values || symbol.count < symbols_[*fewest_values].count) {
-        fewest_values = term.symbol;
+        result.is_size &= symbol->is_size;
+        result.has_shrunk |= symbol->has_shrunk;
+        result.cause.join(symbol->cause);
+        if (!result.pending) result.pending = symbol->pending;
+        continue;
       }
+      result.is_size = false;
+      if (!fewest_values || symbols_.counted(term.symbol)->count < symbols_.counted(*fewest_values)->count)
+        fewest_values = term.symbol;
     }
   }
   result.is_size &= !result.varies;
@@ -163,21 +166,22 @@ Affine Algebra::opaque(unsigned width, llvm::ArrayRef<const Affine*> operands) c
 }
 
 Affine Algebra::awaiting(const Split& split, unsigned width, llvm::ArrayRef<const Affine*> operands) const {
-  Symbol symbol = describe_result(operands);
+  Unknown symbol = describe_result(operands);
   symbol.pending = split;
   return of_symbol(width, symbols_.add(symbol));
 }
 
 bool Algebra::is_uniform(const Affine& a) const {
   return a.base.is_uniform(active_) && llvm::all_of(a.terms, [&](const Term& term) {
-           const bool varies = symbols_[term.symbol].varies && !std::has_single_bit(active_);
+           const Unknown* symbol = symbols_.unknown(term.symbol);
+           const bool varies = symbol != nullptr && symbol->varies && !std::has_single_bit(active_);
            return term.factor.is_uniform(active_) && (!varies || term.factor.first(active_) == 0);
          });
 }
 
 LaneMask Algebra::unknown_lanes(const Affine& a) const {
   LaneMask lanes = 0;
-  for (const Term& term : a.terms) lanes |= symbols_[term.symbol].is_unknown() ? term.factor.nonzero(active_) : 0;
+  for (const Term& term : a.terms) lanes |= symbols_.unknown(term.symbol) != nullptr ? term.factor.nonzero(active_) : 0;
   return lanes;
 }
 

@@ -25,7 +25,7 @@ class GridWalker {
  public:
   GridWalker(const LoweredKernel& kernel, const EvaluationRequest& request)
       : request_(request),
-        slice_(kernel, request.space),
+        slice_(kernel, request.space()),
         budget_(request.steps),
         recorder_(request, budget_),
         context_{slice_, request, budget_, recorder_, profile_},
@@ -96,13 +96,13 @@ class GridWalker {
     std::array<Affine, 3> block_index;
     std::uint64_t block_count = 1;
     for (const auto& [axis, range] : llvm::enumerate(blocks)) {
-      if (request_.plain_walk && range.count > 1) {
+      if (request_.walks_plainly() && range.count > 1) {
         divide(blocks, {static_cast<SymbolId>(axis)});
         return;
       }
-      const SymbolId symbol = symbols.add({.count = range.count,
-                                           .is_alternative = per_block_,
-                                           .cause = {range.count == 0 ? Cause::Kind::launch : Cause::Kind::none}});
+      const SymbolId symbol = range.count == 0
+                                  ? symbols.add({.cause = {Cause::Kind::launch}})
+                                  : symbols.add_counted({.count = range.count, .is_alternative = per_block_});
       block_index[axis] = {32, Lanes(range.first)};
       if (range.count != 1) block_index[axis].terms.push_back({symbol, Lanes(range.stride)});
       block_count = saturating_multiply(block_count, std::max<std::uint64_t>(range.count, 1));
@@ -127,8 +127,10 @@ class GridWalker {
   }
 
   void divide(BlockClass blocks, const Split& split) {
+    check_invariant(split.symbol < blocks.size(), "a split that leaves a wave is of a block index");
     IndexRange& part = blocks.at(split.symbol);
     const IndexRange range = part;
+    check_invariant(split.cut < range.count, "a split makes its range smaller");
     const auto from = [&](std::uint64_t index) {
       return range.first + (static_cast<std::int64_t>(index) * range.stride);
     };
@@ -162,7 +164,7 @@ class GridWalker {
 
 AccessProfile evaluate(const LoweredKernel& kernel, const EvaluationRequest& request) {
   GridWalker walker(kernel, request);
-  return request.films ? walker.record_sequence() : walker.walk();
+  return request.has_goal<RecordSequence>() ? walker.record_sequence() : walker.walk();
 }
 
 }  // namespace lds

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <variant>
 #include <vector>
 
 #include "analyzer/core/kernel.h"
@@ -12,23 +13,52 @@ namespace lds {
 /// Roughly, the instructions that may be run for one wave each.
 inline constexpr std::int64_t kDefaultSteps = 10'000'000;
 
+/// Moving an address in shared memory by this much takes it outside any array, so this period loses nothing.
+inline constexpr unsigned kWholeAddresses = 1U << 20;
+
+/// Count the patterns in shared memory. Patterns that differ only by whole words cost the same, and are taken as one.
+struct CountShared {};
+
+/// Count the patterns in global memory. Patterns that differ only by whole sectors are taken as one.
+struct CountGlobal {
+  unsigned sector_bytes = 32;
+  bool measures_traffic = false;  ///< Also find out how many distinct bytes the launch touches.
+};
+
+/// Count the patterns in shared memory with their whole addresses, as it takes to cost another layout.
+struct SampleShared {};
+
+/// Run only the start of each wave of the first block, and keep its whole addresses in their order, for a picture.
+struct RecordSequence {};
+
+using Goal = std::variant<CountShared, CountGlobal, SampleShared, RecordSequence>;
+
 struct EvaluationRequest {
-  Space space = Space::shared;
+  Goal goal;
   std::vector<Parameter> parameters;
   Launch launch;
   Dim3 block = {1, 1, 1};
   unsigned wave_size = 32;
-  unsigned period = kBankBytes;  ///< Moving all lanes by this many bytes changes no cost.
   std::int64_t steps = kDefaultSteps;
   /// Without assumptions, a bounds check on an unknown size goes both ways, and an unknown grid has any size.
   bool assumes = true;
-  bool plain_walk = false;  ///< Visit every block and iteration. The oracle of the shortcuts.
-  bool films = false;       ///< Run only the start of each wave of the first block, and keep the order.
-  bool measures_traffic = false;
-};
+  /// Visit every block and iteration, and take no shortcut. The tests hold the shortcuts against this.
+  bool plain_walk = false;
 
-/// With this period, no address in shared memory loses anything.
-inline constexpr unsigned kWholeAddresses = 1U << 20;
+  template <class Kind>
+  bool has_goal() const {
+    return std::holds_alternative<Kind>(goal);
+  }
+
+  Space space() const { return has_goal<CountGlobal>() ? Space::global : Space::shared; }
+  bool walks_plainly() const { return plain_walk || has_goal<RecordSequence>(); }
+
+  /// Moving all lanes by this many bytes makes no difference to the goal.
+  unsigned period() const {
+    if (const auto* global = std::get_if<CountGlobal>(&goal)) return global->sector_bytes;
+    return has_goal<CountShared>() ? kBankBytes : kWholeAddresses;
+  }
+};
 
 /// Runs a kernel's address arithmetic for one launch.
 AccessProfile evaluate(const LoweredKernel& kernel, const EvaluationRequest& request);

@@ -76,16 +76,17 @@ void Footprint::add(const MemoryInstruction& instruction, const Affine& address,
   std::int64_t start = 0;
   bool is_known = instruction.coverage == Coverage::modelled;
   for (const Term& term : address.terms) {
-    const Symbol& symbol = symbols[term.symbol];
+    const Unknown* unknown = symbols.unknown(term.symbol);
+    const Counted* counted = symbols.counted(term.symbol);
     const std::int64_t step = term.factor.first(lanes);
     if (term.factor.nonzero(lanes) == 0) continue;
-    if (symbol.is_allocation && !buffer && term.factor.is_uniform(lanes)) {
-      buffer = symbol.buffer;
-    } else if (symbol.is_unknown() ||
-               std::abs(static_cast<double>(step)) * static_cast<double>(symbol.count) > kMostBytes) {
+    if (unknown != nullptr && unknown->buffer && !buffer && term.factor.is_uniform(lanes)) {
+      buffer = unknown->buffer;
+    } else if (counted == nullptr ||
+               std::abs(static_cast<double>(step)) * static_cast<double>(counted->count) > kMostBytes) {
       is_known = false;
     } else {
-      const auto count = static_cast<std::int64_t>(symbol.count);
+      const auto count = static_cast<std::int64_t>(counted->count);
       axes.emplace_back(std::abs(step), count);
       start += std::min<std::int64_t>(step, 0) * (count - 1);
     }

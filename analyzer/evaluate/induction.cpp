@@ -23,7 +23,7 @@ Arrival Progression::after(const Affine& periods) const {
     if (step.is_concrete()) {
       moved = math.scale(math.with_width(periods, value.width), step.base);
     } else {
-      Symbol drift = math.describe_result(&step);
+      Unknown drift = math.describe_result(&step);
       drift.is_size = false;
       moved = math.of_symbol(value.width, symbols_->add(drift), math.common_power_of_two(step));
     }
@@ -61,7 +61,7 @@ bool Widening::extend_to(const Arrival& next) {
     if (wider == drift) continue;
     drift = wider;
     grew = true;
-    Symbol unknown{.varies = drift.varies, .cause = cause_};
+    Unknown unknown{.varies = drift.varies, .cause = cause_};
     unknown.cause.join(math.describe_result(&step).cause);
     now = Algebra(*symbols_, start_.active.may)
               .add(start, math.of_symbol(start.width, symbols_->add(unknown), drift.unit));

@@ -182,7 +182,7 @@ Affine Interpreter::fold(const llvm::Instruction& instruction) {
   std::vector<Affine> values;
   for (const llvm::Value* operand : operands) values.push_back(value_of(*operand));
   const auto pointers = llvm::to_vector(llvm::make_pointer_range(std::as_const(values)));
-  Symbol result = algebra().describe_result(pointers);
+  Unknown result = algebra().describe_result(pointers);
 
   const auto is_number = [](const llvm::Value* value) {
     return is_scalar(*value->getType()) && !value->getType()->isPointerTy();

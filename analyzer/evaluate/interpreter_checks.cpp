@@ -16,16 +16,16 @@ Affine Interpreter::compare(llvm::CmpInst::Predicate predicate, const llvm::Valu
   const Algebra math = algebra();
   Affine outcome = math.compare(predicate, value_of(left), value_of(right));
   if (outcome.is_concrete() || !context_.request.assumes || llvm::ICmpInst::isEquality(predicate)) return outcome;
-  const SymbolId cause = outcome.terms.front().symbol;
-  if (symbols_[cause].pending) return outcome;
+  const SymbolId answer = outcome.terms.front().symbol;
+  if (symbols_.unknown(answer)->pending) return outcome;
   const std::optional<bool> is_less = presume_less(left, right, llvm::ICmpInst::isSigned(predicate));
   if (!is_less) return outcome;
 
   const bool asks_less = llvm::ICmpInst::isLT(predicate) || llvm::ICmpInst::isLE(predicate);
   outcome = math.merge(math.unknown_lanes(outcome), Algebra::constant(1, *is_less == asks_less ? 1 : 0), outcome);
   outcome.terms.clear();
-  outcome.assumed_of = cause;
-  context_.profile.assumed_checks.join(symbols_[cause].cause);
+  outcome.assumed_of = answer;
+  context_.profile.assumed_checks.join(symbols_.unknown(answer)->cause);
   return outcome;
 }
 
@@ -34,7 +34,7 @@ Affine Interpreter::note_shrinking(const llvm::Instruction& instruction, Affine 
   if (value.is_concrete() || !divides(instruction)) return value;
   const auto* variable = llvm::dyn_cast<llvm::PHINode>(instruction.getOperand(0));
   if (variable == nullptr || !llvm::is_contained(variable->incoming_values(), &instruction)) return value;
-  Symbol rest = algebra().describe_result(&value);
+  Unknown rest = algebra().describe_result(&value);
   if (rest.pending || rest.varies) return value;
   rest.has_shrunk = true;
   return algebra().of_symbol(value.width, symbols_.add(rest));
@@ -46,8 +46,9 @@ void Interpreter::note_reliance_on_grid(const llvm::Instruction& instruction) {
   bool has_block_index = false;
   for (const llvm::Value* operand : {instruction.getOperand(0), instruction.getOperand(1)}) {
     for (const Term& term : value_of(*operand).terms) {
-      if (symbols_[term.symbol].is_unknown()) return;
-      has_block_index |= symbols_[term.symbol].is_alternative;
+      const Counted* symbol = symbols_.counted(term.symbol);
+      if (symbol == nullptr) return;
+      has_block_index |= symbol->is_alternative;
     }
   }
   context_.profile.assumed_grid |= has_block_index;
@@ -61,7 +62,8 @@ std::optional<bool> Interpreter::presume_less(const llvm::Value& left, const llv
   LaneMask grows_with_a_size = 0;
   LaneMask falls_with_a_size = 0;
   for (const Term& term : difference.terms) {
-    const Symbol& symbol = symbols_[term.symbol];
+    if (symbols_.counted(term.symbol) != nullptr) continue;
+    const Unknown& symbol = *symbols_.unknown(term.symbol);
     if (symbol.cause.kind >= Cause::Kind::data && (symbol.varies || symbol.cause.kind == Cause::Kind::unfollowed))
       return std::nullopt;
     if (symbol.has_shrunk) return std::nullopt;

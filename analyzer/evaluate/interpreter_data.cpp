@@ -26,12 +26,13 @@ bool may_narrow(const llvm::Instruction& instruction) {
 Affine Interpreter::narrow_data(const llvm::Instruction& instruction, Affine value) {
   if (value.is_concrete() || !may_narrow(instruction)) return value;
   const Algebra math = algebra();
-  Symbol data{.varies = true};
+  Unknown data{.varies = true};
   std::uint64_t reach = 0;
   bool varies = false;
   for (const Term& term : value.terms) {
-    const Symbol& symbol = symbols_[term.symbol];
-    if (!symbol.is_unknown() || symbol.pending) return value;
+    if (symbols_.counted(term.symbol) != nullptr) return value;
+    const Unknown& symbol = *symbols_.unknown(term.symbol);
+    if (symbol.pending) return value;
     data.cause.join(symbol.cause);
     varies |= symbol.varies;
     const std::uint64_t step =

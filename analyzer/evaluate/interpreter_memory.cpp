@@ -47,7 +47,7 @@ Affine Interpreter::load(const llvm::LoadInst& read) {
   const bool has_contents = slice_.is_tracked(*object) || (variable != nullptr && is_table(*variable));
 
   if (has_contents && !address.is_concrete()) {
-    Symbol entry = math.describe_result(&address);
+    Unknown entry = math.describe_result(&address);
     entry.varies |= is_local;
     return math.of_symbol(width_of(read), symbols_.add(entry));
   }

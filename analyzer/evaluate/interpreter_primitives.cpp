@@ -30,7 +30,7 @@ Affine Interpreter::compute_primitive(Primitive primitive, const llvm::CallInst&
       const Affine value = operand(0);
       const Affine source = operand(1);
       if (source.is_concrete()) return math.permute(value, source.base);
-      Symbol result = math.describe_result({&value, &source});
+      Unknown result = math.describe_result({&value, &source});
       result.varies = !math.is_uniform(source);
       return math.of_symbol(value.width, symbols_.add(result));
     }
@@ -49,7 +49,7 @@ Affine Interpreter::ballot(const Affine& condition, unsigned width) {
   if (condition.is_concrete() && active_lanes_->moves_as_one()) {
     return Algebra::constant(width, static_cast<std::int64_t>(condition.base.nonzero(active_)));
   }
-  Symbol votes = algebra().describe_result(&condition);
+  Unknown votes = algebra().describe_result(&condition);
   votes.varies = votes.is_size = false;
   votes.cause.join(active_lanes_->cause);
   return algebra().of_symbol(width, symbols_.add(votes));
@@ -82,8 +82,8 @@ Affine Interpreter::parameter(unsigned index) {
   if (value) return *value;
   const bool is_pointer = field.type == Parameter::Type::pointer;
   const Cause cause{Cause::Kind::argument, nullptr, index < 64 && !is_pointer ? std::uint64_t{1} << index : 0};
-  const SymbolId symbol =
-      symbols_.add({.is_size = !is_pointer, .is_allocation = is_pointer, .cause = cause, .buffer = index});
+  const SymbolId symbol = symbols_.add(
+      {.is_size = !is_pointer, .cause = cause, .buffer = is_pointer ? std::optional(index) : std::nullopt});
   Affine unknown_value = algebra().of_symbol(width, symbol, is_pointer ? kAllocationAlignment : 1);
   if (const auto moved = launch.displacements.find(index); moved != launch.displacements.end())
     unknown_value.base = Lanes(moved->second);

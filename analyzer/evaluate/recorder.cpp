@@ -15,16 +15,27 @@ constexpr std::int64_t kStepsPerNewPattern = 100;
 /// The attempts that are open outside any loop: the launch's, and that of a class of blocks.
 constexpr std::size_t kOutsideLoops = 2;
 
+/// No offset in shared memory needs more bits than this.
+constexpr int kBitsOfSharedAddress = std::countr_zero(kWholeAddresses);
+
+/// A stand-in for the unknown pitch of a global matrix, in units of its elements. It keeps the rows aligned and in
+/// sectors of their own. Each symbol gets another odd multiple, so that two pitches do not cancel each other.
+std::uint64_t large_pitch_for(SymbolId symbol) {
+  constexpr std::uint64_t kFirstOddMultiple = 101;
+  constexpr std::uint64_t kDistinctPitches = 64;
+  return kAllocationAlignment * (kFirstOddMultiple + (2 * (symbol % kDistinctPitches)));
+}
+
 /// The counted symbols, each with what it adds to the address, modulo the period.
 Recorder::Axes axes_of(const Affine& address, LaneMask lanes, std::int64_t period, const Symbols& symbols) {
   Recorder::Axes axes;
-  for (const SymbolId id : symbols.counted()) {
+  for (const SymbolId id : symbols.live()) {
     const auto* term = llvm::find_if(address.terms, [&](const Term& t) { return t.symbol == id; });
     if (term != address.terms.end() && !term->factor.is_uniform(lanes)) throw Split{id};
     const std::int64_t step = term != address.terms.end() ? llvm::mod(term->factor.first(lanes), period) : 0;
-    if (step != 0 && symbols[id].is_alternative)
+    if (step != 0 && symbols.counted(id)->is_alternative)
       throw Split{id, 1, static_cast<std::uint64_t>(period / std::gcd(step, period))};
-    axes.emplace_back(step, symbols[id].count);
+    axes.emplace_back(step, symbols.counted(id)->count);
   }
   return axes;
 }
@@ -54,6 +65,7 @@ Residues count_residues(const Recorder::Axes& axes, std::int64_t period, Budget&
 
 void Recorder::record(unsigned index, const MemoryInstruction& instruction, const Affine& address, ActiveLanes active,
                       const Symbols& symbols) {
+  check_invariant((active.must & ~active.may) == 0, "a lane that must be active may be so");
   symbols.raise_pending(address, active.may);
   Pattern pattern;
   if (instruction.space == Space::either) {
@@ -64,22 +76,29 @@ void Recorder::record(unsigned index, const MemoryInstruction& instruction, cons
   if (lanes == 0) return;
   pattern.active = active;
   pattern.addresses.resize(request_.wave_size);
-  const std::int64_t period = std::max(request_.period, instruction.shape.alignment());
+  const std::int64_t period = std::max(request_.period(), instruction.shape.alignment());
   const auto origin = static_cast<std::uint64_t>(address.base.first(lanes) & -period);
   for (const unsigned lane : EachLane(lanes)) {
     pattern.addresses[lane] = llvm::SignExtend64<kWindowBits>(static_cast<std::uint64_t>(address.base[lane]) - origin);
   }
   for (const Term& term : address.terms) {
-    if (symbols[term.symbol].is_unknown()) add_unknown_term(term, symbols[term.symbol], period, pattern);
+    if (const Unknown* symbol = symbols.unknown(term.symbol)) add_unknown_term(term, *symbol, period, pattern);
   }
 
-  if (pattern.scatter != 0) pattern.array_bytes = instruction.array_bytes;
+  if (pattern.scatter) pattern.scatter->array_bytes = instruction.array_bytes;
 
   Sweep sweep{index, std::move(pattern), period, axes_of(address, lanes, period, symbols)};
-  if (request_.films) sequence_.push_back({index, number_of(sweep.pattern), 1});
-  if (request_.measures_traffic) attempts_.back().footprint.add(instruction, address, active, symbols);
-  // A loop is first tried with a huge count, which would take every residue of so long a period.
-  if (std::cmp_equal(period, kWholeAddresses) && attempts_.size() > kOutsideLoops) {
+  if (request_.has_goal<RecordSequence>()) sequence_.push_back({index, number_of(sweep.pattern), 1});
+  const auto* global = std::get_if<CountGlobal>(&request_.goal);
+  if (global != nullptr && global->measures_traffic)
+    attempts_.back().footprint.add(instruction, address, active, symbols);
+  count_when_proved(std::move(sweep));
+}
+
+/// A loop is first tried with a huge count. With whole addresses, counting that trial would go through a million
+/// residues, so its sweeps are put off until it has been committed.
+void Recorder::count_when_proved(Sweep sweep) {
+  if (std::cmp_equal(sweep.period, kWholeAddresses) && attempts_.size() > kOutsideLoops) {
     attempts_.back().put_off.push_back(std::move(sweep));
   } else {
     count(std::move(sweep));
@@ -101,44 +120,58 @@ LaneMask Recorder::lanes_in_space(const Affine& address, LaneMask lanes, const S
   const auto in_window = [&](Window window) {
     return address.base.where(lanes, [&](std::int64_t base) { return window_of(base) == window; });
   };
-  if (request_.space == Space::global) return in_window(Window::none) | in_window(Window::variable);
+  if (request_.space() == Space::global) return in_window(Window::none) | in_window(Window::variable);
+  // A lane outside every window is in global memory if its address has a buffer in it, and else could be anywhere.
   LaneMask lost = 0;
   for (const Term& term : address.terms) lost |= term.factor.nonzero(in_window(Window::none));
-  for (const Term& term : address.terms)
-    lost &= symbols[term.symbol].is_allocation ? ~term.factor.nonzero(lanes) : lost;
+  for (const Term& term : address.terms) {
+    const Unknown* symbol = symbols.unknown(term.symbol);
+    if (symbol != nullptr && symbol->buffer) lost &= ~term.factor.nonzero(lanes);
+  }
   pattern.in_unknown_memory = lost != 0;
   return in_window(Window::shared) | lost;
 }
 
-void Recorder::add_unknown_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const {
+void Recorder::add_unknown_term(const Term& term, const Unknown& symbol, std::int64_t period, Pattern& pattern) const {
   const LaneMask lanes = pattern.active.may;
   const std::uint64_t bits = term.factor.bits(lanes);
   if (bits == 0) return;
-  const std::int64_t step = std::int64_t{1} << std::min(std::countr_zero(bits), 20);
+  const std::int64_t step = std::int64_t{1} << std::min(std::countr_zero(bits), kBitsOfSharedAddress);
   if (term.factor.is_uniform(lanes) && (!symbol.varies || std::has_single_bit(lanes))) {
     if (step < period) pattern.shift = std::gcd(pattern.shift, step);
     if (step >= period && !pattern.in_unknown_memory) return;
-  } else if (request_.space == Space::global && symbol.is_size) {
+  } else if (request_.space() == Space::global && symbol.is_size) {
     // Rows of a global matrix lie far apart. In shared memory, where their banks matter, that would be a guess.
-    const std::uint64_t large = kAllocationAlignment * (101 + (2 * (term.symbol % 64)));
+    const std::uint64_t large = large_pitch_for(term.symbol);
     for (const unsigned lane : EachLane(lanes)) {
       const std::uint64_t rows = static_cast<std::uint64_t>(term.factor[lane]) - term.factor.first(lanes);
       pattern.addresses[lane] = llvm::SignExtend64<kWindowBits>(pattern.addresses[lane] + (rows * large));
     }
     pattern.takes_sizes_as_large = true;
   } else {
-    const LaneMask alike = term.factor.where(
-        lanes, [first = symbol.varies ? 0 : term.factor.first(lanes)](std::int64_t factor) { return factor == first; });
-    pattern.cohort = pattern.scatter == 0 ? alike : pattern.cohort & alike;
-    pattern.scatter = std::gcd(pattern.scatter, step);
-    const bool is_bounded = pattern.reach && symbol.values != 0 && term.factor.is_uniform(lanes) &&
-                            std::abs(term.factor.first(lanes) >> 20) <= 1;
-    pattern.reach = is_bounded ? std::optional(*pattern.reach + (std::abs(term.factor.first(lanes)) *
-                                                                 static_cast<std::int64_t>(symbol.values - 1)))
-                               : std::nullopt;
-    pattern.is_random &= symbol.varies && symbol.cause.kind == Cause::Kind::data;
+    add_scatter(term, symbol, step, pattern);
   }
   pattern.cause.join(symbol.cause);
+}
+
+/// For an unknown term that moves the lanes by different amounts, each a multiple of `step`.
+void Recorder::add_scatter(const Term& term, const Unknown& symbol, std::int64_t step, Pattern& pattern) {
+  const LaneMask lanes = pattern.active.may;
+  Scatter& scatter = pattern.scatter ? *pattern.scatter : pattern.scatter.emplace();
+  const std::int64_t first_factor = term.factor.first(lanes);
+
+  // Lanes with equal factors move alike. If each has its own value of the symbol, only those that it leaves alone do.
+  const std::int64_t cohort_factor = symbol.varies ? 0 : first_factor;
+  scatter.cohort &= term.factor.where(lanes, [&](std::int64_t factor) { return factor == cohort_factor; });
+  scatter.step = std::gcd(scatter.step, step);
+  scatter.is_random &= symbol.varies && symbol.cause.kind == Cause::Kind::data;
+
+  const bool has_small_factor = term.factor.is_uniform(lanes) && std::abs(first_factor >> kBitsOfSharedAddress) <= 1;
+  if (scatter.reach && symbol.values != 0 && has_small_factor) {
+    *scatter.reach += std::abs(first_factor) * static_cast<std::int64_t>(symbol.values - 1);
+  } else {
+    scatter.reach.reset();
+  }
 }
 
 unsigned Recorder::number_of(const Pattern& pattern) {
@@ -148,14 +181,14 @@ unsigned Recorder::number_of(const Pattern& pattern) {
 }
 
 void Recorder::commit_attempt() {
+  check_invariant(attempts_.size() >= 2, "an attempt is open");
   Attempt& outer = attempts_[attempts_.size() - 2];
   for (const auto& [key, times] : attempts_.back().times) outer.times[key] = saturating_add(outer.times[key], times);
   for (const auto& [key, times] : attempts_.back().rates) outer.rates[key] += times;
   outer.footprint.join(attempts_.back().footprint);
   std::vector<Sweep> put_off = std::move(attempts_.back().put_off);
   attempts_.pop_back();
-  for (Sweep& sweep : put_off)
-    attempts_.size() > kOutsideLoops ? outer.put_off.push_back(std::move(sweep)) : count(std::move(sweep));
+  for (Sweep& sweep : put_off) count_when_proved(std::move(sweep));
 }
 
 void Recorder::note_rates(std::uint64_t iterations) {

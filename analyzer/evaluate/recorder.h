@@ -40,7 +40,7 @@ class Recorder {
   /// Of what has been committed.
   Traffic traffic() const { return attempts_.front().footprint.traffic(); }
 
-  /// Of a film: the executions since the last call.
+  /// For RecordSequence: the executions since the last call.
   std::vector<Execution> take_sequence() { return std::exchange(sequence_, {}); }
 
   using Axes = llvm::SmallVector<std::pair<std::int64_t, std::uint64_t>, 5>;  ///< Steps and their counts.
@@ -62,7 +62,9 @@ class Recorder {
   };
 
   LaneMask lanes_in_space(const Affine& address, LaneMask lanes, const Symbols& symbols, Pattern& pattern) const;
-  void add_unknown_term(const Term& term, const Symbol& symbol, std::int64_t period, Pattern& pattern) const;
+  static void add_scatter(const Term& term, const Unknown& symbol, std::int64_t step, Pattern& pattern);
+  void add_unknown_term(const Term& term, const Unknown& symbol, std::int64_t period, Pattern& pattern) const;
+  void count_when_proved(Sweep sweep);
   void count(Sweep sweep);
   unsigned number_of(const Pattern& pattern);
 

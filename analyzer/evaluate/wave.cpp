@@ -27,6 +27,23 @@ void Wave::run_region(const llvm::Loop* loop) {
   }
 }
 
+/// The lanes that wait at a block were gathered edge by edge, and that alone would never regain a `must`. In
+///
+///     if (data[t] > 0) a(); else b();
+///     c();
+///
+/// each lane may reach a() and may reach b(), so both edges into c() say only "may". Yet every lane that had to reach
+/// the branch has to reach c(). `branch` therefore leaves a note, in `rejoining_`, at the branch's post-dominator.
+/// Three rules then apply there:
+///
+/// 1. A lane that had to reach the branch, and may be here, must be here.
+/// 2. If all the lanes that may have reached the branch may be here, the branch has left no trace. Whether they are
+///    scattered, and why, is then as it was before it.
+/// 3. If every lane that may be here must be, nothing is unknown, and nothing is scattered.
+///
+/// `scattered` matters to the cost. If the condition is the same unknown for all lanes, as in `if (n > 0)`, the wave
+/// runs a() with all its lanes or not at all, and a conflict in it is certain whenever it runs. If each lane decides
+/// for itself, as above, it may be that only one lane runs it, and the conflict is merely possible.
 void Wave::run_block(const llvm::BasicBlock& block) {
   const Slice::Block& plan = slice_[block];
   Arrival arrival = std::exchange(arrival_at(block), {});
@@ -53,23 +70,23 @@ void Wave::branch(const llvm::BranchInst& branch, const ActiveLanes& active) {
       math.bitwise(llvm::Instruction::And, interpreter_.value_of(*branch.getCondition()), Algebra::constant(1, 1));
   symbols_.raise_pending(condition, active.may);
   LaneMask unsure = math.unknown_lanes(condition);
-  Symbol cause = unsure != 0 ? Algebra(symbols_, unsure).describe_result(&condition) : Symbol();
+  Unknown answer = unsure != 0 ? Algebra(symbols_, unsure).describe_result(&condition) : Unknown();
 
   // A check that is taken as passing would never end a loop. After the nominal trips it may go either way.
   if (condition.assumed_of && !frames_.empty() && frames_.back().loop->isLoopExiting(&block)) {
     Frame& frame = frames_.back();
-    if (!frame.unknown_end) frame.unknown_end = symbols_[*condition.assumed_of].cause;
+    if (!frame.unknown_end) frame.unknown_end = symbols_.unknown(*condition.assumed_of)->cause;
     if (frame.doubtful_trips + 2 >= kNominalTrips) {
       unsure = active.may;
-      cause.cause.join(symbols_[*condition.assumed_of].cause);
+      answer.cause.join(symbols_.unknown(*condition.assumed_of)->cause);
     }
   }
 
   ActiveLanes onward = active;
   if (unsure != 0) {
     onward.must &= ~unsure;
-    onward.scattered |= cause.varies;
-    onward.cause.join(cause.cause);
+    onward.scattered |= answer.varies;
+    onward.cause.join(answer.cause);
     if (const llvm::BasicBlock* join = slice_[block].join) {
       ActiveLanes& before = rejoining_[join->getNumber()];
       if (before.may == 0) before = active;
@@ -83,10 +100,12 @@ void Wave::branch(const llvm::BranchInst& branch, const ActiveLanes& active) {
   }
 }
 
+/// Adds lanes to those that wait at `to`, which is null at the kernel's end, with their values for its phis.
 void Wave::send(const llvm::BasicBlock& from, const llvm::BasicBlock* to, const ActiveLanes& active) {
   if (active.may == 0) return;
   for (Frame& frame : llvm::reverse(frames_)) {
     if (to != nullptr && frame.loop->contains(to)) break;
+    // A lane leaves in a period that was supposed to be like all others, so there are fewer such periods.
     if (frame.trial && !frame.unknown_end) throw Split{*frame.trial};
     frame.left |= active.may;
   }
@@ -100,6 +119,7 @@ void Wave::send(const llvm::BasicBlock& from, const llvm::BasicBlock* to, const 
   all.cause.join(active.cause);
   all.scattered |= active.scattered;
   const bool varies = all.scattered;
+  // Two different sets of lanes that each may be here need not be here together.
   all.scattered |= earlier.may != earlier.must && active.may != active.must && earlier.may != active.may;
 
   // A lane that may have come both ways has either value.

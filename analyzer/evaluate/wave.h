@@ -27,9 +27,14 @@ class Wave {
     unsigned steady_period = 0;        ///< Set if the iterations were proved to repeat, up to the nominal trips.
   };
 
-  /// Which lanes are sure to reach each block. A trial that supposes that an iteration runs must not add to them.
-  struct MustLanes {
-    std::vector<LaneMask> arrived;
+  /// All of a wave's state that the trial of a progression changes, and that is put back after it.
+  struct Checkpoint {
+    std::size_t depth = 0;  ///< Of `frames_`.
+    Frame frame;
+    Arrival at_header;
+    LocalMemory memory;
+    /// Kept only for a loop of unknown length, whose trial lets lanes leave while it supposes that they had to come.
+    std::vector<LaneMask> must_arrive;
     std::vector<ActiveLanes> rejoining;
   };
 
@@ -46,8 +51,9 @@ class Wave {
   void skip_ahead(const llvm::Loop& loop, const Progression& progression, InductionFinder& finder);
   bool prove(const llvm::Loop& loop, const Progression& progression, std::uint64_t periods,
              std::optional<Split>& split);
-  MustLanes note_must_lanes() const;
-  void restore(const MustLanes& must_lanes);
+  void run_period(const llvm::Loop& loop, unsigned period);
+  Checkpoint save(const llvm::Loop& loop);
+  void restore(const llvm::Loop& loop, const Checkpoint& saved);
   void cut_off(const llvm::Loop& loop, const Cause& cause);
   void note_unknown_end(const llvm::Loop& loop, const Cause& cause);
 

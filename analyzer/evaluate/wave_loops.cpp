@@ -22,8 +22,9 @@ void Wave::run_loop(const llvm::Loop& loop) {
   while (head.active.may != 0) {
     if (const Frame& frame = frames_.back(); frame.unknown_end && frame.doubtful_trips >= kNominalTrips) {
       cut_off(loop, Cause(*frame.unknown_end));
-    } else if (const auto progression =
-                   context_.request.plain_walk ? std::nullopt : finder.observe(head, interpreter_.local_memory())) {
+    } else if (const auto progression = context_.request.walks_plainly()
+                                            ? std::nullopt
+                                            : finder.observe(head, interpreter_.local_memory())) {
       skip_ahead(loop, *progression, finder);
     } else {
       run_iteration(loop);
@@ -65,69 +66,90 @@ void Wave::skip_ahead(const llvm::Loop& loop, const Progression& progression, In
   run_iteration(loop);
 }
 
-/// Induction: runs one period from the state after a symbolic number of them. Only its records outlast it, if it holds.
+/// Proves by induction that `periods` periods of a loop go as the progression guesses, and records their accesses.
+///
+/// The guess is that after k periods each variable of the loop has moved on by k steps. That holds for k = 0. So this
+/// makes k a counted symbol, sets the variables to the guess for k, and runs one period. If they end at the guess for
+/// k + 1, with the same lanes and the same local memory, it holds for every k. The accesses of that one period were
+/// recorded with k in their addresses, so they stand for all the periods.
+///
+/// The loop's exit test takes part like any comparison. Take `for (i = 0; i < 100; i += 2)`, met at i = 4, where the
+/// guess is i = 4 + 2k. It is first tried with a count that stands for "forever". The test at the loop's end, i + 2 <
+/// 100, holds only for k < 47, so it throws a cut at 47, which is handed back in `split`. The caller tries again with
+/// 47 periods, the proof holds, and the one iteration that is left runs by itself.
+///
+/// Whatever the outcome, the wave is afterwards as it was before, and only a successful proof's records remain. A split
+/// of any other symbol is passed on to that symbol's owner.
 bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::uint64_t periods,
                  std::optional<Split>& split) {
-  const std::size_t depth = frames_.size();
-  const Frame frame = frames_.back();
-  const Arrival start = arrival_at(*loop.getHeader());
-  const LocalMemory memory = interpreter_.local_memory();
-  const MustLanes must_lanes = frame.unknown_end ? note_must_lanes() : MustLanes();
-  const SymbolId counter = symbols_.add({.count = periods, .is_iteration = true});
+  const Checkpoint saved = save(loop);
+  const std::optional<Cause>& unknown_end = saved.frame.unknown_end;
+  const SymbolId counter = symbols_.add_counted({.count = periods, .is_iteration = true});
   frames_.back().trial = counter;
   context_.recorder.begin_attempt();
 
   bool holds = false;
   try {
-    const Arrival before = progression.after(Algebra(symbols_, start.active.may).of_symbol(64, counter));
+    const Arrival before = progression.after(Algebra(symbols_, saved.at_header.active.may).of_symbol(64, counter));
     arrival_at(*loop.getHeader()) = before;
-    for (unsigned i = 0; i < progression.period(); ++i) {
-      frames_.back().doubtful_trips = frame.doubtful_trips;
-      // What an iteration costs is asked given that it runs.
-      ActiveLanes& present = arrival_at(*loop.getHeader()).active;
-      const ActiveLanes unconditional = present;
-      if (frame.unknown_end && present.moves_as_one()) present = {present.may, present.may};
-      const bool is_conditioned = present != unconditional;
-      run_iteration(loop);
-      if (is_conditioned && present.may == unconditional.may && present.moves_as_one()) present = unconditional;
-    }
-    holds = progression.leads(before, arrival_at(*loop.getHeader())) && interpreter_.local_memory() == memory &&
-            frames_.back().unknown_end.has_value() == frame.unknown_end.has_value();
+    run_period(loop, progression.period());
+    holds = progression.leads(before, arrival_at(*loop.getHeader())) && interpreter_.local_memory() == saved.memory &&
+            frames_.back().unknown_end.has_value() == unknown_end.has_value();
   } catch (const Split& request) {
     split = request;
   }
 
-  const bool is_steady = holds && frame.unknown_end && periods == nominal_periods(frame.doubtful_trips, progression);
+  // If a loop of unknown length repeats through all its nominal trips, this is also what each further trip adds.
+  const bool is_steady = holds && unknown_end && periods == nominal_periods(saved.frame.doubtful_trips, progression);
   if (is_steady) context_.recorder.note_rates(periods * progression.period());
   if (holds) {
     context_.recorder.commit_attempt();
   } else {
     context_.recorder.drop_attempt();
   }
-  symbols_.retire(frame.unknown_end.value_or(Cause()));
-  if (frame.unknown_end) restore(must_lanes);
-  frames_.resize(depth);
-  frames_.back() = frame;
+  symbols_.retire(unknown_end.value_or(Cause()));
+  restore(loop, saved);
   if (is_steady) frames_.back().steady_period = progression.period();
-  for (const llvm::BasicBlock* block : loop.blocks()) {
-    arrival_at(*block) = {};
-    rejoining_[block->getNumber()] = {};
-  }
-  arrival_at(*loop.getHeader()) = start;
-  interpreter_.local_memory() = memory;
   if (split && split->symbol != counter) throw Split(*split);
   return holds;
 }
 
-Wave::MustLanes Wave::note_must_lanes() const {
-  MustLanes must_lanes{.rejoining = rejoining_};
-  for (const Arrival& arrival : arrivals_) must_lanes.arrived.push_back(arrival.active.must);
-  return must_lanes;
+/// Runs the iterations of a trial. They stand for any period, so they do not count towards the nominal trips.
+void Wave::run_period(const llvm::Loop& loop, unsigned period) {
+  const Frame frame = frames_.back();
+  for (unsigned i = 0; i < period; ++i) {
+    frames_.back().doubtful_trips = frame.doubtful_trips;
+    // What an iteration costs is asked given that it runs.
+    ActiveLanes& present = arrival_at(*loop.getHeader()).active;
+    const ActiveLanes unconditional = present;
+    if (frame.unknown_end && present.moves_as_one()) present = {present.may, present.may};
+    const bool is_conditioned = present != unconditional;
+    run_iteration(loop);
+    if (is_conditioned && present.may == unconditional.may && present.moves_as_one()) present = unconditional;
+  }
 }
 
-void Wave::restore(const MustLanes& must_lanes) {
-  for (const auto& [arrival, must] : llvm::zip(arrivals_, must_lanes.arrived)) arrival.active.must = must;
-  rejoining_ = must_lanes.rejoining;
+Wave::Checkpoint Wave::save(const llvm::Loop& loop) {
+  Checkpoint saved{frames_.size(), frames_.back(), arrival_at(*loop.getHeader()), interpreter_.local_memory()};
+  if (!saved.frame.unknown_end) return saved;
+  for (const Arrival& arrival : arrivals_) saved.must_arrive.push_back(arrival.active.must);
+  saved.rejoining = rejoining_;
+  return saved;
+}
+
+void Wave::restore(const llvm::Loop& loop, const Checkpoint& saved) {
+  if (saved.frame.unknown_end) {
+    for (const auto& [arrival, must] : llvm::zip(arrivals_, saved.must_arrive)) arrival.active.must = must;
+    rejoining_ = saved.rejoining;
+  }
+  frames_.resize(saved.depth);  // A split may have been thrown from within an inner loop.
+  frames_.back() = saved.frame;
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    arrival_at(*block) = {};
+    rejoining_[block->getNumber()] = {};
+  }
+  arrival_at(*loop.getHeader()) = saved.at_header;
+  interpreter_.local_memory() = saved.memory;
 }
 
 /// Stands for all later iterations by ones whose variables are unknown, so that whatever they may reach is reached.

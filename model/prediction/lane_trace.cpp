@@ -22,7 +22,11 @@ std::map<unsigned, std::vector<LaneMask>> LaneTrace::turns_of(const LaneSnapshot
     std::vector<LaneMask>& turns = by_bank[bank_of(snapshot, lane)];
     const auto turn = std::ranges::find(turns, word_of(*this, snapshot, lane),
                                         [&](LaneMask lanes) { return word_of(*this, snapshot, lowest_lane(lanes)); });
-    (broadcasts && turn != turns.end() ? *turn : turns.emplace_back()) |= lane_bit(lane);
+    if (broadcasts && turn != turns.end()) {
+      *turn |= lane_bit(lane);
+    } else {
+      turns.push_back(lane_bit(lane));
+    }
   }
   return by_bank;
 }

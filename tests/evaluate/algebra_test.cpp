@@ -81,8 +81,8 @@ TEST_CASE("an operation that gives an affine result is right for every value of 
     int affine_results = 0;
     for (int round = 0; round < 600; ++round) {
       Symbols symbols;
-      symbols.add({.count = 3});
-      symbols.add({.count = 5});
+      symbols.add_counted({.count = 3});
+      symbols.add_counted({.count = 5});
       const Algebra math(symbols, kLanes);
       const unsigned width = random.pick({8U, 32U, 32U, 64U});
       const Affine a = random_value(random, math, width);
