@@ -78,7 +78,7 @@ class ConflictAdviser {
                     has_unknown_loop_ ? fmt::format(", at {} trips a loop", kNominalTrips) : "")};
     if (!worst.access.merged.empty()) finding.details.push_back(merged_with(worst.access));
     if (!worst.access.ways.is_exact() || (worst.tally.active_cause && !worst.tally.repetition_cause))
-      finding.details.push_back(worst.access.reason);
+      finding.details.push_back(worst.access.reason_text());
     add_range(worst.access, finding);
     add_evidence(worst, finding);
     finding.lost_cycles = lost;
@@ -97,7 +97,7 @@ class ConflictAdviser {
     LaunchFinding found = start(worst, FindingCode::possible_conflict, Severity::note);
     Finding& finding = found.finding;
     finding.message = fmt::format("up to {}-way bank conflict {}", worst.access.ways.high, what_it_does(rows));
-    finding.details = {worst.access.reason};
+    finding.details = {worst.access.reason_text()};
     add_range(worst.access, finding);
     add_evidence(worst, finding);
     finding.degree = worst.access.ways.high;
@@ -164,7 +164,7 @@ std::vector<LaunchFinding> advise_on_shared(const KernelView& view, const Shared
     by_source[{row.access.location, row.access.array}].push_back(&row);
     if (row.access.certainty == Certainty::unknown && analysis.ending == Ending::complete) {
       findings.push_back(ConflictAdviser::start(row, FindingCode::not_analysed, Severity::note));
-      findings.back().finding.message = "not analysed: " + row.access.reason;
+      findings.back().finding.message = "not analysed: " + row.access.reason_text();
     }
   }
   if (analysis.ending != Ending::complete) findings.push_back(advise_on_stop(view, analysis, step_budget));

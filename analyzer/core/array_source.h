@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/core/refusal.h"
 #include "model/prediction/location.h"
 
 namespace lds {
@@ -63,25 +63,19 @@ struct ArraySource {
   std::set<unsigned> element_lines;       ///< Those that use it with no such view.
   unsigned first_row_line = 0;            ///< Of a use such as `tile[0][i]`, which may walk through all rows.
   bool is_generic = false;                ///< A template in a header, of which other files may have other instances.
-  std::string refusal;                    ///< Why no edit is safe.
-  std::string index_refusal;              ///< Why its subscripts cannot be rewritten.
+  std::optional<Refusal> refusal;         ///< Why no edit is safe.
+  std::optional<Refusal> index_refusal;   ///< Why its subscripts cannot be rewritten.
 
-  void join(const ArraySource& other) {
-    for (const auto& [position, subscript] : other.subscripts) {
-      for (auto known = subscripts.try_emplace(position, subscript).first->second.indices.begin();
-           const Index& index : subscript.indices) {
-        known->is_pure &= index.is_pure;
-        known++->is_repeatable &= index.is_repeatable;
-      }
-    }
-    mentions.insert(other.mentions.begin(), other.mentions.end());
-    understood.insert(other.understood.begin(), other.understood.end());
-    whole_bytes = std::max(whole_bytes, other.whole_bytes);
-    element_lines.insert(other.element_lines.begin(), other.element_lines.end());
-    first_row_line = std::max(first_row_line, other.first_row_line);
-    if (refusal.empty()) refusal = other.refusal;
-    if (index_refusal.empty()) index_refusal = other.index_refusal;
+  /// Keeps the first reason that is given.
+  void refuse(const Refusal& why) {
+    if (!refusal) refusal = why;
   }
+
+  /// One subscript is met once for each instance of its template. An index is pure only if it is so in all of them.
+  void add_subscript(const Subscript& subscript);
+
+  /// Adds what another instance of the same declaration shows.
+  void join(const ArraySource& other);
 };
 
 }  // namespace lds

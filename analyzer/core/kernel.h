@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/hardware/launch_shape.h"
+#include "model/prediction/assumption.h"
 #include "model/prediction/location.h"
 
 namespace lds {
@@ -84,7 +85,7 @@ struct Kernel {
   std::optional<std::int64_t> max_threads;  ///< From its launch bounds.
   std::vector<Launch> launches;
   std::vector<LaunchHint> hints;
-  std::vector<std::string> assumptions;  ///< That the parse made.
+  std::vector<Assumption> assumptions;  ///< That the parse made.
 };
 
 }  // namespace lds

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <array>
+#include "analyzer/core/refusal.h"
 #include "model/prediction/prediction.h"
 
 namespace lds {
@@ -89,8 +90,8 @@ struct Fix {
   std::string replacement;  ///< For what the excerpt underlines.
   std::string message;
   std::vector<std::string> details;
-  std::string refusal;  ///< Why there is no edit.
-  std::string pattern;  ///< The name of a well-known cause.
+  std::optional<Refusal> refusal;  ///< Why there is no edit.
+  std::string pattern;             ///< The name of a well-known cause.
   std::vector<FixEffect> effects;
   std::string file;  ///< That the edits are for.
   std::vector<TextEdit> edits;

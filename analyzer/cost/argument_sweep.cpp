@@ -1,17 +1,55 @@
 #include "analyzer/cost/argument_sweep.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
-
-#include "analyzer/cost/argument_rule.h"
 
 namespace lds {
 namespace {
 
 constexpr std::int64_t kValuesTried = 64;
 constexpr std::int64_t kLargestTried = std::int64_t{1} << 17;
+
+constexpr std::size_t kLongestPeriod = 32;
+constexpr std::size_t kMostExamples = 3;
+
+std::string residue_class(std::size_t residue, std::size_t period) {
+  if (period == 2) return residue == 0 ? "even" : "odd";
+  return residue == 0 ? fmt::format("a multiple of {}", period)
+                      : fmt::format("{} more than a multiple of {}", residue, period);
+}
+
+/// The widest class of values that all have these ways, or else a few such values.
+std::string values_with(std::uint64_t wanted, std::span<const std::uint64_t> ways) {
+  for (std::size_t period = 2; period <= kLongestPeriod; period *= 2) {
+    for (std::size_t residue = 0; residue < period; ++residue) {
+      bool holds = true;
+      for (std::size_t value = residue == 0 ? period : residue; value <= ways.size(); value += period)
+        holds &= ways[value - 1] == wanted;
+      if (holds) return residue_class(residue, period);
+    }
+  }
+  std::vector<std::size_t> examples;
+  for (std::size_t value = 1; value <= ways.size() && examples.size() < kMostExamples; ++value) {
+    if (ways[value - 1] == wanted) examples.push_back(value);
+  }
+  return fmt::format("{}", fmt::join(examples, " or "));
+}
+
+/// Says how the ways follow an argument, such as "32-way when 'pitch' is a multiple of 32; free when it is odd".
+/// `ways` has those for the values from 1 on.
+std::string describe_by_argument(const std::string& name, std::span<const std::uint64_t> ways) {
+  const std::uint64_t most = std::ranges::max(ways);
+  // At 0 ways it does not run.
+  const std::uint64_t least =
+      std::ranges::min(ways, {}, [&](std::uint64_t count) { return count == 0 ? most + 1 : count; });
+  if (most <= 1) return "";
+  if (least == most) return fmt::format("{}-way for every value of '{}' that was tried", most, name);
+  return fmt::format("{}-way when '{}' is {}; {} when it is {}", most, name, values_with(most, ways),
+                     least == 1 ? "free" : fmt::format("{}-way", least), values_with(least, ways));
+}
 
 void try_values_of(unsigned parameter, const std::vector<std::size_t>& rows, EvaluationRequest request,
                    const Reevaluate& again, SharedAnalysis& analysis) {
@@ -47,7 +85,8 @@ void try_values_of(unsigned parameter, const std::vector<std::size_t>& rows, Eva
     access.by_argument = describe_by_argument(name, found);
   }
   if (narrowed)
-    analysis.assumptions.push_back(fmt::format("'{}' behaves like some value from 1 to {}", name, kValuesTried));
+    analysis.assumptions.push_back(
+        Assumption::of(Assumption::Kind::argument_range, name, std::to_string(kValuesTried)));
 }
 
 }  // namespace
@@ -63,23 +102,6 @@ void try_argument_values(const EvaluationRequest& request, const Reevaluate& aga
   }
   for (const auto& [parameter, rows] : rows_by_parameter) {
     if (request.parameters[parameter].is_integer()) try_values_of(parameter, rows, request, again, analysis);
-  }
-}
-
-void look_beyond_assumptions(EvaluationRequest request, const Reevaluate& again, SharedAnalysis& analysis) {
-  const auto is_unseen = [](const AnalysedAccess& row) {
-    return !row.tally.runs && row.instruction->space == Space::shared;
-  };
-  if (llvm::none_of(analysis.accesses, is_unseen)) return;
-  request.assumes = false;
-  const std::optional<SharedTallies> tallies = again(request);
-  for (const auto& [index, row] : llvm::enumerate(analysis.accesses)) {
-    const SharedTally* tally = tallies ? &tallies->groups[index] : nullptr;
-    if (!is_unseen(row) || (tally != nullptr && !tally->runs)) continue;
-    const bool is_known = tally != nullptr && tally->ways.high != 0 && !tally->unpredicted;
-    row.access.ways = is_known ? Count{1, tally->ways.high} : Count::unknown();
-    row.access.certainty = is_known ? Certainty::assumed : Certainty::unknown;
-    row.access.reason = "it runs only where a bounds check fails, or in a far block";
   }
 }
 

@@ -13,7 +13,4 @@ using Reevaluate = std::function<std::optional<SharedTallies>(const EvaluationRe
 /// Where one unknown argument decides the ways, as the pitch does in `row * pitch`, goes through its small values.
 void try_argument_values(const EvaluationRequest& request, const Reevaluate& again, SharedAnalysis& analysis);
 
-/// What never runs under the assumptions may run in fact, so it must not pass for clean.
-void look_beyond_assumptions(EvaluationRequest request, const Reevaluate& again, SharedAnalysis& analysis);
-
 }  // namespace lds

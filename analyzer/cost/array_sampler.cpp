@@ -177,8 +177,7 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
   request.goal = SampleShared();
   request.steps /= kBudgetDivisor;
   if (!touches_only) take_samples(view, request, profiles);
-  if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return profile.source.refusal.empty(); }))
-    return profiles;
+  if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return !profile.source.refusal; })) return profiles;
   const KernelView plain = as_written();
   note_touches(plain, request, profiles);
   if (!touches_only && !launch_may_differ &&

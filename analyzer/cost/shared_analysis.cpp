@@ -35,8 +35,8 @@ class SharedAnalyser {
       add_expectation(profile, row);
     }
     Totals& totals = result_.totals;
-    std::tie(totals.load_cycles, totals.store_cycles, totals.atomic_cycles, totals.async_copy_cycles) =
-        std::tuple_cat(tallies.cycles_by_kind);
+    for (const auto& [counter, cycles] : llvm::zip(kCycleCounters, tallies.cycles_by_kind))
+      totals.cycles_of(counter.kind) = cycles;
     totals.conflict_cycles = tallies.conflict_cycles;
     note_assumptions(profile);
     result_.outside_loops = tallies.outside_loops;
@@ -50,7 +50,7 @@ class SharedAnalyser {
         return other.ending == Ending::complete ? std::optional(tally(other)) : std::nullopt;
       };
       try_argument_values(request_, again, result_);
-      if (profile.assumed_checks || profile.assumed_grid) look_beyond_assumptions(request_, again, result_);
+      if (profile.assumed_checks || profile.assumed_grid) look_beyond_assumptions(again);
     }
     finish();
     return std::move(result_);
@@ -120,38 +120,58 @@ class SharedAnalyser {
     row.access.expected->conflict_cycles = rounded(tally.expected_conflicts);
   }
 
-  std::string why_unknown(const AnalysedAccess& row) const {
+  Uncertainty why_unknown(const AnalysedAccess& row) const {
+    using enum Uncertainty::Kind;
     const MemoryInstruction& instruction = *row.instruction;
-    if (instruction.coverage == Coverage::unfollowed) return "lds-lint cannot follow " + instruction.name;
-    if (row.tally.in_unknown_memory)
-      return "whether this is in shared memory depends on " + view_.describe(row.tally.address_cause);
-    if (is_left_out(instruction, view_.target())) {
-      return fmt::format("there is no bank rule for {} on {}", instruction.name, view_.target().name);
-    }
-    return fmt::format("the address is not a multiple of {}, as {} needs", instruction.shape.alignment(),
-                       instruction.name);
+    if (instruction.coverage == Coverage::unfollowed) return Uncertainty::of(unfollowed_code, instruction.name);
+    if (row.tally.in_unknown_memory) return Uncertainty::of(unknown_memory, view_.describe(row.tally.address_cause));
+    if (is_left_out(instruction, view_.target()))
+      return Uncertainty::of(no_bank_rule, instruction.name, view_.target().name);
+    return Uncertainty::of(misaligned, instruction.name, std::to_string(instruction.shape.alignment()));
   }
 
-  std::string why_bounded(const AnalysedAccess& row) const {
+  Uncertainty why_bounded(const AnalysedAccess& row) const {
+    using enum Uncertainty::Kind;
     const SharedTally& tally = row.tally;
-    if (tally.address_cause) return "the address depends on " + view_.describe(tally.address_cause);
-    if (row.instruction->coverage == Coverage::retried)
-      return "it is a compare-and-swap loop, which repeats as the data make it";
+    if (tally.address_cause) return Uncertainty::of(unknown_address, view_.describe(tally.address_cause));
+    if (row.instruction->coverage == Coverage::retried) return Uncertainty::of(retried);
     if (tally.repetition_cause && tally.ways.is_exact())
-      return "the number of iterations depends on " + view_.describe(tally.repetition_cause);
-    if (tally.active_cause) return "which lanes run it depends on " + view_.describe(tally.active_cause);
-    return complete(request_.launch.grid) ? "the count is too large to hold" : std::string(kDiffersByBlock);
+      return Uncertainty::of(unknown_trip_count, view_.describe(tally.repetition_cause));
+    if (tally.active_cause) return Uncertainty::of(unknown_lanes, view_.describe(tally.active_cause));
+    return Uncertainty::of(complete(request_.launch.grid) ? count_too_large : differs_by_block);
+  }
+
+  void assume(Assumption::Kind kind, const std::string& subject) {
+    const Assumption assumption = Assumption::of(kind, subject);
+    if (!llvm::is_contained(result_.assumptions, assumption)) result_.assumptions.push_back(assumption);
   }
 
   void note_assumptions(const AccessProfile& profile) {
-    if (profile.assumed_checks)
-      result_.assumptions.push_back(
-          fmt::format("{}{} pass", kBoundsCheckAssumption, view_.describe(profile.assumed_checks)));
-    if (profile.assumed_grid) result_.assumptions.push_back("the grid is at most " + format_dim3(kNominalGrid));
+    using enum Assumption::Kind;
+    if (profile.assumed_checks) assume(bounds_checks_pass, view_.describe(profile.assumed_checks));
+    if (profile.assumed_grid) assume(grid_limit, format_dim3(kNominalGrid));
     std::set<std::string> tables;
     for (const llvm::GlobalVariable* table : profile.assumed_tables) tables.insert(name_of(table));
-    for (const std::string& table : tables)
-      result_.assumptions.push_back(fmt::format("'{}' keeps its initial values", table));
+    for (const std::string& table : tables) assume(table_unchanged, table);
+  }
+
+  /// What never runs under the assumptions may run in fact, so it must not pass for clean.
+  void look_beyond_assumptions(const Reevaluate& again) {
+    const auto is_unseen = [](const AnalysedAccess& row) {
+      return !row.tally.runs && row.instruction->space == Space::shared;
+    };
+    if (llvm::none_of(result_.accesses, is_unseen)) return;
+    EvaluationRequest request = request_;
+    request.assumes = false;
+    const std::optional<SharedTallies> tallies = again(request);
+    for (const auto& [index, row] : llvm::enumerate(result_.accesses)) {
+      const SharedTally* tally = tallies ? &tallies->groups[index] : nullptr;
+      if (!is_unseen(row) || (tally != nullptr && !tally->runs)) continue;
+      const bool is_known = tally != nullptr && tally->ways.high != 0 && !tally->unpredicted;
+      row.access.ways = is_known ? Count{1, tally->ways.high} : Count::unknown();
+      row.access.certainty = is_known ? Certainty::assumed : Certainty::unknown;
+      row.access.reason = Uncertainty::of(Uncertainty::Kind::beyond_assumptions);
+    }
   }
 
   void give_up(const AccessProfile& profile) {
@@ -159,13 +179,13 @@ class SharedAnalyser {
     result_.stopped_at = profile.stopped_at;
     Totals& totals = result_.totals;
     totals.certainty = Certainty::unknown;
-    totals.load_cycles = totals.store_cycles = totals.atomic_cycles = totals.async_copy_cycles =
-        totals.conflict_cycles = Count::unknown();
+    for (const CycleCounter& counter : kCycleCounters) totals.cycles_of(counter.kind) = Count::unknown();
+    totals.conflict_cycles = Count::unknown();
     for (AnalysedAccess& row : result_.accesses) {
       row.access.ways.high = kUnbounded;
       row.access.cycles = row.access.conflict_cycles = Count::unknown();
       row.access.certainty = Certainty::unknown;
-      row.access.reason = "the analysis stopped early";
+      row.access.reason = Uncertainty::of(Uncertainty::Kind::stopped_early);
       row.access.expected.reset();
     }
   }
@@ -175,9 +195,8 @@ class SharedAnalyser {
     for (const AnalysedAccess& row : result_.accesses) {
       if (row.tally.runs && is_left_out(*row.instruction, view_.target())) {
         totals.leaves_out.insert({row.access.location, row.access.instruction});
-        if (row.instruction->coverage == Coverage::permute) continue;
-        const std::string assumption = fmt::format("{} adds no cycles", row.access.instruction);
-        if (!llvm::is_contained(result_.assumptions, assumption)) result_.assumptions.push_back(assumption);
+        if (row.instruction->coverage != Coverage::permute)
+          assume(Assumption::Kind::instruction_is_free, row.access.instruction);
       } else {
         totals.certainty = std::max(totals.certainty, row.access.certainty);
       }

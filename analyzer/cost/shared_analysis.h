@@ -21,7 +21,7 @@ struct AnalysedAccess {
 struct SharedAnalysis {
   std::vector<AnalysedAccess> accesses;
   Totals totals;  ///< Without the global counts.
-  std::vector<std::string> assumptions;
+  std::vector<Assumption> assumptions;
   std::vector<UnknownLoopCost> loops;
   Cycles outside_loops;
   Ending ending = Ending::complete;

@@ -43,7 +43,7 @@ struct SharedTally {
 
 struct SharedTallies {
   std::vector<SharedTally> groups;
-  std::array<Count, 4> cycles_by_kind;
+  std::array<Count, kCycleCounters.size()> cycles_by_kind;  ///< In the order of kCycleCounters.
   Count conflict_cycles;
   Cycles outside_loops;  ///< Those of unknown length.
 };

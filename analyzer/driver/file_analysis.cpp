@@ -116,9 +116,8 @@ class Compilation {
   void bar_edits(const ArraySource& array, const Kernel& unanalysed_user) {
     for (const Analysed& launch : analysed_) {
       for (ArrayProfile& profile : result_.launches[launch.result].arrays) {
-        if (profile.source.location == array.location && profile.source.refusal.empty())
-          profile.source.refusal =
-              fmt::format("'{}' uses it too, and was not analysed", shortened(unanalysed_user.name));
+        if (profile.source.location == array.location)
+          profile.source.refuse({Refusal::Kind::unanalysed_user, shortened(unanalysed_user.name)});
       }
     }
   }

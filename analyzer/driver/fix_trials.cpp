@@ -19,6 +19,8 @@
 namespace lds {
 namespace {
 
+using enum Refusal::Kind;
+
 /// Each takes a compile.
 constexpr std::size_t kMostEditsTried = 3;
 
@@ -99,11 +101,11 @@ class FixSearch {
     FixTarget subject;
     std::deque<Layout> untried;
     WrittenEdit edit;  ///< Of the first of those.
-    std::string refusal;
+    std::optional<Refusal> refusal;
     std::optional<Fix> fix;
 
-    void fail(const std::string& why) {
-      if (refusal.empty()) refusal = why;
+    void fail(const Refusal& why) {
+      if (!refusal) refusal = why;
       untried.pop_front();
     }
   };
@@ -165,29 +167,27 @@ class FixSearch {
     }
     for (std::vector<FixTarget::Use>& own : uses) {
       Attempt& attempt = attempts_.emplace_back(FixTarget(std::move(own)));
-      if (attempt.subject.source().refusal.empty()) attempt.refusal = why_out_of_reach(attempt.subject.source());
+      if (!attempt.subject.source().refusal) attempt.refusal = why_out_of_reach(attempt.subject.source());
     }
     run_in_threads(attempts_.size(), options_.process_limits.job_count(), [&](std::size_t index) {
       Attempt& attempt = attempts_[index];
-      if (!attempt.subject.source().refusal.empty() || !attempt.refusal.empty()) return;
+      if (attempt.subject.source().refusal || attempt.refusal) return;
       const std::vector<Layout> layouts = search_(attempt.subject.cases(), attempt.subject.constraints());
       llvm::append_range(attempt.untried, llvm::ArrayRef(layouts).take_front(kMostEditsTried));
     });
   }
 
   /// Empty unless the file is not this run's to change, or others may have instances that an edit would harm.
-  std::string why_out_of_reach(const ArraySource& source) {
-    if (Configs().of_file(source.file)->excludes(source.file)) return "the config excludes its file";
-    if (!options_.own_files.empty() && !options_.own_files.contains(source.file)) return "its file was not named";
-    if (!source.is_generic) return "";
+  std::optional<Refusal> why_out_of_reach(const ArraySource& source) {
+    if (Configs().of_file(source.file)->excludes(source.file)) return Refusal{file_excluded};
+    if (!options_.own_files.empty() && !options_.own_files.contains(source.file)) return Refusal{file_not_named};
+    if (!source.is_generic) return std::nullopt;
     const auto [entry, is_new] = unseen_.try_emplace(source.file);
     if (!is_new) return entry->second;
     std::set<std::string> linted;
     for (const AnalysedFile& file : files_) linted.insert(real_path(file.task.input->file.path));
     for (const std::string& other : includers_of(source.file)) {
-      if (!linted.contains(other))
-        return entry->second =
-                   shortest_path(other) + " may have other instances of this template; lint the files together";
+      if (!linted.contains(other)) return entry->second = Refusal{unseen_instances, shortest_path(other)};
     }
     return entry->second;
   }
@@ -203,8 +203,8 @@ class FixSearch {
       while (!attempt.untried.empty()) {
         attempt.edit = write_edit(subject.source(), subject.workloads().front().shape, attempt.untried.front(),
                                   editable_.try_emplace(path, texts_.of(path)).first->second);
-        const std::optional<std::string> refusal =
-            attempt.edit.refusal.empty() ? refusal_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;
+        const std::optional<Refusal> refusal =
+            !attempt.edit.refusal ? refusal_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;
         if (!refusal) break;
         attempt.fail(*refusal);
       }
@@ -243,7 +243,7 @@ class FixSearch {
       results[file] = &results_.emplace_back(std::move(result));
     for (Attempt* attempt : batch) {
       std::vector<Trial> trials;
-      if (const std::optional<std::string> refusal = judge(*attempt, results, trials)) {
+      if (const std::optional<Refusal> refusal = judge(*attempt, results, trials)) {
         attempt->fail(*refusal);
       } else {
         accept(*attempt, trials);
@@ -252,9 +252,8 @@ class FixSearch {
     return !batch.empty();
   }
 
-  std::optional<std::string> judge(const Attempt& attempt,
-                                   const std::map<const AnalysedFile*, const FileResult*>& results,
-                                   std::vector<Trial>& trials) const {
+  std::optional<Refusal> judge(const Attempt& attempt, const std::map<const AnalysedFile*, const FileResult*>& results,
+                               std::vector<Trial>& trials) const {
     const FixTarget& subject = attempt.subject;
     bool gains = false;
     for (const auto& [index, use] : llvm::enumerate(subject.uses())) {
@@ -264,7 +263,7 @@ class FixSearch {
       gains |= weighed_cycles(after->prediction).all < weighed_cycles(before).all;
       trials.push_back({&before, &after->prediction});
     }
-    return gains ? std::nullopt : std::optional("with the edit, the compiler's instructions take no fewer cycles");
+    return gains ? std::nullopt : std::optional(Refusal{no_gain});
   }
 
   void accept(Attempt& attempt, const std::vector<Trial>& trials) {
@@ -286,7 +285,7 @@ class FixSearch {
   std::map<std::string, std::set<std::string>> names_by_file_;
   std::map<const LaunchResult*, const AnalysedFile*> file_of_;
   std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
-  std::map<std::string, std::string> unseen_;
+  std::map<std::string, std::optional<Refusal>> unseen_;
   std::map<std::string, EditableText> editable_;
   std::deque<FileResult> results_;
   std::vector<Attempt> attempts_;

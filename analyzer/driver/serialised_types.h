@@ -8,6 +8,9 @@
 namespace lds {
 
 LDS_FIELDS(Location, file, line, column)
+LDS_FIELDS(Assumption, kind, text)
+LDS_FIELDS(Uncertainty, kind, text)
+LDS_FIELDS(Refusal, kind, subject, line, detail)
 LDS_FIELDS(LaneExample, lanes, banks, offsets)
 LDS_FIELDS(LaneSnapshot, offsets, groups, cycles, conflict_cycles, is_relative)
 LDS_FIELDS(LaneTrace, banks, wave_size, array_start, snapshots, waves, dearest, broadcasts)

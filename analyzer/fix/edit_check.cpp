@@ -10,6 +10,8 @@
 namespace lds {
 namespace {
 
+using enum Refusal::Kind;
+
 /// The means for data come from draws, and are no more exact than this.
 constexpr double kNoise = 1.03;
 constexpr double kRounding = 1e-9;
@@ -24,21 +26,21 @@ auto count_unknown(const KernelPrediction& kernel) {
   return std::ranges::count_if(kernel.accesses, [](const SharedAccess& access) { return !access.ways.is_exact(); });
 }
 
-std::optional<std::string> setback(const KernelPrediction& before, const KernelPrediction& after) {
+std::optional<Refusal> refusal_if_worse(const KernelPrediction& before, const KernelPrediction& after) {
   const std::string launch = fmt::format("'{}' on {}", shortened(before.name), before.architecture);
   if (after.totals.certainty > before.totals.certainty || after.totals.certainty == Certainty::unknown ||
       after.assumptions.size() > before.assumptions.size() ||
       after.totals.leaves_out.size() > before.totals.leaves_out.size() ||
       (count_unknown(before) == 0 && count_unknown(after) != 0)) {
-    return fmt::format("the analysis of {} is {}", launch,
-                       before.totals.certainty == Certainty::unknown ? "too incomplete to tell" : "less certain");
+    return Refusal{before.totals.certainty == Certainty::unknown ? analysis_incomplete : less_certain, launch};
   }
   const double was = weighed_cycles(before).all;
   const double is = weighed_cycles(after).all;
-  if (is > was * (1 + kRounding)) return fmt::format("{} goes from {} cycles to {}", launch, grouped(was), grouped(is));
+  if (is > was * (1 + kRounding))
+    return Refusal{.kind = more_cycles, .subject = launch, .detail = grouped(was) + " cycles to " + grouped(is)};
   if (after.totals.all_cycles().high > before.totals.all_cycles().high ||
       mean_ways_for_data(after) > mean_ways_for_data(before) * kNoise)
-    return fmt::format("{} may get worse, as the data or the arguments decide", launch);
+    return Refusal{may_get_worse, launch};
   return std::nullopt;
 }
 
@@ -55,10 +57,8 @@ bool reaches_same_elements(const ArrayProfile& before, const ArrayProfile& after
   return true;
 }
 
-/// On an H100, nvcc has merged through `i + (i >> 5) * 4` and through an XOR in some kernels, and not in others.
-constexpr std::string_view kRestsOnMerging =
-    "it cannot be told whether nvcc would merge the accesses through a mapped index; write them as vectors";
-
+/// The accesses that are wider than an element. An edit that maps the indices must not rest on the merging of those: on
+/// an H100, nvcc has merged through `i + (i >> 5) * 4` and through an XOR in some kernels, and not in others.
 auto wide_accesses(const FixTarget::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
     return use.target->vendor == Vendor::nvidia && access.array == use.profile().source.name &&
@@ -88,35 +88,32 @@ WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional
   return sum;
 }
 
-std::optional<std::string> refusal_of_layout(const FixTarget& subject, const Layout& layout) {
+std::optional<Refusal> refusal_of_layout(const FixTarget& subject, const Layout& layout) {
   const ArraySource& source = subject.source();
   const auto is_merged = [&](const SharedAccess& access) {
     return source.element_lines.contains(access.location.line) || std::cmp_greater(access.bytes, source.whole_bytes);
   };
   for (const FixTarget::Use& use : subject.uses()) {
     if (layout.changes_indices() && llvm::any_of(wide_accesses(use, use.launch->prediction), is_merged))
-      return std::string(kRestsOnMerging);
+      return Refusal{rests_on_merging};
   }
   return std::nullopt;
 }
 
-std::optional<std::string> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
-                                           const KernelPrediction& before, const LaunchResult* after) {
-  if (after == nullptr)
-    return fmt::format("with the edit, '{}' does not compile, fit or come through the analysis",
-                       shortened(before.name));
+std::optional<Refusal> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
+                                       const KernelPrediction& before, const LaunchResult* after) {
+  if (after == nullptr) return Refusal{trial_failed, shortened(before.name)};
   const ArrayProfile* twin = twin_of(subject.uses()[use], *after);
   if (twin == nullptr ||
       !reaches_same_elements(subject.uses()[use].profile(), *twin, subject.workloads()[use].shape, layout))
-    return "with the edit, an access is not seen to reach the same elements; an index may run past its row";
+    return Refusal{other_elements};
   // Edits move lines, so the merged accesses of the later analysis can only be counted.
   const auto count_wide = [&](const KernelPrediction& kernel) {
     return llvm::range_size(wide_accesses(subject.uses()[use], kernel));
   };
   if (layout.changes_indices() && count_wide(after->prediction) > count_wide(subject.uses()[use].launch->prediction))
-    return std::string(kRestsOnMerging);
-  const std::optional<std::string> worse = setback(before, after->prediction);
-  return worse ? std::optional("with the edit, " + *worse) : std::nullopt;
+    return Refusal{rests_on_merging};
+  return refusal_if_worse(before, after->prediction);
 }
 
 }  // namespace lds

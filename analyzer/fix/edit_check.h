@@ -11,10 +11,10 @@ namespace lds {
 WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<std::string>& array = std::nullopt);
 
 /// What the second analysis of one of the subject's uses has against an edit. `after` is null if it gave no result.
-std::optional<std::string> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
-                                           const KernelPrediction& before, const LaunchResult* after);
+std::optional<Refusal> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
+                                       const KernelPrediction& before, const LaunchResult* after);
 
 /// Why a layout cannot be offered, if that shows without a compile.
-std::optional<std::string> refusal_of_layout(const FixTarget& subject, const Layout& layout);
+std::optional<Refusal> refusal_of_layout(const FixTarget& subject, const Layout& layout);
 
 }  // namespace lds

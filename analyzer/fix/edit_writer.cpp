@@ -10,6 +10,8 @@
 namespace lds {
 namespace {
 
+using enum Refusal::Kind;
+
 /// An index that is longer is not written twice, if a helper can spare that.
 constexpr std::size_t kLongestRepeated = 28;
 
@@ -39,7 +41,7 @@ class Writer {
   WrittenEdit write() {
     write_extent();
     if (layout_.changes_indices()) write_indices();
-    return result_.refusal.empty() ? result_ : WrittenEdit{.refusal = result_.refusal};
+    return result_.refusal ? WrittenEdit{.refusal = result_.refusal} : result_;
   }
 
  private:
@@ -47,7 +49,7 @@ class Writer {
     const auto [line, column] = span.start;
     const std::size_t offset = line <= line_starts_.size() ? line_starts_[line - 1] + column - 1 : text_.size();
     if (text_.substr(offset).starts_with(span.text)) return offset;
-    result_.refusal = fmt::format("line {} is not as it was analysed", line);
+    result_.refusal = Refusal{.kind = text_changed, .line = line};
     return 0;
   }
 
@@ -125,11 +127,11 @@ class Writer {
                                  .split('\n')
                                  .second.ltrim()
                                  .starts_with(comment())) {
-      result_.refusal = "an earlier fix has mapped its indices, and a second mapping on top would be hard to read";
+      result_.refusal = Refusal{already_mapped};
       return;
     }
     if (!condition.empty() && !source_.statement) {
-      result_.refusal = "a swizzle would have to test its size at each use, where those names may mean something else";
+      result_.refusal = Refusal{size_test_needed};
       return;
     }
     // A call's arguments are evaluated in no fixed order.
@@ -142,7 +144,7 @@ class Writer {
     } else if (can_repeat_up_to(std::string::npos) && (condition.empty() || layout_.terms.size() == 1)) {
       write_in_place(condition);
     } else {
-      result_.refusal = "an index has side effects, and would have to be evaluated twice or in another order";
+      result_.refusal = Refusal{index_has_side_effects};
     }
   }
 
@@ -236,9 +238,10 @@ class Writer {
 }  // namespace
 
 EditableText::EditableText(std::string_view whole) : text(whole), is_tight(is_tightly_spaced(whole)) {
-  for (std::size_t at = 0; at != 0 || line_starts.empty(); at = text.find_first_of("\r\n", at) + 1) {
-    if (at != 0 && text.substr(at - 1).starts_with("\r\n")) ++at;
-    line_starts.push_back(at);
+  line_starts.push_back(0);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool ends_line = text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"));
+    if (ends_line) line_starts.push_back(at + 1);
   }
 }
 

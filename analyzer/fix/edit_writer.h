@@ -12,8 +12,8 @@ namespace lds {
 
 struct WrittenEdit {
   std::vector<TextEdit> edits;
-  std::string new_extent;  ///< If it changes.
-  std::string refusal;     ///< If not empty, why there are no edits.
+  std::string new_extent;          ///< If it changes.
+  std::optional<Refusal> refusal;  ///< If set, why there are no edits.
 };
 
 /// A file's text, with what each edit needs to know of it.

@@ -12,6 +12,8 @@
 namespace lds {
 namespace {
 
+using enum Refusal::Kind;
+
 constexpr std::size_t kMostEffectsShown = 4;
 
 FixEffect::State state_of(const FixTarget::Use& use, WeighedCycles cycles, std::int64_t bytes) {
@@ -95,12 +97,10 @@ std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarge
   return layouts.empty() ? std::nullopt : std::optional(layouts.front());
 }
 
-std::string why_left_to_user(const FixTarget& subject, const Layout& layout) {
-  if (layout.kind == Layout::Kind::split_fields) return "it changes the array's type";
-  if (layout.changes_indices() && !subject.source().index_refusal.empty()) return subject.source().index_refusal;
-  return subject.constraints().grows
-             ? "it could not be written as an edit"
-             : "the launch asks for more shared memory, so there may be no room for the array to grow";
+Refusal why_left_to_user(const FixTarget& subject, const Layout& layout) {
+  if (layout.kind == Layout::Kind::split_fields) return Refusal{changes_type};
+  if (layout.changes_indices() && subject.source().index_refusal) return *subject.source().index_refusal;
+  return subject.constraints().grows ? Refusal{not_writable} : Refusal{beside_dynamic_memory};
 }
 
 /// Each kernel by itself, on all its architectures.
@@ -118,7 +118,7 @@ void advise_each_kernel(const FixTarget& subject, const LayoutSearch& search, Fi
   }
 }
 
-std::string why_nothing_helps(const FixTarget& subject, const LayoutSearch& search) {
+Refusal why_nothing_helps(const FixTarget& subject, const LayoutSearch& search) {
   std::vector<ArrayWorkload> roomy = subject.workloads();
   std::vector<LayoutCase> cases = subject.cases();
   for (auto&& [workload, each] : llvm::zip(roomy, cases)) {
@@ -126,11 +126,10 @@ std::string why_nothing_helps(const FixTarget& subject, const LayoutSearch& sear
     each.workload = &workload;
   }
   if (const std::optional<Layout> layout = best_for(cases, subject, search))
-    return fmt::format("there is not enough shared memory left to {}", describe(*layout, roomy.front().shape));
+    return Refusal{no_room, describe(*layout, roomy.front().shape)};
   if (llvm::all_of(cases, [](const LayoutCase& each) { return cost_of(*each.workload, *each.target).conflicts == 0; }))
-    return "the addresses that conflict are not known well enough to try one";
-  return "none that was tried takes away a fifth of its conflicts without harm to another access, instance or "
-         "architecture";
+    return Refusal{addresses_unknown};
+  return Refusal{no_layout_helps};
 }
 
 }  // namespace
@@ -173,10 +172,10 @@ Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit
   return fix;
 }
 
-Fix advise_in_words(const FixTarget& subject, const std::string& refusal, const LayoutSearch& search) {
+Fix advise_in_words(const FixTarget& subject, const std::optional<Refusal>& refusal, const LayoutSearch& search) {
   Fix fix = start(subject, Fix::Kind::layout);
   const std::vector<LayoutCase> cases = subject.cases();
-  fix.refusal = subject.source().refusal.empty() ? refusal : subject.source().refusal;
+  fix.refusal = !subject.source().refusal ? refusal : subject.source().refusal;
   const std::optional<Layout> layout = best_for(cases, subject, search);
   if (layout) {
     for (std::size_t index = 0; index < cases.size(); ++index)
@@ -186,21 +185,21 @@ Fix advise_in_words(const FixTarget& subject, const std::string& refusal, const 
     fix.message = fmt::format("{} ({}); that would take away {} of the conflicts on '{}'", fix.effects.front().layout,
                               is_dynamic && layout->pad != 0 ? "with more bytes at the launch" : growth_of(fix.effects),
                               gain.empty() ? "all" : gain, fix.array);
-    if (fix.refusal.empty()) fix.refusal = why_left_to_user(subject, *layout);
+    if (!fix.refusal) fix.refusal = why_left_to_user(subject, *layout);
   } else if (advise_each_kernel(subject, search, fix); !fix.effects.empty()) {
     fix.message =
         fmt::format("no one layout of '{}' suits all the kernels that have it, but each could have its own", fix.array);
-    if (fix.refusal.empty()) fix.refusal = "any one edit would make some instance worse";
+    if (!fix.refusal) fix.refusal = Refusal{instances_disagree};
   } else {
     fix.kind = Fix::Kind::none;
     fix.refusal = why_nothing_helps(subject, search);
-    fix.message = fmt::format("no padding or swizzle is offered for '{}': {}", fix.array, fix.refusal);
+    fix.message = fmt::format("no padding or swizzle is offered for '{}': {}", fix.array, describe(*fix.refusal));
   }
   add_effect_lines(fix, !layout);
   if (fix.kind == Fix::Kind::layout) {
     if (llvm::any_of(subject.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)))
       fix.details.emplace_back("these figures leave out the accesses whose addresses are not known");
-    fix.details.push_back("--fix leaves this to you: " + fix.refusal);
+    fix.details.push_back("--fix leaves this to you: " + describe(*fix.refusal));
   }
   for (const LayoutCase& each : cases) {
     if (const std::optional<KnownPattern> pattern = fix.pattern.empty() ? recognise_pattern(each) : std::nullopt) {

@@ -23,6 +23,6 @@ using LayoutSearch = std::function<std::vector<Layout>(std::span<const LayoutCas
 
 /// The best layout that the user could bring in, or that there is none. `refusal` is why the edits that were tried
 /// failed.
-Fix advise_in_words(const FixTarget& subject, const std::string& refusal, const LayoutSearch& search);
+Fix advise_in_words(const FixTarget& subject, const std::optional<Refusal>& refusal, const LayoutSearch& search);
 
 }  // namespace lds

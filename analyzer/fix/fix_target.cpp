@@ -1,10 +1,10 @@
 #include "analyzer/fix/fix_target.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace lds {
+
+using enum Refusal::Kind;
 
 FixTarget::FixTarget(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().profile().source) {
   const ArrayShape& first = uses_.front().profile().workload.shape;
@@ -26,15 +26,15 @@ FixTarget::FixTarget(std::vector<Use> uses) : uses_(std::move(uses)), source_(us
     if (!is_sampled) workload.samples.clear();  // A layout for some of the launches might harm the others.
   }
 
-  if (!source_.refusal.empty()) return;
+  if (source_.refusal) return;
   const auto stray = std::ranges::find_if(source_.mentions,
                                           [&](const PhysicalLocation& at) { return !source_.understood.contains(at); });
   if (stray != source_.mentions.end()) {
-    source_.refusal = fmt::format("line {} names it in code that no kernel here is compiled with", stray->first);
+    source_.refusal = Refusal{.kind = use_in_inactive_code, .line = stray->first};
   } else if (source_.first_row_line != 0 && !is_certain) {
-    source_.refusal = fmt::format("line {} may use its first row as a flat view of it all", source_.first_row_line);
+    source_.refusal = Refusal{.kind = flat_view, .line = source_.first_row_line};
   } else if (!has_one_rank) {
-    source_.refusal = "its instances differ in their number of dimensions";
+    source_.refusal = Refusal{ranks_differ};
   }
 }
 
@@ -47,7 +47,7 @@ std::vector<LayoutCase> FixTarget::cases() const {
 
 LayoutConstraints FixTarget::constraints() const {
   return {.grows = std::ranges::none_of(uses_, [](const Use& use) { return use.profile().is_beside_dynamic; }),
-          .changes_indices = source_.index_refusal.empty(),
+          .changes_indices = !source_.index_refusal,
           .splits_fields = false,
           .splits_accesses = true,
           .whole_bytes = source_.whole_bytes};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
@@ -94,22 +95,23 @@ void TranslationUnit::list_kernels() {
   }
 }
 
-std::vector<std::string> TranslationUnit::assumptions() const {
-  std::vector<std::string> sentences;
+std::vector<Assumption> TranslationUnit::assumptions() const {
+  using enum Assumption::Kind;
+  std::vector<Assumption> made;
   for (const auto& [name, header] : parsed_->found_headers()) {
-    if (header.has_rivals) sentences.push_back(fmt::format("'{}' is {}", name, shortest_path(header.path)));
+    if (header.has_rivals) made.push_back(Assumption::of(header_choice, name, shortest_path(header.path)));
   }
   // A specialisation that Clang drops leaves the general template in its place, with no error in the kernel.
   for (const CompileError& error : parsed_->parser().errors().errors()) {
-    std::string line = error.failure.excerpt.line;
+    const Failure& failure = error.failure;
+    std::string line = failure.excerpt.line;
     std::erase(line, ' ');
     if (error.functions.empty() && line.starts_with("template<>"))
-      sentences.push_back(fmt::format("the specialisation at line {} does not apply ({})", error.failure.location.line,
-                                      error.failure.message));
+      made.push_back(Assumption::of(specialisation_ignored, std::to_string(failure.location.line), failure.message));
   }
   const std::set<std::string>& macros = parsed_->parser().record().defaulted_macros;
-  if (!macros.empty()) sentences.push_back(fmt::format("no missing header defines {}", fmt::join(macros, " or ")));
-  return sentences;
+  if (!macros.empty()) made.push_back(Assumption::of(macros_undefined, llvm::join(macros, " or ")));
+  return made;
 }
 
 /// The host may see other constants and other launches than the device does.

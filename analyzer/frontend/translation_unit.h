@@ -51,7 +51,7 @@ class TranslationUnit {
   void report_fatal(Failure error);
   void list_kernels();
   void take_launches_from_host_side();
-  std::vector<std::string> assumptions() const;
+  std::vector<Assumption> assumptions() const;
 
   ParseRequest request_;
   std::unique_ptr<ParsedFile> parsed_;

@@ -49,7 +49,7 @@ std::optional<Finding> check(const Expectation& expectation, const FileFacts& fa
   finding.message = fmt::format("expected at most {}-way, but '{}' {}", expectation.most_ways, access->text, found);
   finding.details = {fmt::format("in {} on {}, with a block of {}", shortened(kernel->name), kernel->architecture,
                                  format_dim3(kernel->block))};
-  if (!is_sure && !access->reason.empty()) finding.details.push_back(access->reason);
+  if (!is_sure && access->reason) finding.details.push_back(access->reason->text);
   finding.degree = is_sure ? access->ways.low : access->ways.high;
   return finding;
 }

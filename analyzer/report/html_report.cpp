@@ -89,7 +89,7 @@ std::string picture_of(const SharedAccess& access, const Dim3& block, const std:
       fmt::format(R"(<details class="access"{}><summary>{} {} {}</summary>)", is_open ? " open" : "",
                   element("b", ways_of(access), access.ways.low > 1 ? "bad" : ""), element("code", access.text),
                   escape_markup(fmt::format("{} with {}{}", action_of(access), access.instruction, launch)));
-  for (const std::string& line : {access.formula, access.reason}) html += line.empty() ? "" : element("p", line);
+  for (const std::string& line : {access.formula, access.reason_text()}) html += line.empty() ? "" : element("p", line);
   html += access.lane_trace
               ? R"(<script type="application/json">)" + film_of(access, block) + "</script>"
               : element("p", "There is nothing to draw: it does not run, or its addresses are not known.");
@@ -212,7 +212,7 @@ class Page {
           fmt::format("{} LDS cycles for {}, {} of them conflicts ({})", format_count(kernel.totals.all_cycles()),
                       kernel.grid ? "the launch" : "each block", format_count(kernel.totals.conflict_cycles),
                       name_of(kernel.totals.certainty))};
-      for (const std::string& assumption : kernel.assumptions) lines.push_back("assuming that " + assumption);
+      for (const Assumption& assumption : kernel.assumptions) lines.push_back("assuming that " + assumption.text);
       if (kernel.floors && kernel.totals.conflict_cycles.low != 0)
         std::ranges::move(floors_of(*kernel.floors), std::back_inserter(lines));
       html_ += element("p", launch_of(kernel)) + list_of(lines);

@@ -59,7 +59,10 @@ Json json_of(const Fix& fix) {
   json.update(json_of(fix.location));
   json["message"] = fix.message;
   json["details"] = fix.details;
-  if (!fix.refusal.empty()) json["refusal"] = fix.refusal;
+  if (fix.refusal) {
+    json["refusal"] = describe(*fix.refusal);
+    json["refusal_kind"] = name_of(fix.refusal->kind);
+  }
   if (!fix.pattern.empty()) json["pattern"] = fix.pattern;
   json["effects"] = array_of(fix.effects);
   json["edits"] = array_of(fix.edits);

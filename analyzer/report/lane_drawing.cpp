@@ -182,7 +182,7 @@ void draw_lanes(Printer& printer, const KernelPrediction& kernel, const SharedAc
     printer.line("  there is nothing to draw: the optimiser deletes it");
   } else {
     printer.line("  there is nothing to draw: " +
-                 (access.reason.empty() ? "it never runs, or its addresses are data" : access.reason));
+                 (access.reason ? access.reason->text : "it never runs, or its addresses are data"));
   }
 }
 

@@ -117,13 +117,13 @@ std::string whole_message(const Finding& finding, const Report& report) {
     lines[0] += fmt::format(". {} {}:{}: {}", fix.kind == Fix::Kind::none ? "See" : "Fix at", fix.location.file,
                             fix.location.line, fix.message);
     if (fix.kind == Fix::Kind::edit) lines.emplace_back("lds-lint --fix makes this edit");
-    if (fix.kind == Fix::Kind::layout) lines.push_back("--fix leaves this to you: " + fix.refusal);
+    if (fix.kind == Fix::Kind::layout) lines.push_back("--fix leaves this to you: " + describe(fix.refusal.value()));
   }
   lines.insert(lines.end(), finding.details.begin(), finding.details.end());
   if (!finding.kernels.empty()) {
     const KernelPrediction& kernel = report.kernels[finding.kernels.front()];
     lines.push_back(launch_of(kernel));
-    for (const std::string& assumption : kernel.assumptions) lines.push_back("assuming that " + assumption);
+    for (const Assumption& assumption : kernel.assumptions) lines.push_back("assuming that " + assumption.text);
   }
   for (std::string& line : lines) line = printable_line(line);
   return fmt::format("{}", fmt::join(lines, "\n"));

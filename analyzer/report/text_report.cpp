@@ -36,7 +36,7 @@ void print_rates(Printer& printer, const KernelPrediction& kernel) {
 
 void print_launch(Printer& printer, const KernelPrediction& kernel) {
   printer.line(launch_of(kernel));
-  for (const std::string& assumption : kernel.assumptions) printer.line("  assuming that " + assumption);
+  for (const Assumption& assumption : kernel.assumptions) printer.line("  assuming that " + assumption.text);
 }
 
 void print_fix(Printer& printer, const Fix& fix, const std::string& lead) {
@@ -119,7 +119,7 @@ void explain_line(Printer& printer, const Report& report, const Location& line) 
       if (!access.serves_line(line.line) || (!line.file.empty() && access.location.file != line.file)) continue;
       printer.diagnostic(access.location, "note",
                          fmt::format("{}: {}, {}", access.text, ways_of(access), action_of(access)));
-      if (access.lane_trace && !access.ways.is_exact()) printer.line("  " + access.reason);
+      if (access.lane_trace && !access.ways.is_exact()) printer.line("  " + access.reason_text());
       draw_lanes(printer, kernel, access);
       has_any = true;
     }

@@ -16,9 +16,15 @@ std::string_view name_of(InstructionSource source) {
   return kNames.at(static_cast<std::size_t>(source));
 }
 
+Count& Totals::cycles_of(AccessKind kind) { return this->*kCycleCounters.at(static_cast<std::size_t>(kind)).total; }
+
+const Count& Totals::cycles_of(AccessKind kind) const {
+  return this->*kCycleCounters.at(static_cast<std::size_t>(kind)).total;
+}
+
 Count Totals::all_cycles() const {
   Count sum;
-  for (const Count& part : {load_cycles, store_cycles, atomic_cycles, async_copy_cycles}) sum += part;
+  for (const CycleCounter& counter : kCycleCounters) sum += cycles_of(counter.kind);
   return sum;
 }
 

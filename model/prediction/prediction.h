@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -13,9 +14,11 @@
 #include "model/hardware/architecture.h"
 #include "model/hardware/instruction.h"
 #include "model/hardware/launch_shape.h"
+#include "model/prediction/assumption.h"
 #include "model/prediction/count.h"
 #include "model/prediction/lane_trace.h"
 #include "model/prediction/location.h"
+#include "model/prediction/uncertainty.h"
 
 namespace lds {
 
@@ -74,7 +77,7 @@ struct SharedAccess {
   Count cycles;
   Count conflict_cycles;
   Certainty certainty = Certainty::exact;
-  std::string reason;  ///< Why it is not exact.
+  std::optional<Uncertainty> reason;  ///< Why it is not exact.
   EvidenceLevel evidence = EvidenceLevel::assumed;
   std::optional<Cycles> as_written;    ///< Set if the optimiser deletes the access.
   std::string text;                    ///< The expression.
@@ -84,6 +87,8 @@ struct SharedAccess {
   WeighedCycles weighed;
   std::string formula;                  ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
   std::optional<LaneTrace> lane_trace;  ///< If pictures were asked for, and any addresses are known.
+
+  std::string reason_text() const { return reason ? reason->text : ""; }
 
   bool serves_line(unsigned line) const {
     return location.line == line ||
@@ -119,8 +124,26 @@ struct Totals {
   Count global_store_sectors;
   std::set<LeftOut> leaves_out;
 
+  Count& cycles_of(AccessKind kind);
+  const Count& cycles_of(AccessKind kind) const;
   Count all_cycles() const;
 };
+
+/// One of the counters among which a kernel's shared-memory cycles are divided.
+struct CycleCounter {
+  AccessKind kind;
+  std::string_view name;  ///< Its field in the JSON.
+  Count Totals::* total;
+  bool is_required = true;  ///< Otherwise a file of predictions may lack it, and it is then 0.
+};
+
+/// In the order of AccessKind. Whatever sums, prints or reads the counters goes through this table.
+inline constexpr auto kCycleCounters = std::to_array<CycleCounter>({
+    {AccessKind::load, "load_cycles", &Totals::load_cycles},
+    {AccessKind::store, "store_cycles", &Totals::store_cycles},
+    {AccessKind::atomic, "atomic_cycles", &Totals::atomic_cycles},
+    {AccessKind::async_copy, "async_copy_cycles", &Totals::async_copy_cycles, false},
+});
 
 /// A loop of unknown length.
 struct UnknownLoopCost {
@@ -128,12 +151,6 @@ struct UnknownLoopCost {
   std::string depends_on;
   Cycles per_iteration;  ///< What one more iteration adds, less the open loops inside. Unknown if iterations differ.
 };
-
-/// How the sentence starts that assumes that no lane is stopped by a size that is not known.
-inline constexpr std::string_view kBoundsCheckAssumption = "bounds checks that depend on ";
-
-/// The reason for a range that only the unknown grid leaves open.
-inline constexpr std::string_view kDiffersByBlock = "it differs from block to block";
 
 /// How the instructions that were counted were chosen.
 enum class InstructionSource : std::uint8_t { llvm_back_end, ptxas_model, as_written, confirmed, contradicted };
@@ -149,7 +166,7 @@ struct KernelPrediction {
   std::string block_origin;  ///< Such as "from the launch at line 21".
   bool block_is_assumed = false;
   std::map<std::string, std::int64_t> arguments;
-  std::vector<std::string> assumptions;  ///< Other than the block shape.
+  std::vector<Assumption> assumptions;  ///< Other than the block shape.
   InstructionSource instruction_source = InstructionSource::as_written;
   Totals totals;
   std::vector<SharedAccess> accesses;

@@ -47,7 +47,10 @@ Json json_of(const SharedAccess& access) {
   put(json, "cycles", access.cycles);
   put(json, "conflict_cycles", access.conflict_cycles);
   json["certainty"] = name_of(access.certainty);
-  if (!access.reason.empty()) json["reason"] = access.reason;
+  if (access.reason) {
+    json["reason"] = access.reason->text;
+    json["reason_kind"] = name_of(access.reason->kind);
+  }
   if (!access.by_argument.empty()) json["by_argument"] = access.by_argument;
   if (const auto& expected = access.expected) {
     const auto or_null = [](const std::optional<double>& mean) { return mean ? Json(*mean) : Json(); };
@@ -97,6 +100,21 @@ Json json_of(const UnknownLoopCost& loop) {
   return json;
 }
 
+void put_assumptions(Json& object, const KernelPrediction& kernel) {
+  std::vector<Assumption> all = kernel.assumptions;
+  if (kernel.block_is_assumed)
+    all.insert(all.begin(),
+               Assumption::of(Assumption::Kind::block_shape, format_dim3(kernel.block), kernel.block_origin));
+  Json sentences = Json::array();
+  Json kinds = Json::array();
+  for (const Assumption& assumption : all) {
+    sentences.push_back(assumption.text);
+    kinds.push_back(name_of(assumption.kind));
+  }
+  object["assumptions"] = sentences;
+  object["assumption_kinds"] = kinds;
+}
+
 }  // namespace
 
 Json json_of(const Location& location) {
@@ -110,18 +128,12 @@ Json json_of(const KernelPrediction& kernel) {
   json["grid"] = kernel.grid ? Json(*kernel.grid) : Json();
   json["block"] = kernel.block;
   json["arguments"] = kernel.arguments;
-  json["assumptions"] = kernel.assumptions;
-  if (kernel.block_is_assumed)
-    json["assumptions"].insert(json["assumptions"].begin(),
-                               "block " + format_dim3(kernel.block) + ", " + kernel.block_origin);
-
+  put_assumptions(json, kernel);
   json["instructions"] = name_of(kernel.instruction_source);
 
   Json totals = {{"certainty", name_of(kernel.totals.certainty)}, {"per", kernel.grid ? "launch" : "block"}};
-  put(totals, "load_cycles", kernel.totals.load_cycles);
-  put(totals, "store_cycles", kernel.totals.store_cycles);
-  put(totals, "atomic_cycles", kernel.totals.atomic_cycles);
-  put(totals, "async_copy_cycles", kernel.totals.async_copy_cycles);
+  for (const CycleCounter& counter : kCycleCounters)
+    put(totals, std::string(counter.name), kernel.totals.cycles_of(counter.kind));
   put(totals, "conflict_cycles", kernel.totals.conflict_cycles);
   put(totals, "global_load_sectors", kernel.totals.global_load_sectors);
   put(totals, "global_store_sectors", kernel.totals.global_store_sectors);

@@ -59,17 +59,56 @@ LaneExample read_example(const Json& json) {
   return example;
 }
 
+/// A kind that a later release has added is taken as `other`.
+template <class Kind>
+Kind kind_named(const Json& name) {
+  for (unsigned i = 0; i < static_cast<unsigned>(Kind::other); ++i) {
+    if (name_of(static_cast<Kind>(i)) == name.get<std::string>()) return static_cast<Kind>(i);
+  }
+  return Kind::other;
+}
+
+// Release 0.1.0 wrote sentences and no kinds. A verdict depends on two of its kinds, which are told by the very words
+// that it used. These stay as they are, however today's sentences are worded.
+constexpr std::string_view kStoredBoundsChecks = "bounds checks that depend on ";
+constexpr std::string_view kStoredDiffersByBlock = "it differs from block to block";
+
+std::vector<Assumption> read_assumptions(const Json& kernel) {
+  std::vector<Assumption> assumptions;
+  for (const std::string& text : kernel.value("assumptions", std::vector<std::string>())) {
+    Assumption assumption{Assumption::Kind::other, text};
+    if (kernel.contains("assumption_kinds")) {
+      assumption.kind = kind_named<Assumption::Kind>(kernel.at("assumption_kinds").at(assumptions.size()));
+    } else if (text.starts_with(kStoredBoundsChecks)) {
+      assumption.kind = Assumption::Kind::bounds_checks_pass;
+    }
+    assumptions.push_back(assumption);
+  }
+  return assumptions;
+}
+
+std::optional<Uncertainty> read_reason(const Json& access) {
+  Uncertainty reason{Uncertainty::Kind::other, access.value("reason", "")};
+  if (reason.text.empty()) return std::nullopt;
+  if (access.contains("reason_kind")) {
+    reason.kind = kind_named<Uncertainty::Kind>(access.at("reason_kind"));
+  } else if (reason.text == kStoredDiffersByBlock) {
+    reason.kind = Uncertainty::Kind::differs_by_block;
+  }
+  return reason;
+}
+
 SharedAccess read_access(const Json& json) {
   SharedAccess access{.location = location_in(json),
                       .array = json.value("array", ""),
-                      .kind = named(json, "kind", AccessKind::async_copy),
+                      .kind = named(json, "kind", kCycleCounters.back().kind),
                       .bytes = json.at("bytes").get<unsigned>(),
                       .instruction = json.value("instruction", ""),
                       .ways = count_at(json, "ways"),
                       .cycles = count_at(json, "cycles"),
                       .conflict_cycles = count_at(json, "conflict_cycles"),
                       .certainty = named(json, "certainty", Certainty::unknown),
-                      .reason = json.value("reason", ""),
+                      .reason = read_reason(json),
                       .text = json.value("text", "")};
   if (json.contains("evidence")) access.evidence = named(json, "evidence", EvidenceLevel::assumed);
   if (json.contains("example")) access.example = read_example(json.at("example"));
@@ -77,14 +116,14 @@ SharedAccess read_access(const Json& json) {
 }
 
 Totals read_totals(const Json& json) {
-  Totals totals{named(json, "certainty", Certainty::unknown),
-                count_at(json, "load_cycles"),
-                count_at(json, "store_cycles"),
-                count_at(json, "atomic_cycles"),
-                count_or(json, "async_copy_cycles", Count()),
-                count_at(json, "conflict_cycles"),
-                count_or(json, "global_load_sectors", Count::unknown()),
-                count_or(json, "global_store_sectors", Count::unknown())};
+  Totals totals{named(json, "certainty", Certainty::unknown)};
+  for (const CycleCounter& counter : kCycleCounters) {
+    const std::string key(counter.name);
+    totals.cycles_of(counter.kind) = counter.is_required ? count_at(json, key) : count_or(json, key, Count());
+  }
+  totals.conflict_cycles = count_at(json, "conflict_cycles");
+  totals.global_load_sectors = count_or(json, "global_load_sectors", Count::unknown());
+  totals.global_store_sectors = count_or(json, "global_store_sectors", Count::unknown());
   for (const Json& left_out : json.value("leaves_out", Json::array()))
     totals.leaves_out.insert({location_in(left_out), left_out.at("instruction").get<std::string>()});
   return totals;
@@ -99,7 +138,7 @@ KernelPrediction read_kernel(const Json& json) {
                           .symbol = json.value("symbol", "")};
   if (json.at("totals").value("per", "launch") == "launch") kernel.grid = dim3_at(json, "grid");
   kernel.arguments = json.value("arguments", kernel.arguments);
-  kernel.assumptions = json.value("assumptions", kernel.assumptions);
+  kernel.assumptions = read_assumptions(json);
   for (const Json& access : json.value("accesses", Json::array())) kernel.accesses.push_back(read_access(access));
   for (const Json& loop : json.value("loops", Json::array()))
     kernel.loops.push_back({location_in(loop), loop.value("depends_on", ""), cycles_in(loop)});

@@ -50,7 +50,8 @@ TEST_CASE("a bounds check on an unknown size is taken as passing, and that is sa
       lint_source(kernel_with("int i = blockIdx.x * 32 + t; " + check + " s[t * 2] = 1;"), "--block 32").kernels.at(0);
   CHECK(kernel.totals.store_cycles == Count::exactly(2));
   CHECK(kernel.totals.certainty == Certainty::assumed);
-  CHECK(kernel.assumptions.at(0) == "bounds checks that depend on 'n' pass");
+  CHECK(kernel.assumptions.at(0) ==
+        Assumption{Assumption::Kind::bounds_checks_pass, "bounds checks that depend on 'n' pass"});
 }
 
 TEST_CASE("code that the assumptions leave out does not pass for clean") {
@@ -62,7 +63,7 @@ TEST_CASE("code that the assumptions leave out does not pass for clean") {
 
 TEST_CASE("an answer that rests on the size of an unknown grid says so") {
   CHECK(lint_source(kernel_with("s[t * (blockIdx.x < 999 ? 1 : 32)] = 1;"), "--block 32").kernels.at(0).assumptions ==
-        Lines{"the grid is at most 256x64x16"});
+        std::vector<Assumption>{{Assumption::Kind::grid_limit, "the grid is at most 256x64x16"}});
   CHECK(lint_source(kernel_with("s[t + blockIdx.x] = 1;"), "--block 32").kernels.at(0).assumptions.empty());
 }
 

@@ -93,7 +93,7 @@ TEST_CASE("an index that depends on data gets a range") {
   const KernelPrediction kernel = predict("data[t] = s[data[t]];");
   CHECK(kernel.totals.certainty == Certainty::bounded);
   CHECK(kernel.totals.load_cycles == Count{1, 32});
-  CHECK(kernel.accesses.at(0).reason == "the address depends on the data read at line 2");
+  CHECK(kernel.accesses.at(0).reason_text() == "the address depends on the data read at line 2");
 }
 
 TEST_CASE("a branch on data leaves the rest of the kernel exact") {
@@ -155,7 +155,8 @@ TEST_CASE("a table that the host could overwrite is an assumption") {
   CHECK(lint_source("__constant__ const" + use, "--block 32").kernels.at(0).totals.certainty == Certainty::exact);
   const KernelPrediction kernel = lint_source("__constant__" + use, "--block 32").kernels.at(0);
   CHECK(kernel.totals.load_cycles == exactly(2));
-  CHECK(kernel.assumptions == std::vector<std::string>{"'table' keeps its initial values"});
+  CHECK(kernel.assumptions ==
+        std::vector<Assumption>{{Assumption::Kind::table_unchanged, "'table' keeps its initial values"}});
 }
 
 TEST_CASE("a table that the host fills is data") {

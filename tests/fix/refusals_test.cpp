@@ -18,6 +18,10 @@ Fix refused(const std::string& source, const std::string& flags = "") {
   return edited.report.fixes.front();
 }
 
+std::string why_refused(const std::string& source, const std::string& flags = "") {
+  return describe(refused(source, flags).refusal.value());
+}
+
 TEST_CASE("a use that depends on the layout leaves the edit to the user, who is told why") {
   const auto [more, why] = GENERATE(table<std::string, std::string>({
       {"  float* row = tile[y]; out[1] = row[x];", "at line 7 it escapes as a pointer"},
@@ -56,7 +60,7 @@ TEST_CASE("a use that depends on the layout leaves the edit to the user, who is 
       {"  out[1] = tile[0][x + n];", "line 7 may use its first row as a flat view"},
   }));
   const Fix fix = refused(launched(transposing("[32][32]", more)));
-  CHECK_THAT(fix.refusal, Contains(why));
+  CHECK_THAT(describe(fix.refusal.value()), Contains(why));
   CHECK(fix.kind == Fix::Kind::layout);
   CHECK(fix.effects.at(0).after.cycles.all < fix.effects.at(0).before.cycles.all);
 }
@@ -71,7 +75,7 @@ TEST_CASE("a declaration that is not the array's own is not edited") {
       {"  using Tile = float[32][32];\n  __shared__ Tile tile;\n", "a macro or an alias"},
       {"  __shared__ struct { float a[32][32]; } both;\n  auto& tile = both.a;\n", "it is a struct"},
   }));
-  CHECK_THAT(refused(launched(declaration + uses)).refusal, Contains(why));
+  CHECK_THAT(why_refused(launched(declaration + uses)), Contains(why));
 }
 
 TEST_CASE("indices are not rewritten inside a macro, or where that would change their effects") {
@@ -79,9 +83,8 @@ TEST_CASE("indices are not rewritten inside a macro, or where that would change 
   const std::string stepping = "  int i = x % 8; out[1] = tile[i++][i];";
   // The rest of shared memory is taken, so that no padding fits.
   const std::string full = "\n  __shared__ float rest[12032]; rest[x] = out[2]; __syncthreads(); out[2] = rest[x + 1];";
-  CHECK_THAT(refused(launched(transposing("[16][16]", in_macro + full), "16, 16")).refusal,
-             Contains("indexed by a macro"));
-  CHECK_THAT(refused(launched(transposing("[16][16]", stepping + full), "16, 16")).refusal, Contains("side effects"));
+  CHECK_THAT(why_refused(launched(transposing("[16][16]", in_macro + full), "16, 16")), Contains("indexed by a macro"));
+  CHECK_THAT(why_refused(launched(transposing("[16][16]", stepping + full), "16, 16")), Contains("side effects"));
 }
 
 TEST_CASE("an array does not grow past the capacity, or beside memory of unknown size") {
@@ -89,7 +92,7 @@ TEST_CASE("an array does not grow past the capacity, or beside memory of unknown
   CHECK(full.kind == Fix::Kind::none);
   CHECK_THAT(full.message, Contains("not enough shared memory left to pad each row by 1"));
   const std::string dynamic = "  extern __shared__ float more[]; more[x] = 1;";
-  CHECK_THAT(refused(launched(transposing("[32][48]", "  out[1] = tile[y][47];" + dynamic))).refusal,
+  CHECK_THAT(why_refused(launched(transposing("[32][48]", "  out[1] = tile[y][47];" + dynamic))),
              Contains("there may be no room"));
   CHECK_THAT(Edited(launched(transposing("[32][32]", dynamic))).text,
              Contains("tile[32][32];") && Contains("tile[x][y ^ (x & 31)]"));
@@ -111,7 +114,7 @@ TEST_CASE("no instance is made worse for the sake of another") {
 
 TEST_CASE("an instance that --kernel leaves out bars the edit") {
   const std::string launches = "void f() { k<32><<<1, dim3(32, 32)>>>(0); k<33><<<1, dim3(32, 32)>>>(0); }";
-  CHECK_THAT(refused(kTemplate + launches, "--kernel k<32>").refusal, Contains("'k<33>' uses it too"));
+  CHECK_THAT(why_refused(kTemplate + launches, "--kernel k<32>"), Contains("'k<33>' uses it too"));
 }
 
 TEST_CASE("an instance whose launch cannot run bars the edit, since it must still compile") {
@@ -119,11 +122,11 @@ TEST_CASE("an instance whose launch cannot run bars the edit, since it must stil
       "template <int N> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
       transposing("[192][N]") +
       "}\ntemplate <int N> void go() { k<N><<<1, dim3(N, N)>>>(0); }\nvoid f(int n) { n == 64 ? go<64>() : go<32>(); }";
-  CHECK_THAT(refused(source).refusal, Contains("'k<64>' uses it too"));
+  CHECK_THAT(why_refused(source), Contains("'k<64>' uses it too"));
 }
 
 TEST_CASE("what the command line says of a launch does not make an edit safe") {
-  CHECK_THAT(refused(launched(transposing("[32][32]", "  out[1] = tile[0][n];")), "--arg n=0").refusal,
+  CHECK_THAT(why_refused(launched(transposing("[32][32]", "  out[1] = tile[0][n];")), "--arg n=0"),
              Contains("as a flat view"));
   CHECK_THAT(Edited(launched(transposing("[18][17]"), "17, 17"), "--block 16,16").text, !Contains("tile[18][16]"));
 }
@@ -134,20 +137,20 @@ TEST_CASE("a swizzle's test of the size is not put where its names may be anothe
                                  "  tile[y][x] = rest[x] = out[x];\n  __syncthreads();\n  const int N = n;\n  out[x + "
                                  "N] = tile[x][y] + rest[x + 1];",
                                  "16, 16");
-  CHECK_THAT(refused(source).refusal, Contains("may mean something else"));
+  CHECK_THAT(why_refused(source), Contains("may mean something else"));
 }
 
 TEST_CASE("an edit that the second analysis does not bear out is not offered") {
   // In words, a swizzle frees the lanes whose addresses are known. In fact it would spoil the lookup by data.
   const std::string lookup = "  out[1] = tile[int(out[x]) & 31][x];";
-  CHECK_THAT(refused(launched(transposing("[32][32]", lookup))).refusal, Contains("with the edit,"));
+  CHECK_THAT(why_refused(launched(transposing("[32][32]", lookup))), Contains("with the edit,"));
 }
 
 TEST_CASE("no index is mapped in accesses that nvcc merges") {
   const std::string body =
       "  __shared__ float tile[384][32];\n  tile[y][x] = out[x];\n  __syncthreads();\n  float sum = 0;\n"
       "  for (int i = 0; i < 4; ++i) sum += tile[x][y % 8 * 4 + i];\n  out[x] = sum;";
-  CHECK_THAT(refused(launched(body)).refusal, Contains("whether nvcc would merge"));
+  CHECK_THAT(why_refused(launched(body)), Contains("whether nvcc would merge"));
 
   const auto flat = [](const std::string& reads) {
     return launched(
@@ -156,11 +159,11 @@ TEST_CASE("no index is mapped in accesses that nvcc merges") {
             reads + "\n  out[x] = sum;",
         "32");
   };
-  CHECK_THAT(refused(flat("  for (int i = 0; i < 8; ++i) sum += row[x * 8 + i];")).refusal,
+  CHECK_THAT(why_refused(flat("  for (int i = 0; i < 8; ++i) sum += row[x * 8 + i];")),
              Contains("whether nvcc would merge"));
-  CHECK_THAT(refused(flat("  *(float4*)out = *(float4*)&row[4];\n  for (int i = 0; i < 8; ++i) sum += row[x * 8 + i];"))
-                 .refusal,
-             Contains("whether nvcc would merge"));
+  CHECK_THAT(
+      why_refused(flat("  *(float4*)out = *(float4*)&row[4];\n  for (int i = 0; i < 8; ++i) sum += row[x * 8 + i];")),
+      Contains("whether nvcc would merge"));
   CHECK_FALSE(Edited(flat("  for (int i = 0; i < 8; i += 4) { float4 v = *(float4*)&row[x * 8 + i]; sum += v.x * v.y + "
                           "v.z * v.w; }"))
                   .has_warning());

@@ -77,7 +77,7 @@ TEST_CASE("a default that a missing header might have overridden is an assumptio
   const std::string rest = "#ifndef GUARD\n#define GUARD\n#ifndef PITCH\n#define PITCH 2\n#endif\n#endif\n" +
                            kernel_with("s[t * PITCH] = 1;");
   CHECK(lint_broken("#include \"sizes.h\"\n" + rest, "--block 32").kernels.at(0).assumptions ==
-        std::vector<std::string>{"no missing header defines PITCH"});
+        std::vector<Assumption>{{Assumption::Kind::macros_undefined, "no missing header defines PITCH"}});
   CHECK(lint_broken(rest, "--block 32").kernels.at(0).assumptions.empty());
 }
 
@@ -86,7 +86,7 @@ TEST_CASE("a switch or a specialisation that a missing header might have turned 
       {{"#if USE_PAD && !defined(_WIN32)\n#endif\n", "defines USE_PAD"},
        {"#ifdef USE_PAD\n#endif\n", "defines USE_PAD"},
        {"template <class T> struct Pad {};\ntemplate <> struct Pad<f32> {};\n", "'f32'"}}));
-  CHECK_THAT(lint_broken("#include \"sizes.h\"\n" + code + kWhole, "--block 32").kernels.at(0).assumptions.at(0),
+  CHECK_THAT(lint_broken("#include \"sizes.h\"\n" + code + kWhole, "--block 32").kernels.at(0).assumptions.at(0).text,
              Contains(name));
 }
 

@@ -50,7 +50,7 @@ KernelPrediction padded_prediction() {
 }
 
 KernelPrediction guarded(KernelPrediction prediction) {
-  prediction.assumptions = {"bounds checks that depend on 'n' pass"};
+  prediction.assumptions = {Assumption::of(Assumption::Kind::bounds_checks_pass, "'n'")};
   return prediction;
 }
 
@@ -170,7 +170,7 @@ TEST_CASE("counters that leave out the conflicts give no full agreement, and hid
 TEST_CASE("a range that idle blocks widen to nothing is met only near its top") {
   KernelPrediction prediction = tiled_prediction(true);
   prediction.totals.load_cycles.low = prediction.totals.store_cycles.low = prediction.totals.conflict_cycles.low = 0;
-  prediction.accesses[1].reason = kDiffersByBlock;
+  prediction.accesses[1].reason = Uncertainty::of(Uncertainty::Kind::differs_by_block);
   CHECK(verdict_on(prediction, instrumented()) == Verdict::consistent);
   CHECK(verdict_on(prediction, instrumented(kStores, kStores, 0)) == Verdict::undecided);
 }

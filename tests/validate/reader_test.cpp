@@ -153,5 +153,28 @@ TEST_CASE("the hash is SHA-256") {
         "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
 }
 
+TEST_CASE("a prediction's kinds are read whatever its words, and from the words where a release stored no kinds") {
+  KernelPrediction kernel = tiled_prediction(true);
+  kernel.assumptions = {{Assumption::Kind::bounds_checks_pass, "in other words"},
+                        {Assumption::Kind::grid_limit, "bounds checks that depend on 'n' pass"}};
+  kernel.accesses[0].reason = {Uncertainty::Kind::differs_by_block, "in other words"};
+  kernel.accesses[1].reason = {Uncertainty::Kind::retried, "it differs from block to block"};
+  const std::string json = predictions_json({kernel});
+  const KernelPrediction same = parse_predictions(json, "p.json").at(0);
+  CHECK(same.assumptions == kernel.assumptions);
+  CHECK(same.accesses[0].reason == kernel.accesses[0].reason);
+  CHECK(same.accesses[1].reason == kernel.accesses[1].reason);
+
+  const KernelPrediction stored = parse_predictions(replaced(json, "_kind", "_unread"), "p.json").at(0);
+  CHECK(stored.assumptions.at(0).kind == Assumption::Kind::other);
+  CHECK(stored.assumptions.at(1).kind == Assumption::Kind::bounds_checks_pass);
+  CHECK(stored.accesses[0].reason->kind == Uncertainty::Kind::other);
+  CHECK(stored.accesses[1].reason->kind == Uncertainty::Kind::differs_by_block);
+
+  const KernelPrediction later =
+      parse_predictions(replaced(json, "grid-limit", "from-a-later-release"), "p.json").at(0);
+  CHECK(later.assumptions.at(1).kind == Assumption::Kind::other);
+}
+
 }  // namespace
 }  // namespace lds::test

@@ -14,7 +14,11 @@ constexpr double kCoarsestRounding = 0.05;
 /// How far a last, partly idle iteration may move the conflicts and still leave them consistent.
 constexpr double kShareTolerance = 0.005;
 
-bool is_bounds_check(const std::string& assumption) { return assumption.starts_with(kBoundsCheckAssumption); }
+bool is_bounds_check(const Assumption& assumption) { return assumption.kind == Assumption::Kind::bounds_checks_pass; }
+
+bool differs_by_block(const SharedAccess& access) {
+  return access.reason && access.reason->kind == Uncertainty::Kind::differs_by_block;
+}
 
 double low(const Count& count) { return static_cast<double>(count.low); }
 double high(const Count& count) { return count.high == kUnbounded ? HUGE_VAL : static_cast<double>(count.high); }
@@ -38,24 +42,18 @@ ExpectedCounters::ExpectedCounters(const KernelPrediction& prediction, const Mea
     : prediction_(prediction),
       launch_(launch),
       assumes_bounds_(std::ranges::any_of(prediction.assumptions, is_bounds_check)),
-      differs_by_block_(std::ranges::any_of(prediction.accesses,
-                                            [](const SharedAccess& a) { return a.reason == kDiffersByBlock; })) {}
+      differs_by_block_(std::ranges::any_of(prediction.accesses, differs_by_block)) {}
 
 Count ExpectedCounters::scaled(const Count& count) const {
   if (prediction_.grid || count == Count()) return count;
   return launch_.blocks ? count * *launch_.blocks : Count::unknown();
 }
 
-Count ExpectedCounters::cycles(AccessKind kind) const {
-  const Totals& totals = prediction_.totals;
-  const std::array by_kind = {totals.load_cycles, totals.store_cycles, totals.atomic_cycles, totals.async_copy_cycles};
-  return scaled(by_kind.at(static_cast<std::size_t>(kind)));
-}
+Count ExpectedCounters::cycles(AccessKind kind) const { return scaled(prediction_.totals.cycles_of(kind)); }
 
 Count ExpectedCounters::all_cycles() const {
   Count sum;
-  for (const AccessKind kind : {AccessKind::load, AccessKind::store, AccessKind::atomic, AccessKind::async_copy})
-    sum += cycles(kind);
+  for (const CycleCounter& counter : kCycleCounters) sum += cycles(counter.kind);
   return sum;
 }
 
@@ -162,7 +160,7 @@ std::string ExpectedCounters::advice_on_bounds() const {
   return fmt::format(
       "the prediction assumes that {}, and blocks at the grid's edge may do less; for an exact check, "
       "predict with --kernel, --arg and --grid",
-      *assumption);
+      assumption->text);
 }
 
 }  // namespace lds::validate

@@ -91,8 +91,9 @@ class Judge {
                                 launch_.counter(counters::kAtomic), launch_.counter(counters::kAsyncCopy)};
     const auto cycles = launch_.counter(counters::kCycles);
     const auto ideal = launch_.counter(counters::kIdealCycles);
-    for (std::size_t kind = 0; kind < by_kind.size(); ++kind)
-      check(static_cast<Quantity>(kind), expected_.cycles(static_cast<AccessKind>(kind)), by_kind[kind]);
+    static_assert(std::tuple_size_v<decltype(by_kind)> == kCycleCounters.size());
+    for (std::size_t i = 0; i < kCycleCounters.size(); ++i)
+      check(static_cast<Quantity>(i), expected_.cycles(kCycleCounters[i].kind), by_kind[i]);
     check_totals(cycles, cycles && ideal ? std::optional(*cycles - *ideal) : std::nullopt);
     if (!result_.checks.empty()) result_.basis = Basis::instrumented;
 
@@ -167,11 +168,11 @@ class Judge {
     if (!prediction_.grid && !launch_.blocks)
       return "the prediction is for one block, and the file does not give the grid";
     const auto doubtful =
-        std::ranges::find_if(prediction_.accesses, [](const SharedAccess& a) { return !a.reason.empty(); });
+        std::ranges::find_if(prediction_.accesses, [](const SharedAccess& a) { return a.reason.has_value(); });
     if (doubtful == prediction_.accesses.end()) return "the file's counters cover nothing that was predicted";
     return fmt::format(
         "the conflicts were not predicted: at line {}, {}; if an argument settles it, predict with --arg",
-        doubtful->location.line, doubtful->reason);
+        doubtful->location.line, doubtful->reason->text);
   }
 
   void explain() {
@@ -194,8 +195,8 @@ class Judge {
       notes.push_back(fmt::format("the prediction leaves out {} at line {}, which the counters may include",
                                   left_out.instruction, left_out.location.line));
     if (result_.verdict != Verdict::differs) return;
-    for (const std::string& assumption : prediction_.assumptions)
-      notes.push_back("the prediction assumes: " + assumption);
+    for (const Assumption& assumption : prediction_.assumptions)
+      notes.push_back("the prediction assumes: " + assumption.text);
     const bool only_the_ideal =
         !any([](const Check& c) { return c.verdict == Verdict::differs && c.quantity != Quantity::conflict_cycles; });
     if (result_.basis == Basis::instrumented && only_the_ideal &&

@@ -18,6 +18,7 @@ enum class Verdict : std::uint8_t {
   differs,
 };
 
+/// The first ones are those of kCycleCounters, in its order.
 enum class Quantity : std::uint8_t {
   load_cycles,
   store_cycles,

@@ -4,7 +4,6 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/SourceManager.h>
-#include <fmt/format.h>
 
 #include <bit>
 
@@ -17,6 +16,8 @@
 
 namespace lds {
 namespace {
+
+using enum Refusal::Kind;
 
 ArrayShape shape_of(const clang::VarDecl& variable) {
   const clang::ASTContext& ast = variable.getASTContext();
@@ -70,20 +71,19 @@ class Surveyor {
         .statement = statement_of(array_),
         .is_generic = is_in_header && function != nullptr && function->getTemplateInstantiationPattern() != nullptr};
     if (array_.hasExternalStorage() || shape.elements() == 0) {
-      refuse("its size is set at the launch");
+      refuse({dynamic_size});
     } else if (sources_.isInSystemHeader(name)) {
-      refuse("it is a library's");
+      refuse({library_array});
     } else if (!array_.getType()->isArrayType()) {
-      refuse("it is a struct, here taken as an array of words, and other code may use its type");
+      refuse({struct_variable});
     } else if (!extent) {
-      refuse("it is declared through a macro or an alias, which other code may share");
+      refuse({declared_indirectly});
     } else if (function == nullptr && is_in_header) {
-      refuse("it is declared in a header and outside any function, so other files may use it");
+      refuse({global_in_header});
     } else {
       const Namings namings = tokens_naming(array_, macros);
       source_.mentions = namings.positions;
-      if (!namings.ambiguous_macro.empty())
-        refuse(fmt::format("it is used through '{}', which has several definitions", namings.ambiguous_macro));
+      if (!namings.ambiguous_macro.empty()) refuse({ambiguous_macro, namings.ambiguous_macro});
       understand(array_.getLocation());
       account_for_namesakes(function);
       for (const ReachableCode::Mention& mention : code_.mentions_of(array_))
@@ -91,15 +91,18 @@ class Surveyor {
       // An edit that keeps the widest vector whole in a fixed type does so in every instance.
       if (source_.is_generic && source_.whole_bytes > 1 &&
           (source_.whole_bytes < kWidestVector || has_generic_type(array_, *function)))
-        refuse("it is viewed as vectors, whose alignment other files' instances of this header's template could lose");
+        refuse({generic_vector_view});
     }
     if (!may_have_padding(shape)) shape.padding = 0;
     return {source_, shape};
   }
 
  private:
-  void refuse(std::string why) {
-    if (source_.refusal.empty()) source_.refusal = std::move(why);
+  void refuse(const Refusal& why) { source_.refuse(why); }
+
+  void refuse_use(Refusal why, unsigned line) {
+    why.line = line;
+    refuse(why);
   }
 
   /// Only what is plainly written as padding may be dropped. A named pitch may have another value in another build, a
@@ -155,14 +158,14 @@ class Surveyor {
     return subscript != nullptr && subscript->getBase() == part.expression ? subscript : nullptr;
   }
 
-  std::string other_use(const ReachableCode::Mention& part) const {
+  Refusal other_use(const ReachableCode::Mention& part) const {
     const clang::Stmt* parent = code_.parent_of(part);
-    if (llvm::isa_and_present<clang::UnaryExprOrTypeTraitExpr>(parent)) return "has its size taken";
-    if (llvm::isa_and_present<clang::ExplicitCastExpr>(parent)) return "is cast to a view that depends on the layout";
+    if (llvm::isa_and_present<clang::UnaryExprOrTypeTraitExpr>(parent)) return Refusal{size_taken};
+    if (llvm::isa_and_present<clang::ExplicitCastExpr>(parent)) return Refusal{cast_to_view};
     const auto* call = llvm::dyn_cast_if_present<clang::CallExpr>(parent);
     if (call != nullptr && call->getDirectCallee() != nullptr)
-      return fmt::format("escapes as a pointer to '{}'", call->getDirectCallee()->getNameAsString());
-    return "escapes as a pointer";
+      return Refusal{escapes_to_callee, call->getDirectCallee()->getNameAsString()};
+    return Refusal{escapes};
   }
 
   void account_for(const ReachableCode::Mention& mention, std::size_t rank) {
@@ -175,25 +178,23 @@ class Surveyor {
     while (steps.size() < rank) {
       const clang::ArraySubscriptExpr* step = subscript_after(part);
       if (step == nullptr) {
-        refuse(fmt::format("at line {} it {}", line, other_use(part)));
+        refuse_use(other_use(part), line);
         return;
       }
       steps.push_back(step);
       part.expression = step;
     }
     const ElementUse use = follow_element(code_, part);
-    if (!use.refusal.empty()) refuse(fmt::format("at line {} it {}", line, use.refusal));
+    if (use.refusal) refuse_use(*use.refusal, line);
     source_.whole_bytes = std::max(source_.whole_bytes, use.whole_bytes);
     if (use.whole_bytes == 1) source_.element_lines.insert(line);
     if (rank > 1 && constant_in(*steps[rank - 2]) == 0 && !constant_in(*steps.back())) source_.first_row_line = line;
 
     if (const std::optional<Subscript> subscript = subscript_of(array_, name, steps)) {
-      source_.join({.subscripts = {{subscript->span.start, *subscript}}});
-    } else if (source_.index_refusal.empty()) {
-      source_.index_refusal = fmt::format("at line {} it is indexed {}", line,
-                                          name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID()
-                                              ? "by a macro, which other code may share"
-                                              : "in a way that cannot be rewritten");
+      source_.add_subscript(*subscript);
+    } else if (!source_.index_refusal) {
+      const bool is_in_macro = name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID();
+      source_.index_refusal = Refusal{.kind = is_in_macro ? indexed_by_macro : unusual_subscript, .line = line};
     }
   }
 
@@ -231,10 +232,9 @@ std::vector<SurveyedArray> ArrayUses::arrays_of(const std::string& kernel_symbol
   std::vector<SurveyedArray> found;
   for (const clang::VarDecl* array : by_kernel_.at(kernel_symbol)) {
     if (array->getName() != name) continue;
-    std::string& refusal = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source.refusal;
+    ArraySource& source = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source;
     const auto user = unanalysed_users_.find(array->getLocation().getRawEncoding());
-    if (refusal.empty() && user != unanalysed_users_.end())
-      refusal = fmt::format("'{}' uses it too, and was not analysed", shortened(user->second));
+    if (user != unanalysed_users_.end()) source.refuse({unanalysed_user, shortened(user->second)});
   }
   return found;
 }

@@ -3,7 +3,6 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Stmt.h>
-#include <fmt/format.h>
 
 #include <clang/Basic/SourceManager.h>
 #include <bit>
@@ -12,6 +11,8 @@
 
 namespace lds {
 namespace {
+
+using enum Refusal::Kind;
 
 using Mention = ReachableCode::Mention;
 
@@ -41,8 +42,8 @@ class Follower {
     return type->isDependentType() || type->isIncompleteType() ? 0 : ast_.getTypeSizeInChars(type).getQuantity();
   }
 
-  void refuse(std::string why) {
-    if (use_.refusal.empty()) use_.refusal = std::move(why);
+  void refuse(Refusal why) {
+    if (!use_.refusal) use_.refusal = std::move(why);
   }
 
   void go_on(Handle handle, const clang::Stmt& next, bool is_pointer) {
@@ -54,11 +55,11 @@ class Follower {
   void follow(const Handle& handle) {
     std::vector<const clang::Expr*> path = {handle.at.expression};
     for (const Mention& call : handle.calls) path.push_back(call.expression);
-    if (seen_.size() == kMostSteps) refuse("is passed on too far to follow");
-    if (!use_.refusal.empty() || !seen_.emplace(std::move(path), handle.is_pointer, handle.bytes).second) return;
+    if (seen_.size() == kMostSteps) refuse({passed_too_far});
+    if (use_.refusal || !seen_.emplace(std::move(path), handle.is_pointer, handle.bytes).second) return;
     const clang::Stmt* parent = code_.parent_of(handle.at);
     if (parent == nullptr) {
-      refuse("is kept in an object");
+      refuse({kept_in_object});
     } else if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(parent)) {
       follow_cast(handle, *cast);
     } else if (llvm::isa<clang::CallExpr, clang::CXXConstructExpr>(parent)) {
@@ -82,7 +83,7 @@ class Follower {
     } else if (llvm::isa<clang::ExtVectorElementExpr, clang::ArraySubscriptExpr>(parent)) {
       go_on(handle, parent, false);
     } else if (!is_plain_capture(handle, parent)) {
-      refuse("is kept in an object");
+      refuse({kept_in_object});
     }
   }
 
@@ -94,9 +95,9 @@ class Follower {
         (subscript != nullptr && stays_within(*subscript, handle.bytes))) {
       go_on(handle, parent, false);
     } else if (subscript != nullptr || (binary != nullptr && binary->isAdditiveOp())) {
-      refuse("is viewed through a pointer that moves on from one element, which depends on the layout");
+      refuse({pointer_arithmetic});
     } else {
-      refuse("has its address kept or compared");
+      refuse({address_used});
     }
   }
 
@@ -152,7 +153,7 @@ class Follower {
       case clang::CK_UncheckedDerivedToBase:
       case clang::CK_ConstructorConversion:
       case clang::CK_AddressSpaceConversion: break;
-      default: refuse(fmt::format("has its address cast to '{}'", type.getAsString()));
+      default: refuse({address_cast, type.getAsString()});
     }
     if (handle.is_pointer || cast.isGLValue()) go_on(handle, cast, handle.is_pointer);
   }
@@ -161,8 +162,7 @@ class Follower {
     const std::int64_t bytes = size_of(type);
     if (type->isVoidType() || (bytes != 0 && bytes <= handle.bytes)) return;
     if (bytes == 0 || bytes > kWidestVector || ast_.getTypeAlignInChars(type).getQuantity() != bytes)
-      refuse(
-          fmt::format("is viewed as '{}', which spans several elements and is no aligned vector", type.getAsString()));
+      refuse(Refusal{unaligned_view, type.getAsString()});
     else
       use_.whole_bytes = std::max(use_.whole_bytes, bytes);
     handle.bytes = bytes;
@@ -182,7 +182,7 @@ class Follower {
     const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&expression);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : construction->getConstructor();
     if (callee == nullptr) {
-      refuse("is passed to a function that is not known");
+      refuse({unknown_callee});
       return;
     }
     const llvm::ArrayRef<const clang::Expr*> arguments =
@@ -192,7 +192,7 @@ class Follower {
     if (llvm::isa<clang::CXXOperatorCallExpr>(expression) && llvm::isa<clang::CXXMethodDecl>(callee)) --position;
     if (callee->hasBody()) callee = callee->getDefinition();
     if (std::cmp_greater_equal(position, callee->getNumParams())) {
-      refuse(fmt::format("is passed to '{}'", callee->getNameAsString()));
+      refuse({variadic_argument, callee->getNameAsString()});
     } else {
       enter(handle, expression, *callee, position < 0 ? nullptr : callee->getParamDecl(position));
     }
@@ -205,7 +205,7 @@ class Follower {
     const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&callee);
     const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&callee);
     if (constructor != nullptr && constructor->isInheritingConstructor()) {
-      refuse("is kept in an object");
+      refuse({kept_in_object});
     } else if (callee.isTrivial() || callee.isDefaulted()) {
       if (parameter == nullptr && call.isGLValue()) go_on(handle, call, false);
     } else if (callee.getBuiltinID() != 0 && callee.isInStdNamespace()) {  // std::move and its kin
@@ -214,7 +214,7 @@ class Follower {
       return;
     } else if (!callee.hasBody() || handle.calls.size() == kDeepestCalls ||
                (method != nullptr && method->isVirtual())) {
-      refuse(fmt::format("is passed to '{}', which cannot be followed", name));
+      refuse({opaque_callee, name});
     } else {
       const bool is_outermost = handle.calls.empty();
       handle.calls.push_back({&call, handle.at.function});
@@ -223,8 +223,7 @@ class Follower {
       } else {
         follow_mentions(handle, code_.mentions_of(callee, true), true);
       }
-      if (is_outermost && !use_.refusal.empty())
-        use_.refusal = fmt::format("is passed to '{}', which may reach other elements from it", name);
+      if (is_outermost && use_.refusal) use_.refusal = Refusal{callee_reaches_further, name};
     }
   }
 
@@ -239,10 +238,9 @@ class Follower {
   void follow_variable(const Handle& handle, const clang::VarDecl& variable) {
     if (!variable.hasLocalStorage() || llvm::isa<clang::DecompositionDecl>(variable) ||
         variable.getType()->isReferenceType() == handle.is_pointer) {
-      refuse(fmt::format("has its address kept in '{}'", variable.getNameAsString()));
+      refuse({address_stored, variable.getNameAsString()});
     } else if (has_uncompiled_use(variable)) {
-      refuse(fmt::format("becomes '{}', which code names that no kernel here is compiled with",
-                         variable.getNameAsString()));
+      refuse({alias_in_inactive_code, variable.getNameAsString()});
     } else if (!handle.is_pointer) {
       follow_mentions(handle, code_.mentions_of(variable), false);
     } else {
@@ -262,7 +260,7 @@ class Follower {
       const clang::Stmt* user = code_.parent_of(handle.at);
       if (user == nullptr || !is_plain_capture(handle, *user)) follow(handle);
     } else if (parent == nullptr || !is_plain_capture({mention}, *parent)) {
-      refuse("is viewed through a pointer that changes, which depends on the layout");
+      refuse({pointer_changes});
     }
   }
 
@@ -275,9 +273,9 @@ class Follower {
     } else if (llvm::isa<clang::ReturnStmt>(statement)) {
       follow_return(handle);
     } else if (llvm::isa<clang::AsmStmt>(statement) && handle.is_pointer) {
-      refuse("has its address passed to inline assembly");
+      refuse({address_in_assembly});
     } else if (llvm::isa<clang::CompoundStmt>(statement) && handle.is_pointer) {
-      refuse("has its address kept or compared");  // It may be the value of a statement expression.
+      refuse({address_used});  // It may be the value of a statement expression.
     }
   }
 
@@ -299,7 +297,7 @@ class Follower {
       if (llvm::isa_and_present<clang::ImplicitCastExpr>(call))
         call = code_.parent_of({llvm::cast<clang::Expr>(call), use.function});
       if (callee_of(call) != function) {
-        refuse(fmt::format("is returned by '{}', whose address is taken", function->getNameAsString()));
+        refuse({returned_indirectly, function->getNameAsString()});
         return;
       }
       handle.at = {llvm::cast<clang::Expr>(call), use.function};

@@ -1,10 +1,48 @@
 #include "analyzer/frontend/clang/error_collector.h"
 
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Sema.h>
 
 #include "analyzer/frontend/clang/source_locations.h"
 
 namespace lds {
+namespace {
+
+CompileError::Kind kind_of(const clang::Diagnostic& diagnostic) {
+  switch (diagnostic.getID()) {
+    case clang::diag::err_undeclared_var_use:
+    case clang::diag::err_undeclared_use:
+    case clang::diag::err_unknown_typename:
+    case clang::diag::err_no_template:
+    case clang::diag::err_no_member_template:
+    case clang::diag::err_no_member:
+    case clang::diag::err_typename_nested_not_found: return CompileError::Kind::missing_name;
+    default: return CompileError::Kind::other;
+  }
+}
+
+std::string name_in(const clang::Diagnostic& diagnostic) {
+  using Engine = clang::DiagnosticsEngine;
+  for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
+    // NOLINTBEGIN(performance-no-int-to-ptr): Clang keeps these arguments as integers.
+    switch (diagnostic.getArgKind(i)) {
+      case Engine::ak_identifierinfo:
+        return diagnostic.getArgIdentifier(i) ? diagnostic.getArgIdentifier(i)->getName().str() : "";
+      case Engine::ak_declarationname:
+        return clang::DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(i)).getAsString();
+      case Engine::ak_nameddecl:
+        return reinterpret_cast<const clang::NamedDecl*>(diagnostic.getRawArg(i))->getNameAsString();
+      case Engine::ak_qualtype:
+        return clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(i))).getAsString();
+      default: break;
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+  }
+  return "";
+}
+
+}  // namespace
 
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
   const clang::SourceLocation location = diagnostic.getLocation();
@@ -17,7 +55,8 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, con
 
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  CompileError& error = errors_.emplace_back(CompileError{failure_at(location, std::string(message))});
+  CompileError& error = errors_.emplace_back(
+      CompileError{failure_at(location, std::string(message)), kind_of(diagnostic), name_in(diagnostic)});
   error.ends_the_parse = level == clang::DiagnosticsEngine::Fatal || location.isInvalid() || has_parsed_;
   if (!error.ends_the_parse) {
     error.locations.push_back(compiler_.getSourceManager().getExpansionLoc(location));

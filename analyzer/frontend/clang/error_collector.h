@@ -10,7 +10,14 @@
 namespace lds {
 
 struct CompileError {
+  enum class Kind : std::uint8_t {
+    missing_name,  ///< A name is not declared, as when a header or a macro is missing.
+    other,
+  };
+
   Failure failure;
+  Kind kind = Kind::other;
+  std::string name;  ///< The first name or type that the error is about, if there is one.
   /// Outside macros: where it is, and where the instantiation started that led there.
   std::vector<clang::SourceLocation> locations;
   std::vector<const clang::FunctionDecl*> functions;  ///< Whose bodies were being read or instantiated.

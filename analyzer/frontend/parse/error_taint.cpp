@@ -193,10 +193,10 @@ const CompileError* ErrorTaint::error_by_name(const clang::FunctionDecl& functio
   bool is_member = false;
   for (const RawToken& token : raw_tokens(sources, ast_.getLangOpts(), range.getBegin(),
                                           [&](const RawToken& next) { return next.location > range.getEnd(); })) {
-    const clang::Decl* broken =
-        std::exchange(is_member, token.text == "." || token.text == "->") || own_names.contains(token.text)
-            ? nullptr
-            : broken_globals_.lookup(token.text);
+    const bool names_member = is_member;
+    is_member = token.text == "." || token.text == "->";
+    if (names_member || own_names.contains(token.text)) continue;
+    const clang::Decl* broken = broken_globals_.lookup(token.text);
     if (broken != nullptr && broken != &function) return tainting_error(*broken);
   }
   return nullptr;

@@ -14,13 +14,7 @@ namespace {
 
 constexpr std::size_t kMostHeadersNamed = 4;
 
-bool lacks_name(llvm::StringRef message) {
-  return message.starts_with("use of undeclared") || message.starts_with("unknown type") ||
-         message.starts_with("no template named") || message.starts_with("no member named") ||
-         message.starts_with("no type named");
-}
-
-std::string name_in(llvm::StringRef message) { return message.split('\'').second.split('\'').first.str(); }
+bool lacks_name(const CompileError& error) { return error.kind == CompileError::Kind::missing_name; }
 
 /// "<T, BLOCK>", for the user to fill in.
 std::string template_parameters_of(const clang::FunctionDecl& function) {
@@ -98,9 +92,9 @@ class SkippedKernelLister {
   }
 
   /// The flag that would supply a missing declaration.
-  std::string cure_for(const std::string& message) const {
-    if (!lacks_name(message)) return "";
-    const std::string define = fmt::format("`-- -D{}=...`", name_in(message));
+  std::string cure_for(const CompileError& error) const {
+    if (!lacks_name(error)) return "";
+    const std::string define = fmt::format("`-- -D{}=...`", error.name);
     if (missing_.empty()) return fmt::format("; supply it with {} or `-- -include HEADER`", define);
     return fmt::format("; it may be in {}, not found: supply that with `-- -I FOLDER`, or the name with {}",
                        fmt::join(missing_names(), " or "), define);
@@ -108,11 +102,10 @@ class SkippedKernelLister {
 
   /// An error about a name follows from one where that name was declared.
   const CompileError* root_of(const CompileError& error) const {
-    const std::string name = name_in(error.failure.message);
+    const std::string& name = error.name;
     for (const CompileError& earlier : parsed_.parser().errors().errors()) {
-      if (&earlier == &error || name.empty() || lacks_name(error.failure.message)) break;
-      if (earlier.functions.empty() && lacks_name(earlier.failure.message) &&
-          mentions(earlier.failure.excerpt.line, name))
+      if (&earlier == &error || name.empty() || lacks_name(error)) break;
+      if (earlier.functions.empty() && lacks_name(earlier) && mentions(earlier.failure.excerpt.line, name))
         return &earlier;
     }
     return &error;
@@ -133,13 +126,13 @@ class SkippedKernelLister {
                                     failure.location,
                                     failure.message,
                                     failure.excerpt,
-                                    {"lint a file that includes this one" + cure_for(error.failure.message)}});
+                                    {"lint a file that includes this one" + cure_for(error)}});
     } else {
-      const bool may_lack_macro = kernel.name.empty() && !lacks_name(failure.message);
+      const bool may_lack_macro = kernel.name.empty() && !lacks_name(error);
       failure.message += fmt::format(
           ", so {} is not analysed{}", which,
           may_lack_macro ? "; if its head has a macro that is not defined, supply it with `-- -D` or `-- -I`"
-                         : cure_for(failure.message));
+                         : cure_for(error));
       diagnostics_.errors.push_back(failure);
     }
   }

@@ -1,0 +1,37 @@
+#include "model/prediction/assumption.h"
+
+#include <fmt/format.h>
+
+#include "support/wording.h"
+
+namespace lds {
+namespace {
+
+Wording wording_of(Assumption::Kind kind) {
+  using enum Assumption::Kind;
+  switch (kind) {
+    case bounds_checks_pass: return {"bounds-checks-pass", "bounds checks that depend on {subject} pass"};
+    case block_shape: return {"block-shape", "block {subject}, {detail}"};
+    case grid_limit: return {"grid-limit", "the grid is at most {subject}"};
+    case table_unchanged: return {"table-unchanged", "'{subject}' keeps its initial values"};
+    case argument_range: return {"argument-range", "'{subject}' behaves like some value from 1 to {detail}"};
+    case instruction_is_free: return {"instruction-is-free", "{subject} adds no cycles"};
+    case header_choice: return {"header-choice", "'{subject}' is {detail}"};
+    case specialisation_ignored:
+      return {"specialisation-ignored", "the specialisation at line {subject} does not apply ({detail})"};
+    case macros_undefined: return {"macros-undefined", "no missing header defines {subject}"};
+    case other: break;
+  }
+  return {"other", "{subject}"};
+}
+
+}  // namespace
+
+Assumption Assumption::of(Kind kind, std::string_view subject, std::string_view detail) {
+  return {kind, fmt::format(fmt::runtime(wording_of(kind).sentence), fmt::arg("subject", subject),
+                            fmt::arg("detail", detail))};
+}
+
+std::string_view name_of(Assumption::Kind kind) { return wording_of(kind).name; }
+
+}  // namespace lds
