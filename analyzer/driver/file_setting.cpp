@@ -7,11 +7,11 @@ namespace {
 
 Dialect dialect_for(const Input& input, const CompileFlags& flags) {
   if (flags.dialect) return *flags.dialect;
-  if (const std::optional<Dialect> own = dialect_of(input.file.path, input.file.text)) return *own;
+  if (const std::optional<Dialect> own = dialect_of(input.file)) return *own;
   if (const std::optional<Vendor> vendor = vendor_of(input.flags.architecture.value_or("")))
     return vendor == Vendor::amd ? Dialect::hip : Dialect::cuda;
   for (const SourceFile& header : included_files(input.file, input.project.get(), include_folders(flags))) {
-    if (const std::optional<Dialect> included = dialect_of("", header.text)) return *included;
+    if (const std::optional<Dialect> included = dialect_of({"", header.text})) return *included;
   }
   return Dialect::cuda;
 }

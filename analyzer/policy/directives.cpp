@@ -1,7 +1,5 @@
 #include "analyzer/policy/directives.h"
 
-#include <clang/Basic/LangOptions.h>
-#include <clang/Lex/Lexer.h>
 #include <fnmatch.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -9,6 +7,7 @@
 #include <span>
 
 #include "analyzer/project/launch_hint.h"
+#include "analyzer/project/source_tokens.h"
 
 namespace lds {
 namespace {
@@ -16,33 +15,10 @@ namespace {
 using llvm::StringRef;
 
 constexpr llvm::StringLiteral kNolint = "NOLINT";
-constexpr llvm::StringLiteral kMarker = "lds-lint:";
 
 bool is_in_word(char c) { return llvm::isAlnum(c) || c == '_'; }
 
-struct Token {
-  StringRef text;
-  bool is_comment = false;
-  bool starts_line = false;
-};
-
-bool ends_statement(const Token& token) { return llvm::is_contained({";", "{", "}"}, token.text); }
-
-std::vector<Token> tokens_of(const std::string& text) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.LineComment = language.RawStringLiterals =
-      1;
-  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
-  lexer.SetCommentRetentionState(true);
-  std::vector<Token> tokens;
-  clang::Token token;
-  for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
-    tokens.push_back({{lexer.getBufferLocation() - token.getLength(), token.getLength()},
-                      token.is(clang::tok::comment),
-                      token.isAtStartOfLine()});
-  }
-  return tokens;
-}
+bool ends_statement(const SourceToken& token) { return llvm::is_contained({";", "{", "}"}, token.text); }
 
 class Reader {
  public:
@@ -54,8 +30,8 @@ class Reader {
   }
 
   Directives read() {
-    const std::vector<Token> tokens = tokens_of(file_.text);
-    for (std::span<const Token> rest = tokens; !rest.empty(); rest = rest.subspan(1)) {
+    const std::vector<SourceToken> tokens = tokens_of(file_.text);
+    for (std::span<const SourceToken> rest = tokens; !rest.empty(); rest = rest.subspan(1)) {
       const StringRef text = rest[0].text;
       if (text == "#") follow_conditions(rest.subspan(1));
       if (!rest[0].is_comment) {
@@ -65,7 +41,8 @@ class Reader {
       for (std::size_t at = text.find(kNolint); at != StringRef::npos; at = text.find(kNolint, at + 1)) {
         if (!is_in_word(text[at - 1])) read_suppression(text.substr(at));
       }
-      if (const std::size_t at = text.find(kMarker); at != StringRef::npos) read_expectation(text.substr(at), rest);
+      if (const std::size_t at = text.find(kCommentMarker); at != StringRef::npos)
+        read_expectation(text.substr(at), rest);
     }
     for (const Suppression& open : open_) {
       if (llvm::any_of(open.patterns, [](const std::string& name) { return code_named(name).has_value(); }))
@@ -90,7 +67,7 @@ class Reader {
         {file_.path, line, begin + 1}, {whole.str(), begin, end}, line, line, llvm::is_contained(conditions_, true)};
   }
 
-  void follow_statements(const Token& token) {
+  void follow_statements(const SourceToken& token) {
     const unsigned line = line_of(token.text);
     if (token.text == "#") directive_line_ = line;
     if (line == directive_line_) return;
@@ -98,7 +75,7 @@ class Reader {
     is_between_statements_ = ends_statement(token);
   }
 
-  void follow_conditions(std::span<const Token> words) {
+  void follow_conditions(std::span<const SourceToken> words) {
     if (words.empty()) return;
     if (words[0].text == "endif" && !conditions_.empty()) conditions_.pop_back();
     if (!words[0].text.starts_with("if")) return;
@@ -129,11 +106,11 @@ class Reader {
   }
 
   /// `tokens` start with the comment.
-  void read_expectation(StringRef text, std::span<const Token> tokens) {
+  void read_expectation(StringRef text, std::span<const SourceToken> tokens) {
     text = text.take_until([](char c) { return c == '\n' || c == '\r'; }).split("*/").first.split("//").first.rtrim();
-    if (!is_expectation(text.drop_front(kMarker.size()))) return;
+    if (!is_expectation(text.drop_front(kCommentMarker.size()))) return;
     Expectation expectation{directive_at(text)};
-    StringRef rest = text.drop_front(kMarker.size());
+    StringRef rest = text.drop_front(kCommentMarker.size());
     const auto take = [&](StringRef word) { return (rest = rest.ltrim()).consume_front(word); };
     const bool is_read = take("expect") && take("ways") && take("<=") &&
                          !(rest = rest.ltrim()).consumeInteger(10, expectation.most_ways);
@@ -142,7 +119,7 @@ class Reader {
           {expectation.location, "expected `lds-lint: expect ways<=N`, with N at least 1", expectation.excerpt});
       return;
     }
-    const auto code = std::ranges::find(tokens, false, &Token::is_comment);
+    const auto code = std::ranges::find(tokens, false, &SourceToken::is_comment);
     if (!tokens[0].starts_line) expectation.first_line = std::min(statement_line_, expectation.last_line);
     if (tokens[0].starts_line && code != tokens.end())
       expectation.first_line = expectation.last_line = line_of(code->text);
@@ -173,7 +150,7 @@ bool Suppression::names(FindingCode code) const {
 
 Directives read_directives(const SourceFile& file) {
   const StringRef text = file.text;
-  return text.contains(kNolint) || text.contains(kMarker) ? Reader(file).read() : Directives();
+  return text.contains(kNolint) || text.contains(kCommentMarker) ? Reader(file).read() : Directives();
 }
 
 }  // namespace lds

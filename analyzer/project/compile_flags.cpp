@@ -12,7 +12,7 @@
 #include <array>
 #include <deque>
 
-#include "analyzer/project/source_file.h"
+#include "analyzer/project/source_tokens.h"
 #include "support/input_error.h"
 
 namespace lds {
@@ -180,17 +180,14 @@ class FlagReader {
   CompileFlags flags_;
 };
 
-/// How many names start as a runtime's do: hipMalloc, hipThreadIdx_x.
-std::size_t names_of_runtime(llvm::StringRef text, llvm::StringRef prefix) {
-  std::size_t count = 0;
-  for (std::size_t at = text.find(prefix); at != llvm::StringRef::npos; at = text.find(prefix, at + 1)) {
-    const std::size_t next = at + prefix.size();
-    const llvm::StringRef line = text.slice(text.rfind('\n', at) + 1, at);
-    const bool is_in_comment = line.contains("//") || line.ltrim().starts_with('*') || line.ltrim().starts_with("/*");
-    if ((at == 0 || !llvm::isAlnum(text[at - 1])) && next < text.size() && llvm::isUpper(text[next]) && !is_in_comment)
-      ++count;
-  }
-  return count;
+/// How many names start as those of a runtime do, such as hipMalloc and hipThreadIdx_x. One may follow underscores.
+std::size_t names_of_runtime(std::span<const SourceToken> tokens, llvm::StringRef prefix) {
+  return llvm::count_if(tokens, [&](const SourceToken& token) {
+    if (token.is_comment || !token.text.contains(prefix)) return false;
+    return llvm::any_of(llvm::split(token.text, '_'), [&](llvm::StringRef word) {
+      return word.consume_front(prefix) && !word.empty() && llvm::isUpper(word.front());
+    });
+  });
 }
 
 }  // namespace
@@ -231,13 +228,14 @@ std::vector<std::string> include_folders(const CompileFlags& flags) {
   return folders;
 }
 
-std::optional<Dialect> dialect_of(std::string_view path, std::string_view text) {
-  const llvm::Regex hip_include("^[[:space:]]*#[[:space:]]*include[[:space:]]*[<\"]hip/", llvm::Regex::Newline);
-  const llvm::StringRef code(text);
-  if (path.ends_with(".hip") || (code.contains("hip/") && hip_include.match(code)) || code.contains("hipLaunchKernel"))
+std::optional<Dialect> dialect_of(const SourceFile& file) {
+  const auto is_of_hip = [](const IncludeDirective& include) { return include.name.starts_with("hip/"); };
+  if (file.path.ends_with(".hip") || llvm::any_of(includes_in(file.text), is_of_hip)) return Dialect::hip;
+  const std::vector<SourceToken> tokens = tokens_of(file.text);
+  if (llvm::any_of(tokens, [](const SourceToken& token) { return token.text.starts_with("hipLaunchKernel"); }))
     return Dialect::hip;
-  const std::size_t of_hip = names_of_runtime(code, "hip");
-  const std::size_t of_cuda = names_of_runtime(code, "cuda");
+  const std::size_t of_hip = names_of_runtime(tokens, "hip");
+  const std::size_t of_cuda = names_of_runtime(tokens, "cuda");
   if (of_hip + of_cuda == 0) return std::nullopt;
   return of_hip > of_cuda ? Dialect::hip : Dialect::cuda;
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/project/source_file.h"
+
 namespace lds {
 
 enum class Dialect : std::uint8_t { cuda, hip };
@@ -40,6 +42,6 @@ std::vector<std::string> split_command(std::string_view command);
 std::vector<std::string> include_folders(const CompileFlags& flags);
 
 /// The language that a file's name and text show, if they show one.
-std::optional<Dialect> dialect_of(std::string_view path, std::string_view text);
+std::optional<Dialect> dialect_of(const SourceFile& file);
 
 }  // namespace lds

@@ -7,6 +7,8 @@
 
 #include <set>
 
+#include "analyzer/project/source_tokens.h"
+
 namespace lds {
 namespace {
 
@@ -16,38 +18,20 @@ namespace path = llvm::sys::path;
 /// Beyond these, a file's includes are some library's and say no more about it.
 constexpr std::size_t kMostIncludesRead = 300;
 
-struct Include {
-  std::string name;
-  bool is_quoted = false;
-};
-
-std::vector<Include> includes_in(llvm::StringRef text) {
-  std::vector<Include> includes;
-  for (llvm::StringRef line : llvm::split(text, '\n')) {
-    line = line.ltrim();
-    if (!line.consume_front("#")) continue;
-    line = line.ltrim();
-    if (!line.consume_front("include")) continue;
-    line = line.ltrim();
-    if (line.starts_with('"') || line.starts_with('<'))
-      includes.push_back({line.slice(1, line.find_first_of("\">", 1)).str(), line[0] == '"'});
-  }
-  return includes;
-}
-
-std::optional<std::string> resolve(const Include& include, const std::string& from, const Project* project,
+std::optional<std::string> resolve(const IncludeDirective& include, const std::string& from, const Project* project,
                                    std::vector<std::string> folders) {
+  const std::string name = include.name.str();
   if (include.is_quoted) folders.insert(folders.begin(), path::parent_path(from).str());
   for (const std::string& folder : folders) {
     llvm::SmallString<256> candidate(folder);
-    path::append(candidate, include.name);
+    path::append(candidate, name);
     if (fs::is_regular_file(candidate)) return std::string(candidate);
   }
   // What has no ending is the standard library's, and not worth listing a repository for.
-  const bool may_be_in_project = project != nullptr && is_source_or_header(include.name) &&
-                                 !fs::exists("/usr/include/" + include.name) && !include.name.starts_with("hip/") &&
-                                 !include.name.starts_with("cuda");
-  const std::optional<FoundHeader> found = may_be_in_project ? project->find_header(include.name, from) : std::nullopt;
+  const bool may_be_in_project = project != nullptr && is_source_or_header(name) &&
+                                 !fs::exists("/usr/include/" + name) && !name.starts_with("hip/") &&
+                                 !name.starts_with("cuda");
+  const std::optional<FoundHeader> found = may_be_in_project ? project->find_header(name, from) : std::nullopt;
   return found ? std::optional(found->path) : std::nullopt;
 }
 
@@ -104,8 +88,9 @@ std::vector<SourceFile> included_files(const SourceFile& file, const Project* pr
   std::vector<SourceFile> files = {file};
   std::set<std::string> seen;
   for (std::size_t next = 0; next < files.size() && files.size() < kMostIncludesRead; ++next) {
-    for (const Include& include : includes_in(files[next].text)) {
-      const std::optional<std::string> found = resolve(include, files[next].path, project, folders);
+    const SourceFile includer = files[next];  // The list grows meanwhile, and its texts may move.
+    for (const IncludeDirective& include : includes_in(includer.text)) {
+      const std::optional<std::string> found = resolve(include, includer.path, project, folders);
       if (found && seen.insert(real_path(*found)).second) files.push_back({*found, text_or_nothing(*found)});
     }
   }

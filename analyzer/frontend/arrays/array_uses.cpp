@@ -56,7 +56,7 @@ class Surveyor {
   Surveyor(const ReachableCode& code, const clang::VarDecl& array)
       : code_(code), array_(array), ast_(array.getASTContext()), sources_(ast_.getSourceManager()) {}
 
-  SurveyedArray survey(const std::vector<Macro>& macros) {
+  SurveyedArray survey(const std::vector<MacroDefinition>& macros) {
     ArrayShape shape = shape_of(array_);
     const clang::SourceLocation name = sources_.getFileLoc(array_.getLocation());
     const auto* function = llvm::dyn_cast<clang::FunctionDecl>(array_.getLexicalDeclContext());

@@ -14,7 +14,7 @@ class VarDecl;
 
 namespace lds {
 
-struct Macro;
+struct MacroDefinition;
 class ReachableCode;
 class ParsedFile;
 
@@ -37,7 +37,7 @@ class ArrayUses {
 
  private:
   std::unique_ptr<ReachableCode> code_;
-  std::vector<Macro> macros_;
+  std::vector<MacroDefinition> macros_;
   std::map<std::string, std::vector<const clang::VarDecl*>> by_kernel_;
   std::map<unsigned, std::string> unanalysed_users_;  ///< A kernel's name, by the place of an array that it uses.
 };

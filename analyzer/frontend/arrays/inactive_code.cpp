@@ -11,21 +11,9 @@
 namespace lds {
 namespace {
 
-void add_macros(llvm::StringRef file, std::vector<Macro>& macros) {
-  for (std::size_t at = file.find("define"); at != llvm::StringRef::npos; at = file.find("define", at + 1)) {
-    if (!file.take_front(at).rtrim(" \t").ends_with('#')) continue;
-    const llvm::StringRef rest = file.substr(at + std::strlen("define")).ltrim();
-    std::size_t end = rest.find('\n');
-    while (end != llvm::StringRef::npos && rest.take_front(end).rtrim('\r').ends_with('\\'))
-      end = rest.find('\n', end + 1);
-    const llvm::StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
-    macros.push_back({name, rest.slice(name.size(), end)});
-  }
-}
-
 /// The array's name, and those of the macros that lead to it.
-llvm::StringSet<> names_for(llvm::StringRef array, std::vector<Macro> macros) {
-  llvm::erase_if(macros, [&](const Macro& macro) {
+llvm::StringSet<> names_for(llvm::StringRef array, std::vector<MacroDefinition> macros) {
+  llvm::erase_if(macros, [&](const MacroDefinition& macro) {
     return macro.body.starts_with('(') && mentions(macro.body.split(')').first, array);
   });
   llvm::StringSet<> names{array};
@@ -52,13 +40,13 @@ void add_references(const clang::Stmt* statement, const clang::SourceManager& so
 
 }  // namespace
 
-std::vector<Macro> users_macros(const clang::SourceManager& sources) {
-  std::vector<Macro> macros;
-  for (const llvm::StringRef text : users_texts(sources)) add_macros(text, macros);
+std::vector<MacroDefinition> users_macros(const clang::SourceManager& sources) {
+  std::vector<MacroDefinition> macros;
+  for (const llvm::StringRef text : users_texts(sources)) llvm::append_range(macros, macros_defined_in(text));
   return macros;
 }
 
-Namings tokens_naming(const clang::VarDecl& array, const std::vector<Macro>& macros) {
+Namings tokens_naming(const clang::VarDecl& array, const std::vector<MacroDefinition>& macros) {
   const clang::SourceRange scope = scope_in_file(array);
   const std::vector<RawToken> tokens = tokens_between(array, scope.getBegin(), scope.getEnd());
   const llvm::StringSet<> names = names_for(array.getName(), macros);
@@ -74,7 +62,7 @@ Namings tokens_naming(const clang::VarDecl& array, const std::vector<Macro>& mac
     }
     if (position.first <= definition_ends || !names.contains(tokens[i].text) || selects_member(tokens[i - 1])) continue;
     found.positions.insert(position);
-    if (std::ranges::count(macros, tokens[i].text, &Macro::name) > 1) found.ambiguous_macro = tokens[i].text;
+    if (std::ranges::count(macros, tokens[i].text, &MacroDefinition::name) > 1) found.ambiguous_macro = tokens[i].text;
   }
   return found;
 }

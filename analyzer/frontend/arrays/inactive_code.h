@@ -7,17 +7,13 @@
 #include <vector>
 
 #include "analyzer/core/array_source.h"
+#include "analyzer/project/source_tokens.h"
 
 // An edit must also suit the code that `#if` or `if constexpr` hides from this compile, so these go by the text.
 namespace lds {
 
-struct Macro {
-  llvm::StringRef name;
-  llvm::StringRef body;  ///< With its parameters.
-};
-
 /// Every #define in the user's files.
-std::vector<Macro> users_macros(const clang::SourceManager& sources);
+std::vector<MacroDefinition> users_macros(const clang::SourceManager& sources);
 
 struct Namings {
   std::set<PhysicalLocation> positions;  ///< Of the array's name, and of the macros that lead to it.
@@ -25,7 +21,7 @@ struct Namings {
 };
 
 /// The tokens in an array's scope that could name it, compiled or not.
-Namings tokens_naming(const clang::VarDecl& array, const std::vector<Macro>& macros);
+Namings tokens_naming(const clang::VarDecl& array, const std::vector<MacroDefinition>& macros);
 
 /// Whether a local variable or a parameter is named in a part of its function that is not compiled.
 bool has_uncompiled_use(const clang::VarDecl& variable);

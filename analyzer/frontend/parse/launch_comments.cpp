@@ -9,61 +9,91 @@
 namespace lds {
 namespace {
 
-constexpr llvm::StringLiteral kMarker = "lds-lint:";
+bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-bool is_comment_or_blank(llvm::StringRef line) {
-  line = line.trim();
-  return line.empty() || line.starts_with("//") || line.starts_with("/*") || line.starts_with("* ") || line == "*" ||
-         line.starts_with("*/");
+/// The comments that belong to a function's head, which runs from `first` to the opening `brace`: those within its
+/// lines, those directly above it, and those that open its body. The two point into the text of the tokens.
+std::vector<llvm::StringRef> comments_at_head(llvm::ArrayRef<SourceToken> tokens, const char* first,
+                                              const char* brace) {
+  const auto index_of = [&](const char* at) -> std::size_t {
+    return llvm::partition_point(tokens, [&](const SourceToken& token) { return token.text.begin() < at; }) -
+           tokens.begin();
+  };
+  const auto start_of_line = [&](std::size_t index) {
+    while (index > 0 && !tokens[index].starts_line) --index;
+    return index;
+  };
+  const auto end_of_line = [&](std::size_t index) {
+    do ++index;
+    while (index < tokens.size() && !tokens[index].starts_line);
+    return index;
+  };
+  const auto are_comments = [&](std::size_t from, std::size_t to) {
+    return llvm::all_of(tokens.slice(from, to - from), std::mem_fn(&SourceToken::is_comment));
+  };
+
+  const std::size_t opening = index_of(brace);
+  if (opening == tokens.size()) return {};
+  std::size_t begin = start_of_line(std::min(index_of(first), opening));
+  while (begin > 0 && are_comments(start_of_line(begin - 1), begin)) begin = start_of_line(begin - 1);
+  std::size_t end = end_of_line(opening);
+  const bool ends_on_that_line =
+      llvm::any_of(tokens.slice(opening, end - opening), [](const SourceToken& token) { return token.text == "}"; });
+  while (!ends_on_that_line && end < tokens.size() && tokens[end].is_comment) ++end;
+
+  std::vector<llvm::StringRef> comments;
+  for (const SourceToken& token : tokens.slice(begin, end - begin)) {
+    if (token.is_comment) comments.push_back(token.text);
+  }
+  return comments;
 }
 
-std::size_t start_of_line(llvm::StringRef text, std::size_t offset) { return text.rfind('\n', offset) + 1; }
-std::size_t end_of_line(llvm::StringRef text, std::size_t offset) {
-  return std::min(text.find('\n', offset), text.size());
+/// Each `lds-lint: ...` of a comment, to the end of its line. The marker must open the comment or follow the star that
+/// starts a line of it, so that prose may mention it.
+std::vector<llvm::StringRef> marked_lines_of(llvm::StringRef comment) {
+  std::vector<llvm::StringRef> lines;
+  for (std::size_t at = comment.find(kCommentMarker); at != llvm::StringRef::npos;
+       at = comment.find(kCommentMarker, at + 1)) {
+    const llvm::StringRef before = comment.take_front(at).rtrim(" \t!");
+    if (before.ends_with("//") || before.ends_with("*"))
+      lines.push_back(comment.substr(at).take_until(is_line_break).split("*/").first.split("//").first);
+  }
+  return lines;
 }
 
-/// The lines of a function's head, with the comments just above it and just inside its body.
-std::pair<std::size_t, std::size_t> head_of(llvm::StringRef text, std::size_t first, std::size_t brace) {
-  std::size_t begin = start_of_line(text, first);
-  while (begin > 0 && is_comment_or_blank(text.slice(start_of_line(text, begin - 1), begin)))
-    begin = start_of_line(text, begin - 1);
-  std::size_t end = end_of_line(text, brace);
-  const bool ends_on_that_line = text.slice(brace, end).contains('}');
-  while (!ends_on_that_line && end < text.size() && is_comment_or_blank(text.slice(end, end_of_line(text, end + 1))))
-    end = end_of_line(text, end + 1);
-  return {begin, end};
-}
-
-}  // namespace
-
-Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchHint> configured) {
-  const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  const clang::FunctionDecl& written = pattern != nullptr ? *pattern : function;
-  const clang::ASTContext& ast = function.getASTContext();
-  const clang::SourceManager& sources = ast.getSourceManager();
+Hints hints_in_comments(const clang::FunctionDecl& written, const ParsedFile& parsed) {
+  const clang::SourceManager& sources = parsed.ast().getSourceManager();
   const clang::FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
   const auto [file, first] =
       sources.getDecomposedExpansionLoc(generic != nullptr ? generic->getBeginLoc() : written.getBeginLoc());
   const auto [brace_file, brace] = sources.getDecomposedExpansionLoc(
       written.getBody() != nullptr ? written.getBody()->getBeginLoc() : written.getLocation());
+  if (file.isInvalid() || file != brace_file) return {};
 
   Hints found;
-  const llvm::StringRef whole = file.isValid() && file == brace_file ? sources.getBufferData(file) : "";
-  const auto [begin, end] = whole.empty() ? std::pair<std::size_t, std::size_t>() : head_of(whole, first, brace);
-  const llvm::StringRef text = whole.take_front(end);
-  for (std::size_t at = text.find(kMarker, begin); at != llvm::StringRef::npos; at = text.find(kMarker, at + 1)) {
-    const llvm::StringRef before = text.slice(start_of_line(text, at), at).rtrim(" \t!");
-    const llvm::StringRef settings =
-        text.slice(at + kMarker.size(), end_of_line(text, at)).split("*/").first.split("//").first;
-    if ((!before.ends_with("//") && !before.ends_with("*")) || is_expectation(settings)) continue;
-    Failure comment = failure_at(ast, sources.getComposedLoc(file, at), "");
-    try {
-      found.hints.push_back(parse_launch_hint(settings, comment.location));
-    } catch (const InputError& error) {
-      comment.message = error.what();
-      found.errors.push_back(comment);
+  const char* text = sources.getBufferData(file).data();
+  for (const llvm::StringRef comment : comments_at_head(parsed.tokens_in(file), text + first, text + brace)) {
+    for (const llvm::StringRef line : marked_lines_of(comment)) {
+      const llvm::StringRef settings = line.drop_front(kCommentMarker.size());
+      if (is_expectation(settings)) continue;
+      Failure place = failure_at(parsed.ast(), sources.getComposedLoc(file, line.begin() - text), "");
+      try {
+        found.hints.push_back(parse_launch_hint(settings, place.location));
+      } catch (const InputError& error) {
+        place.message = error.what();
+        found.errors.push_back(place);
+      }
     }
   }
+  return found;
+}
+
+}  // namespace
+
+Hints written_hints(const clang::FunctionDecl& function, const ParsedFile& parsed,
+                    std::span<const LaunchHint> configured) {
+  const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  Hints found = hints_in_comments(pattern != nullptr ? *pattern : function, parsed);
   if (found.hints.empty())
     llvm::copy_if(configured, std::back_inserter(found.hints),
                   [&](const LaunchHint& hint) { return matches_name(function, hint.kernel); });
@@ -71,7 +101,7 @@ Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchH
 }
 
 Hints hints_for(const clang::FunctionDecl& function, const ParsedFile& parsed, std::span<const LaunchHint> configured) {
-  Hints found = written_hints(function, configured);
+  Hints found = written_hints(function, parsed, configured);
   std::erase_if(found.hints, [&](const LaunchHint& hint) {
     return !hint.template_arguments.empty() && parsed.instance(instance_named_by(hint, function)) != &function;
   });

@@ -14,7 +14,8 @@ struct Hints {
 };
 
 /// The `// lds-lint: block=32,8` comments at a function or template, or if it has none, the config's lines for it.
-Hints written_hints(const clang::FunctionDecl& function, std::span<const LaunchHint> configured);
+Hints written_hints(const clang::FunctionDecl& function, const ParsedFile& parsed,
+                    std::span<const LaunchHint> configured);
 
 /// Those of them that are for this instance.
 Hints hints_for(const clang::FunctionDecl& function, const ParsedFile& parsed, std::span<const LaunchHint> configured);

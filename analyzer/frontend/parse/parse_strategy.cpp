@@ -96,7 +96,7 @@ class Reader {
 
   void add_instances(const clang::FunctionDecl& pattern, SourcePatches& patches) const {
     if (!best_->is_wanted(pattern)) return;
-    for (const LaunchHint& hint : written_hints(pattern, request_.configured).hints) {
+    for (const LaunchHint& hint : written_hints(pattern, *best_, request_.configured).hints) {
       if (!hint.template_arguments.empty()) patches.instances.insert(instance_named_by(hint, pattern));
     }
   }

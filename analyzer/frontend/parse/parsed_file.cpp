@@ -158,6 +158,12 @@ const clang::FunctionDecl& ParsedFile::subject_of(const clang::FunctionDecl* ker
   return subject != nullptr ? *subject : *kernel;
 }
 
+const std::vector<SourceToken>& ParsedFile::tokens_in(clang::FileID file) const {
+  const auto [entry, is_new] = tokens_.try_emplace(file);
+  if (is_new) entry->second = tokens_of(ast().getSourceManager().getBufferData(file));
+  return entry->second;
+}
+
 std::string ParsedFile::symbol_of(const clang::FunctionDecl& kernel) const {
   return generator_->GetMangledName(clang::GlobalDecl(&kernel, clang::KernelReferenceKind::Kernel)).str();
 }

@@ -12,6 +12,7 @@
 #include "analyzer/frontend/host/host_program.h"
 #include "analyzer/frontend/parse/error_taint.h"
 #include "analyzer/frontend/parse/parse_request.h"
+#include "analyzer/project/source_tokens.h"
 
 namespace lds {
 
@@ -65,6 +66,9 @@ class ParsedFile {
   /// The device function that a kernel of Amendments::wrappers stands for, or else the kernel itself.
   const clang::FunctionDecl& subject_of(const clang::FunctionDecl* kernel) const;
 
+  /// The tokens of one of the files that were read, with its comments.
+  const std::vector<SourceToken>& tokens_in(clang::FileID file) const;
+
   /// A kernel's name in the IR.
   std::string symbol_of(const clang::FunctionDecl& kernel) const;
 
@@ -88,6 +92,7 @@ class ParsedFile {
   HostProgram program_;
   std::optional<ErrorTaint> taint_;
   clang::CodeGenerator* generator_ = nullptr;
+  mutable std::map<clang::FileID, std::vector<SourceToken>> tokens_;
 };
 
 /// Spaces and leading namespaces may be left out of `name`, and so may all template arguments.

@@ -151,7 +151,7 @@ class SkippedKernelLister {
   /// Whether the instances that a template's hints name all exist.
   bool check_hints(const clang::FunctionDecl& pattern) {
     const std::size_t errors_before = diagnostics_.errors.size();
-    Hints found = written_hints(pattern, request_.configured);
+    Hints found = written_hints(pattern, parsed_, request_.configured);
     if (!parsed_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.errors);
     for (const LaunchHint& hint : found.hints) {
       const std::string name = instance_named_by(hint, pattern);

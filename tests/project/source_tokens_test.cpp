@@ -1,0 +1,54 @@
+#include "analyzer/project/source_tokens.h"
+
+#include <catch2/catch.hpp>
+
+#include "analyzer/project/compile_flags.h"
+#include "tests/support/snippet.h"
+
+namespace lds::test {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+TEST_CASE("directives are found under any #if, and not in comments or strings") {
+  const std::string text = R"text(#include "a.h"
+/*
+#include "commented.h"
+#define COMMENTED 1
+*/
+const char* text = R"(
+#include "quoted.h"
+)";
+#if 0
+  # /* why not */ include \
+    <b/it's.h>
+#define AT(i) tile[i] + \
+  1  // no part of it
+#endif
+#include NAME
+#define EMPTY)text";
+  Lines found;
+  for (const auto& [name, is_quoted] : includes_in(text))
+    found.push_back((is_quoted ? "quoted " : "angled ") + name.str());
+  for (const auto& [name, body] : macros_defined_in(text)) found.push_back(name.str() + "=" + body.str());
+  CHECK(found == Lines{"quoted a.h", "angled b/it's.h", "AT=(i) tile[i] + \\\n  1", "EMPTY="});
+}
+
+TEST_CASE("a file's language is told from its code, and not from its comments") {
+  CHECK(dialect_of({"a.cpp", "#include <hip/hip_runtime.h>\ncudaError_t e;"}) == Dialect::hip);
+  CHECK(dialect_of({"a.cpp", "/*\n#include <hip/hip_runtime.h>\nhipMalloc hipFree\n*/ cudaError_t e;"}) ==
+        Dialect::cuda);
+  CHECK(dialect_of({"a.cpp", "int chipSize;"}) == std::nullopt);
+}
+
+TEST_CASE("a launch is read from a comment, and not from a string that looks like one") {
+  const auto block_of = [](const std::string& source) { return lint_source(source).kernels.at(0).block[0]; };
+  const std::string kernel = "__global__ void k(char* p) { p[threadIdx.x] = 1; }";
+  CHECK(block_of("// lds-lint: block=96\n/* Some\nprose. */\n" + kernel) == 96);
+  CHECK(block_of("// lds-lint: block=96\r" + kernel + "\r") == 96);
+  CHECK(block_of("int other;  // lds-lint: block=96\n" + kernel) == 256);
+  CHECK(block_of("__global__ void k(char* p) { p[threadIdx.x] = \"// lds-lint: block=96 \"[0]; }") == 256);
+}
+
+}  // namespace
+}  // namespace lds::test
