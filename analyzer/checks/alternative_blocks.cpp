@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "analyzer/checks/bank_conflict.h"
+#include "analyzer/checks/shared_checks.h"
 #include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
@@ -31,7 +31,7 @@ void weigh_other_blocks(const KernelView& view, EvaluationRequest request, std::
     if (llvm::none_of(findings, is_warning)) return;
     request.block = block;
     const SharedAnalysis analysis = analyse_shared(view, request);
-    const std::vector<LaunchFinding> others = advise_on_shared(view, analysis, request.steps);
+    const std::vector<LaunchFinding> others = check_shared_accesses(view, analysis, request.steps);
     for (LaunchFinding& warning : llvm::make_filter_range(findings, is_warning)) {
       Finding& finding = warning.finding;
       const auto twin = llvm::find_if(others, [&](const LaunchFinding& other) {

@@ -1,14 +1,20 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
-#include "analyzer/core/launch_result.h"
-#include "analyzer/cost/shared_analysis.h"
+#include "analyzer/checks/access_finding.h"
 
 namespace lds {
 
-/// Puts a launch's conflicts, and the gaps in its analysis, into words.
-std::vector<LaunchFinding> advise_on_shared(const KernelView& view, const SharedAnalysis& analysis,
-                                            std::int64_t step_budget);
+/// What all of a kernel's accesses to shared memory cost together. A conflict is weighed against this.
+struct KernelCost {
+  explicit KernelCost(const SharedAnalysis& analysis);
+
+  WeighedCycles cycles;
+  bool has_unknown_loop = false;  ///< Such a loop counts as kNominalTrips iterations.
+};
+
+/// The finding for an access that is sure to conflict whenever it runs, if it is one.
+std::optional<LaunchFinding> check_bank_conflict(const KernelView& view, const KernelCost& kernel, AccessRows rows);
 
 }  // namespace lds

@@ -3,13 +3,29 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analyzer/checks/alternative_blocks.h"
-#include "analyzer/checks/bank_conflict.h"
 #include "analyzer/checks/deleted_access.h"
+#include "analyzer/checks/shared_checks.h"
+#include "analyzer/checks/uncoalesced_global.h"
 #include "analyzer/cost/global_analysis.h"
 #include "analyzer/cost/lane_traces.h"
 #include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
+namespace {
+
+void add_global_accesses(const KernelView& view, const EvaluationRequest& request, LaunchResult& result) {
+  KernelPrediction& prediction = result.prediction;
+  const GlobalAnalysis global = analyse_global(view, request, prediction);
+  prediction.totals.global_load_sectors = global.load_sectors;
+  prediction.totals.global_store_sectors = global.store_sectors;
+  prediction.floors = global.floors;
+  for (const GlobalRow& row : global.rows) {
+    prediction.global_accesses.push_back(row.access);
+    if (std::optional<LaunchFinding> found = check_uncoalesced_global(view, row)) result.findings.push_back(*found);
+  }
+}
+
+}  // namespace
 
 EvaluationRequest request_for(const KernelView& view, const PlannedLaunch& plan, const EvaluationLimits& limits) {
   return {.parameters = view.kernel().parameters,
@@ -41,7 +57,7 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
                        .loops = shared.loops,
                        .outside_loops = shared.outside_loops,
                        .static_shared_bytes = static_cast<std::int64_t>(view.lowered().static_shared_bytes)},
-                      advise_on_shared(view, shared, limits.steps)};
+                      check_shared_accesses(view, shared, limits.steps)};
 
   KernelPrediction& prediction = result.prediction;
   for (const auto& [index, value] : plan.launch.values) {
@@ -55,7 +71,7 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
   for (const AnalysedAccess& row : shared.accesses) prediction.accesses.push_back(row.access);
   if (as_written != nullptr) add_deleted_accesses(view, *as_written, request, result);
   for (SharedAccess& access : prediction.accesses) access.certainty = std::max(access.certainty, at_best);
-  if (!limits.checks_edit) analyse_global(view, request, result);
+  if (!limits.checks_edit) add_global_accesses(view, request, result);
   return result;
 }
 

@@ -1,0 +1,42 @@
+#include "analyzer/checks/access_finding.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace lds {
+
+Finding finding_at(const AnalysedAccess& row, FindingCode code, Severity severity) {
+  return {.code = code,
+          .severity = severity,
+          .location = row.access.location,
+          .excerpt = row.source->excerpt,
+          .array = row.access.array};
+}
+
+std::string what_it_does(const AccessRows& rows) {
+  const auto has = [&](AccessKind kind) {
+    return llvm::any_of(rows, [&](const auto* row) { return row->access.kind == kind; });
+  };
+  const bool updates = has(AccessKind::atomic) || (has(AccessKind::load) && has(AccessKind::store));
+  const std::string& array = rows.front()->access.array;
+  const char* one_way = has(AccessKind::load) ? "reading" : "writing";
+  return fmt::format("{} {}", updates ? "updating" : one_way, array.empty() ? "shared memory" : "'" + array + "'");
+}
+
+void add_range(const SharedAccess& access, Finding& finding) {
+  if (!access.by_argument.empty()) finding.details.push_back(access.by_argument + "; give its value with --arg");
+  if (!access.expected) return;
+  finding.details.push_back(fmt::format("{} at best, {}-way at worst, and {:.1f}-way on average for uniform data",
+                                        access.ways.low <= 1 ? "free" : fmt::format("{}-way", access.ways.low),
+                                        access.ways.high, access.expected->ways));
+}
+
+void add_evidence(const KernelView& view, const AnalysedAccess& row, Finding& finding) {
+  const Evidence& evidence = view.target().rule_for(row.instruction->shape)->evidence;
+  if (!evidence.is_weak()) return;
+  finding.message += fmt::format(" ({} rule)", name_of(evidence.level));
+  finding.details.push_back(fmt::format("the rule for {} on {} is {}: {}", row.access.instruction, view.target().name,
+                                        name_of(evidence.level), evidence.source));
+}
+
+}  // namespace lds
