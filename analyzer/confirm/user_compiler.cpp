@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "analyzer/confirm/compiler_workspace.h"
-#include "analyzer/frontend/clang/cuda_toolkit.h"
+#include "analyzer/project/cuda_toolkit.h"
 #include "support/input_error.h"
 
 namespace lds {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analyzer/core/refusal.h"
+#include "model/layout/layout.h"
 #include "model/prediction/location.h"
 
 namespace lds {
@@ -76,6 +77,12 @@ struct ArraySource {
 
   /// Adds what another instance of the same declaration shows.
   void join(const ArraySource& other);
+};
+
+/// One instance of a variable in shared memory.
+struct SurveyedArray {
+  ArraySource source;
+  ArrayShape shape;  ///< Its padding is only what looks like some.
 };
 
 }  // namespace lds

@@ -157,20 +157,18 @@ void test_padding(const KernelView& as_written, EvaluationRequest request, std::
 
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
                                          EvaluationRequest request, bool launch_may_differ,
-                                         const std::set<std::string>& names, bool touches_only) {
+                                         std::vector<SurveyedArray> arrays, bool touches_only) {
   const LoweredKernel& kernel = view.lowered();
   std::vector<ArrayProfile> profiles;
-  for (const std::string& name : names) {
-    for (auto& [source, shape] : view.arrays_named(name)) {
-      const std::int64_t spare =
-          view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
-      profiles.push_back({.source = std::move(source),
-                          .workload = {shape, {}, spare},
-                          .is_certain = !launch_may_differ,
-                          .padding_is_unused = shape.padding == 0,
-                          .is_beside_dynamic = llvm::is_contained(
-                              llvm::map_range(kernel.shared_objects, std::mem_fn(&SharedObject::bytes)), 0)});
-    }
+  for (auto& [source, shape] : arrays) {
+    const std::int64_t spare =
+        view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
+    profiles.push_back({.source = std::move(source),
+                        .workload = {shape, {}, spare},
+                        .is_certain = !launch_may_differ,
+                        .padding_is_unused = shape.padding == 0,
+                        .is_beside_dynamic = llvm::is_contained(
+                            llvm::map_range(kernel.shared_objects, std::mem_fn(&SharedObject::bytes)), 0)});
   }
   if (profiles.empty()) return profiles;
 

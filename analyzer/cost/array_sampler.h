@@ -14,6 +14,6 @@ namespace lds {
 /// Studies those of a kernel's arrays that have one of these names. `as_written` gives the same kernel unoptimised.
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
                                          EvaluationRequest request, bool launch_may_differ,
-                                         const std::set<std::string>& names, bool touches_only);
+                                         std::vector<SurveyedArray> arrays, bool touches_only);
 
 }  // namespace lds

@@ -2,10 +2,25 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 #include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
+namespace {
+
+std::vector<CallFrame> frames_of(const llvm::DILocation* location) {
+  std::vector<CallFrame> frames;
+  for (; location != nullptr; location = location->getInlinedAt()) {
+    const llvm::DISubprogram* function = location->getScope()->getSubprogram();
+    const llvm::StringRef symbol =
+        function->getLinkageName().empty() ? function->getName() : function->getLinkageName();
+    frames.push_back({symbol.str(), {location->getFilename().str(), location->getLine(), location->getColumn()}});
+  }
+  return frames;
+}
+
+}  // namespace
 
 const SourceAccess& KernelView::source_of(const MemoryInstruction& instruction, std::size_t index) const {
   return source_at(instruction.sources.at(index), instruction.shape.kind() != AccessKind::load, instruction.array);
@@ -18,7 +33,7 @@ const SourceAccess& KernelView::source_of(const llvm::Instruction* instruction) 
 const SourceAccess& KernelView::source_at(const llvm::DILocation* location, bool writes,
                                           const std::string& array) const {
   const auto [entry, is_new] = sources_.try_emplace({location, writes, array});
-  if (is_new) entry->second = unit_.access_at(kernel_, location, writes, array);
+  if (is_new) entry->second = source_map_.access_at(kernel_, {frames_of(location), writes, array});
   return entry->second;
 }
 

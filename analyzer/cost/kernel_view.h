@@ -4,9 +4,9 @@
 #include <string>
 #include <tuple>
 
+#include "analyzer/core/source_map.h"
 #include "analyzer/core/thresholds.h"
 #include "analyzer/evaluate/access_profile.h"
-#include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/ir/lowered_kernel.h"
 
 namespace lds {
@@ -14,9 +14,9 @@ namespace lds {
 /// A lowered kernel, with the way back to its source.
 class KernelView {
  public:
-  KernelView(const TranslationUnit& unit, const Kernel& kernel, const LoweredKernel& lowered,
+  KernelView(const SourceMap& source_map, const Kernel& kernel, const LoweredKernel& lowered,
              const Architecture& target, Thresholds thresholds)
-      : unit_(unit), kernel_(kernel), lowered_(lowered), target_(target), thresholds_(thresholds) {}
+      : source_map_(source_map), kernel_(kernel), lowered_(lowered), target_(target), thresholds_(thresholds) {}
 
   const Kernel& kernel() const { return kernel_; }
   const LoweredKernel& lowered() const { return lowered_; }
@@ -29,15 +29,13 @@ class KernelView {
 
   Location location_of(const llvm::DILocation* location) const { return source_at(location, false, "").location; }
 
-  std::vector<SurveyedArray> arrays_named(const std::string& name) const { return unit_.arrays_of(kernel_, name); }
-
   /// What a value depends on, such as "'pitch'" or "the data read at line 12".
   std::string describe(const Cause& cause) const;
 
  private:
   const SourceAccess& source_at(const llvm::DILocation* location, bool writes, const std::string& array) const;
 
-  const TranslationUnit& unit_;
+  const SourceMap& source_map_;
   const Kernel& kernel_;
   const LoweredKernel& lowered_;
   const Architecture& target_;

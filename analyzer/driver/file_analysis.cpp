@@ -12,6 +12,7 @@
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
 #include "analyzer/cost/array_sampler.h"
+#include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/lowering.h"
 #include "support/input_error.h"
 #include "support/text.h"
@@ -94,9 +95,11 @@ class Compilation {
     };
     for (const Analysed& launch : analysed_) {
       const KernelView view = view_of(launch.kernel, lowered_->kernels()[launch.kernel]);
+      std::vector<SurveyedArray> arrays;
+      for (const std::string& name : names) llvm::append_range(arrays, unit_.arrays_of(view.kernel(), name));
       result_.launches[launch.result].arrays = profile_arrays(
           view, [&] { return as_written(launch.kernel, has_one); }, request_for(view, launch.plan, options_.limits),
-          launch.plan.block_is_assumed || is_overridden, names, options_.limits.checks_edit);
+          launch.plan.block_is_assumed || is_overridden, arrays, options_.limits.checks_edit);
     }
     for (const auto& [index, kernel] : llvm::enumerate(kernels_)) {
       if (std::ranges::find(analysed_, index, &Analysed::kernel) != analysed_.end()) continue;

@@ -5,7 +5,7 @@
 #include "analyzer/cache/cache.h"
 #include "analyzer/driver/serialised_types.h"
 #include "analyzer/frontend/clang/clang_command.h"
-#include "analyzer/frontend/clang/cuda_toolkit.h"
+#include "analyzer/project/cuda_toolkit.h"
 #include "analyzer/worker/isolation.h"
 #include "support/input_error.h"
 

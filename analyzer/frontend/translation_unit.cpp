@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
 #include "analyzer/frontend/clang/source_locations.h"
@@ -135,8 +134,7 @@ void TranslationUnit::take_launches_from_host_side() {
   }
 }
 
-SourceAccess TranslationUnit::access_at(const Kernel& kernel, const llvm::DILocation* location, bool writes,
-                                        const std::string& array) const {
+SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& site) const {
   const auto function_named = [&](llvm::StringRef symbol) -> const clang::FunctionDecl* {
     const auto* function =
         llvm::dyn_cast_if_present<clang::FunctionDecl>(parsed_->generator().GetDeclForMangledName(symbol));
@@ -145,24 +143,22 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const llvm::DILoca
   const clang::SourceManager& sources = parsed_->ast().getSourceManager();
   bool in_library = false;
   bool has_one_pitch = false;
-  for (; location != nullptr; location = location->getInlinedAt()) {
-    const llvm::DISubprogram* scope = location->getScope()->getSubprogram();
-    const clang::FunctionDecl* function =
-        function_named(scope->getLinkageName().empty() ? scope->getName() : scope->getLinkageName());
+  for (const auto& [symbol, location] : site.frames) {
+    const clang::FunctionDecl* function = function_named(symbol);
     if (function == nullptr || function->isImplicit() || &parsed_->subject_of(function) != function ||
-        location->getLine() == 0)
+        location.line == 0)
       continue;
     if (sources.isInSystemHeader(function->getLocation())) {
       has_one_pitch |= function->getNameAsString().ends_with("_matrix_sync");
       in_library |= !location_of(sources, function->getLocation()).file.starts_with(kStandInFolder);
       continue;
     }
-    SourceAccess access = find_source_access(*function, {location->getLine(), location->getColumn(), writes, array});
+    SourceAccess access = find_source_access(*function, {location.line, location.column, site.writes, site.array});
     access.in_library = in_library;
     access.has_one_pitch = has_one_pitch;
     return access;
   }
-  return find_source_access(parsed_->subject_of(function_named(kernel.symbol)), {.array = array});
+  return find_source_access(parsed_->subject_of(function_named(kernel.symbol)), {.array = site.array});
 }
 
 }  // namespace lds

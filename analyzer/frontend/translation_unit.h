@@ -14,7 +14,6 @@
 #include "analyzer/frontend/source_access.h"
 
 namespace llvm {
-class DILocation;
 class Module;
 }  // namespace llvm
 
@@ -23,12 +22,12 @@ namespace lds {
 class ParsedFile;
 
 /// A parsed file: its kernels, their IR, and the way back from the IR to the source.
-class TranslationUnit {
+class TranslationUnit : public SourceMap {
  public:
   explicit TranslationUnit(ParseRequest request);
   TranslationUnit(const TranslationUnit&) = delete;
   TranslationUnit& operator=(const TranslationUnit&) = delete;
-  ~TranslationUnit();
+  ~TranslationUnit() override;
 
   const std::vector<Kernel>& kernels() const { return kernels_; }
   const FileDiagnostics& diagnostics() const { return diagnostics_; }
@@ -40,9 +39,7 @@ class TranslationUnit {
   /// The device code, not yet optimised. It is there if there are kernels.
   llvm::Module& module() const;
 
-  /// The innermost place in the user's own code that led to `location`, which may be null, within `kernel`.
-  SourceAccess access_at(const Kernel& kernel, const llvm::DILocation* location, bool writes,
-                         const std::string& array) const;
+  SourceAccess access_at(const Kernel& kernel, const AccessSite& site) const override;
 
   /// The shared variables of this name that a kernel reaches.
   std::vector<SurveyedArray> arrays_of(const Kernel& kernel, const std::string& name) const;

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -138,5 +139,11 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
 }
 
 LoweredModule::~LoweredModule() = default;
+
+void LoweredModule::verify() const {
+  std::string complaints;
+  llvm::raw_string_ostream stream(complaints);
+  if (llvm::verifyModule(*module_, &stream)) throw std::logic_error("the lowered IR is not valid: " + complaints);
+}
 
 }  // namespace lds

@@ -22,12 +22,15 @@ struct Optimisation {
 /// Kernels with the memory instructions that the target issues for them. It owns their IR.
 class LoweredModule {
  public:
-  /// Works on a copy of `source`, which must be Clang's unoptimised output.
+  /// Works on a copy of `source`, which may be any module of IR for the target's vendor. It need not come from Clang.
   LoweredModule(const llvm::Module& source, std::span<const std::string> symbols, const Architecture& target,
                 Optimisation optimisation);
   LoweredModule(const LoweredModule&) = delete;
   LoweredModule& operator=(const LoweredModule&) = delete;
   ~LoweredModule();
+
+  /// Runs LLVM's verifier, and throws std::logic_error if lowering has left IR that is not valid.
+  void verify() const;
 
   /// In the order of `symbols`.
   const std::vector<LoweredKernel>& kernels() const { return kernels_; }

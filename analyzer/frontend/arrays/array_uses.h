@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "analyzer/core/array_source.h"
-#include "model/layout/layout.h"
 
 namespace clang {
 class VarDecl;
@@ -17,12 +16,6 @@ namespace lds {
 struct MacroDefinition;
 class ReachableCode;
 class ParsedFile;
-
-/// One instance of a variable in shared memory.
-struct SurveyedArray {
-  ArraySource source;
-  ArrayShape shape;  ///< Its padding is only what looks like some.
-};
 
 /// Finds out what an edit of a file's shared arrays would have to change, and whether it could.
 class ArrayUses {

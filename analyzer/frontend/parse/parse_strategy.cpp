@@ -1,9 +1,9 @@
 #include "analyzer/frontend/parse/parse_strategy.h"
 
-#include "analyzer/frontend/clang/cuda_toolkit.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/launch_comments.h"
 #include "analyzer/frontend/parse/launch_repair.h"
+#include "analyzer/project/cuda_toolkit.h"
 
 namespace lds {
 namespace {

@@ -8,9 +8,10 @@
 
 #include "analyzer/cache/file_dependencies.h"
 #include "analyzer/frontend/clang/clang_command.h"
-#include "analyzer/frontend/clang/cuda_toolkit.h"
+#include "analyzer/frontend/clang/device_library.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
+#include "analyzer/project/cuda_toolkit.h"
 
 namespace lds {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/ranges.h>
 
 #include "analyzer/cache/file_dependencies.h"
-#include "analyzer/frontend/clang/cuda_toolkit.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/launch_comments.h"
+#include "analyzer/project/cuda_toolkit.h"
 
 namespace lds {
 namespace {

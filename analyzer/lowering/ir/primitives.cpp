@@ -6,7 +6,13 @@
 namespace lds {
 namespace {
 
+/// A primitive is a function named like `lds.b.thread_index.i32.i32`. The letter tells which it is at little cost, the
+/// word is for whoever reads a dump, and the types keep its overloads apart.
 constexpr llvm::StringLiteral kPrefix = "lds.";
+
+/// In the order of Primitive.
+constexpr std::array kNames = {"access", "thread_index", "block_index", "block_size", "grid_size",
+                               "lane",   "parameter",    "read_lane",   "first_lane", "ballot"};
 
 }  // namespace
 
@@ -15,7 +21,10 @@ llvm::Value* call_primitive(llvm::IRBuilderBase& builder, Primitive primitive, l
   const auto operand_types = llvm::map_to_vector(operands, [](const llvm::Value* value) { return value->getType(); });
   auto* type = llvm::FunctionType::get(result, operand_types, false);
   std::string name;
-  llvm::raw_string_ostream(name) << kPrefix << static_cast<char>('a' + static_cast<char>(primitive)) << *type;
+  llvm::raw_string_ostream stream(name);
+  stream << kPrefix << static_cast<char>('a' + static_cast<char>(primitive)) << '.'
+         << kNames.at(static_cast<std::size_t>(primitive));
+  for (const llvm::Type* part : type->subtypes()) stream << '.' << *part;
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type);
   if (primitive != Primitive::access) llvm::cast<llvm::Function>(callee.getCallee())->setDoesNotAccessMemory();
   return builder.CreateCall(callee, operands);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/core/kernel.h"
+
+namespace lds {
+
+/// A memory access as the user wrote it.
+struct SourceAccess {
+  Location location;
+  Excerpt excerpt;
+  std::string array;
+  std::string formula;         ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  bool in_library = false;     ///< The place is the user's call, and the access is in a system header.
+  bool has_one_pitch = false;  ///< It is a call of wmma or rocWMMA, which find the lanes' addresses themselves.
+};
+
+/// A point in one function, as debug information gives it.
+struct CallFrame {
+  std::string function;  ///< Its symbol.
+  Location location;
+};
+
+/// What compiled code tells of one of its accesses.
+struct AccessSite {
+  /// The access itself, and then each call through which it was inlined, up to the kernel. If it is empty, the site
+  /// stands for the kernel as a whole.
+  std::vector<CallFrame> frames;
+  bool writes = false;
+  std::string array;
+};
+
+/// The way back from compiled code to the source. It is all that the stages after the frontend know of the source, so
+/// they need no Clang, and they work as well on IR that comes from elsewhere.
+class SourceMap {
+ public:
+  SourceMap() = default;
+  SourceMap(const SourceMap&) = delete;
+  SourceMap& operator=(const SourceMap&) = delete;
+  virtual ~SourceMap() = default;
+
+  /// The innermost access in the user's own code that led to the site.
+  virtual SourceAccess access_at(const Kernel& kernel, const AccessSite& site) const = 0;
+};
+
+}  // namespace lds
