@@ -35,9 +35,12 @@ set_property(SOURCE cli/run.cpp PROPERTY COMPILE_DEFINITIONS LDS_VERSION="${PROJ
 # An entry of the cache serves only the build that made it.
 target_link_options(lds_analyzer INTERFACE LINKER:--build-id=sha1)
 
-# See frontend/clang/shared_initialisers.cpp.
-set(shared_check _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
-target_link_options(lds_analyzer INTERFACE LINKER:--wrap=${shared_check} LINKER:--undefined=__wrap_${shared_check})
+# Two functions of Clang and LLVM are replaced at link time. The files that are named say why.
+foreach(symbol
+    _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE  # frontend/clang/shared_initialisers.cpp
+    _ZN4llvm10DILocation17getMergedLocationEPS0_S1_)  # lowering/optimise/merge_hook.cpp
+  target_link_options(lds_analyzer INTERFACE LINKER:--wrap=${symbol} LINKER:--undefined=__wrap_${symbol})
+endforeach()
 
 add_executable(lds-lint cli/main.cpp)
 target_link_libraries(lds-lint PRIVATE lds_analyzer)

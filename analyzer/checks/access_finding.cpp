@@ -10,7 +10,8 @@ Finding finding_at(const AnalysedAccess& row, FindingCode code, Severity severit
           .severity = severity,
           .location = row.access.location,
           .excerpt = row.source->excerpt,
-          .array = row.access.array};
+          .array = row.access.array,
+          .array_id = row.access.array_id};
 }
 
 std::string what_it_does(const AccessRows& rows) {

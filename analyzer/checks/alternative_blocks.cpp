@@ -16,7 +16,7 @@ bool is_warning(const LaunchFinding& found) { return found.finding.severity == S
 /// Whether the access is sure to run with this block, and to be free.
 bool is_free(const LaunchFinding& warning, const SharedAnalysis& analysis) {
   return llvm::any_of(analysis.accesses, [&](const AnalysedAccess& row) {
-    return row.access.location == warning.finding.location && row.access.array == warning.finding.array &&
+    return row.access.location == warning.finding.location && row.access.array_id == warning.finding.array_id &&
            row.access.ways.high == 1;
   });
 }
@@ -36,7 +36,7 @@ void weigh_other_blocks(const KernelView& view, EvaluationRequest request, std::
       Finding& finding = warning.finding;
       const auto twin = llvm::find_if(others, [&](const LaunchFinding& other) {
         return other.finding.code == FindingCode::bank_conflict && other.finding.location == finding.location &&
-               other.finding.array == warning.finding.array;
+               other.finding.array_id == warning.finding.array_id;
       });
       if (twin == others.end() && is_free(warning, analysis)) {
         finding.code = FindingCode::possible_conflict;

@@ -8,13 +8,14 @@
 namespace lds {
 namespace {
 
-bool has_access(const LoweredKernel& kernel, const std::string& array, AccessKind kind) {
+/// With no array, it asks for an access whose arrays are not known.
+bool has_access(const LoweredKernel& kernel, const ArrayId& array, AccessKind kind) {
   return llvm::any_of(kernel.instructions, [&](const MemoryInstruction& instruction) {
     const AccessKind own =
         instruction.shape.kind() == AccessKind::async_copy ? AccessKind::store : instruction.shape.kind();
     const bool fits = own == kind || own == AccessKind::atomic;
     return instruction.space != Space::global && instruction.coverage != Coverage::permute &&
-           instruction.array == array && fits;
+           (array ? llvm::is_contained(instruction.arrays, array) : instruction.arrays.empty()) && fits;
   });
 }
 
@@ -34,7 +35,7 @@ LaunchFinding describe(const AnalysedAccess& row, const LoweredKernel& as_writte
   Finding finding{FindingCode::deleted_access, Severity::note, access.location,
                   fmt::format("the optimiser deletes this {} '{}'", reads ? "read of" : "write to", access.array),
                   row.source->excerpt};
-  if (!has_access(as_written, row.instruction->array, reads ? AccessKind::store : AccessKind::load)) {
+  if (!has_access(as_written, row.instruction->array(), reads ? AccessKind::store : AccessKind::load)) {
     finding.message += reads ? ", which nothing writes" : ", which nothing reads";
   }
   std::string cost = "free of conflicts";
@@ -51,9 +52,9 @@ LaunchFinding describe(const AnalysedAccess& row, const LoweredKernel& as_writte
 
 }  // namespace
 
-std::set<std::string> one_sided_arrays(const LoweredKernel& kernel) {
-  std::set<std::string> arrays = kernel.arrays_as_written;
-  std::erase_if(arrays, [&](const std::string& array) {
+std::set<ArrayId> one_sided_arrays(const LoweredKernel& kernel) {
+  std::set<ArrayId> arrays = kernel.arrays_as_written;
+  std::erase_if(arrays, [&](const ArrayId& array) {
     return has_access(kernel, array, AccessKind::load) && has_access(kernel, array, AccessKind::store);
   });
   return arrays;
@@ -61,12 +62,12 @@ std::set<std::string> one_sided_arrays(const LoweredKernel& kernel) {
 
 void add_deleted_accesses(const KernelView& optimised, const KernelView& as_written, const EvaluationRequest& request,
                           LaunchResult& result) {
-  const std::set<std::string> arrays = one_sided_arrays(optimised.lowered());
+  const std::set<ArrayId> arrays = one_sided_arrays(optimised.lowered());
   if (arrays.empty()) return;
   for (const AnalysedAccess& row : analyse_shared(as_written, request).accesses) {
-    if (!row.tally.runs || !arrays.contains(row.instruction->array) || survives(row.access, result.prediction) ||
-        has_access(optimised.lowered(), row.instruction->array, row.access.kind) ||
-        has_access(optimised.lowered(), "", row.access.kind)) {
+    if (!row.tally.runs || !arrays.contains(row.instruction->array()) || survives(row.access, result.prediction) ||
+        has_access(optimised.lowered(), row.instruction->array(), row.access.kind) ||
+        has_access(optimised.lowered(), {}, row.access.kind)) {
       continue;
     }
     SharedAccess& deleted = result.prediction.accesses.emplace_back(row.access);

@@ -40,8 +40,8 @@ class Comparison {
     for (const MemoryInstruction& instruction : view.lowered().instructions) {
       if (instruction.space == Space::global || instruction.name.starts_with("flat_")) continue;
       Counted& counted = counted_.emplace_back(&instruction);
-      for (std::size_t i = 0; i < instruction.sources.size(); ++i)
-        counted.lines.insert(line_of(view.source_of(instruction, i).location));
+      counted.lines.insert(line_of(view.source_of(instruction).location));
+      for (const Location& other : view.other_locations_of(instruction)) counted.lines.insert(line_of(other));
       for (const Line& line : counted.lines) files_.insert(line.first);
     }
     for (const bool on_own_line : {true, false}) {

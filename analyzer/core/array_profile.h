@@ -16,6 +16,7 @@ struct TouchedOffsets {
 
 /// All that it takes to choose another layout for an array, and to check an edit, for one launch.
 struct ArrayProfile {
+  ArrayId id;
   ArraySource source;
   ArrayWorkload workload;
   bool is_sampled = true;                  ///< Otherwise the budget ran out, and the load is empty.

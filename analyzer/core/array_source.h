@@ -9,6 +9,7 @@
 
 #include "analyzer/core/refusal.h"
 #include "model/layout/layout.h"
+#include "model/prediction/array_id.h"
 #include "model/prediction/location.h"
 
 namespace lds {
@@ -49,6 +50,17 @@ struct Extent {
   std::size_t first_addend_end = 0;  ///< Where `TILE` ends in `TILE + PAD`. 0 if it is no such sum.
 };
 
+/// Where an array is declared. This is what the instances of a template share, also across files and architectures, and
+/// so what one edit applies to.
+struct ArrayDeclaration {
+  std::string file;  ///< By real_path.
+  unsigned line = 0;
+  unsigned column = 0;
+  std::string name;  ///< One use of a macro may declare several.
+
+  auto operator<=>(const ArrayDeclaration&) const = default;
+};
+
 /// The declaration and the uses of an array in shared memory, over all its instances.
 struct ArraySource {
   std::string name;
@@ -81,6 +93,7 @@ struct ArraySource {
 
 /// One instance of a variable in shared memory.
 struct SurveyedArray {
+  ArrayId id;
   ArraySource source;
   ArrayShape shape;  ///< Its padding is only what looks like some.
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -21,8 +23,15 @@ using LaunchKey = std::tuple<std::string, std::string, std::size_t>;
 struct LaunchResult {
   KernelPrediction prediction;
   std::vector<LaunchFinding> findings;
-  std::size_t number = 0;  ///< Among its kernel's.
-  std::vector<ArrayProfile> arrays;
+  std::size_t number = 0;                            ///< Among its kernel's.
+  std::map<ArrayId, ArrayDeclaration> declarations;  ///< Of the arrays that its kernel reaches, if fixes are wanted.
+  std::vector<ArrayProfile> arrays;                  ///< Of those that may need a fix.
+
+  /// Null if the array was not profiled.
+  const ArrayProfile* profile_of(const ArrayId& array) const {
+    const auto found = std::ranges::find(arrays, array, &ArrayProfile::id);
+    return found != arrays.end() ? &*found : nullptr;
+  }
 
   LaunchKey key() const { return {prediction.symbol, prediction.architecture, number}; }
 };

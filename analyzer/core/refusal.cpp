@@ -101,6 +101,9 @@ Wording wording_of(Refusal::Kind kind) {
               "the launch asks for more shared memory, so there may be no room for the array to grow"};
     case instances_disagree: return {"instances-disagree", "any one edit would make some instance worse"};
     case no_room: return {"no-room", "there is not enough shared memory left to {subject}"};
+    case conflict_between_arrays:
+      return {"conflict-between-arrays",
+              "its lanes conflict with those of another array, which the same instruction accesses"};
     case addresses_unknown:
       return {"addresses-unknown", "the addresses that conflict are not known well enough to try one"};
     case no_layout_helps: break;

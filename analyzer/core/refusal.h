@@ -72,6 +72,7 @@ struct Refusal {
     instances_disagree,
     no_room,
     addresses_unknown,
+    conflict_between_arrays,
     no_layout_helps,
   };
 

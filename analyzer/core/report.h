@@ -48,6 +48,7 @@ struct Finding {
   std::optional<std::size_t> fix;  ///< Into Report::fixes.
   std::uint64_t degree = 0;        ///< The ways of a conflict, or how many times too many sectors are touched.
   SuppressedBy suppressed_by = SuppressedBy::nothing;
+  ArrayId array_id;
 };
 
 /// Replaces some bytes of a file. A byte order mark does not count.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analyzer/core/kernel.h"
+#include "model/prediction/array_id.h"
 
 namespace lds {
 
@@ -11,10 +12,11 @@ namespace lds {
 struct SourceAccess {
   Location location;
   Excerpt excerpt;
-  std::string array;
+  std::string array;           ///< The name of the array, or else that of the pointer through which it is reached.
   std::string formula;         ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
   bool in_library = false;     ///< The place is the user's call, and the access is in a system header.
   bool has_one_pitch = false;  ///< It is a call of wmma or rocWMMA, which find the lanes' addresses themselves.
+  ArrayId array_id;
 };
 
 /// A point in one function, as debug information gives it.
@@ -29,7 +31,8 @@ struct AccessSite {
   /// stands for the kernel as a whole.
   std::vector<CallFrame> frames;
   bool writes = false;
-  std::string array;
+  ArrayId array;  ///< Empty unless the access is always to the same array in shared memory.
+  std::string array_name;
 };
 
 /// The way back from compiled code to the source. It is all that the stages after the frontend know of the source, so

@@ -12,11 +12,12 @@ namespace {
 /// Whole addresses make many more patterns, and advice is not worth a long wait.
 constexpr std::int64_t kBudgetDivisor = 4;
 
-/// An execution of an instruction, with the addresses taken from the start of its array.
+/// What an execution of an instruction does to one array, with the addresses taken from the start of that.
 struct Visit {
   ArrayProfile* profile = nullptr;
   unsigned instruction = 0;
   const Pattern* pattern = nullptr;
+  LaneMask lanes = 0;  ///< Those of the pattern that are in this array.
   std::vector<std::int32_t> offsets;
   double times = 0;
 
@@ -37,55 +38,58 @@ class Walk {
   void for_each(llvm::function_ref<void(Visit&)> take) {
     for (const Workload& work : accesses_.alternatives) {
       for (const auto& [instruction, number, times] : work.executions) {
-        Visit visit{nullptr,
-                    instruction,
-                    &accesses_.patterns[number],
-                    {},
-                    static_cast<double>(times) / static_cast<double>(accesses_.alternatives.size())};
-        if (locate(visit)) take(visit);
+        const Visit whole{.instruction = instruction,
+                          .pattern = &accesses_.patterns[number],
+                          .times = static_cast<double>(times) / static_cast<double>(accesses_.alternatives.size())};
+        for (const auto& [object, lanes] : objects_of(whole)) {
+          if (std::optional<Visit> visit = visit_to(*object, lanes, whole)) take(*visit);
+        }
       }
     }
   }
 
  private:
-  bool locate(Visit& visit) {
-    const MemoryInstruction& instruction = view_.lowered().instructions[visit.instruction];
-    if (instruction.coverage == Coverage::permute) return false;
-    const std::string& name = view_.source_of(instruction).array;
-    const LaneMask lanes = visit.pattern->active.may;
-    const auto address_of = [&](unsigned lane) { return llvm::mod(visit.pattern->addresses[lane], kWholeAddresses); };
-    const SharedObject* object = object_at(view_.lowered(), name, address_of(lowest_lane(lanes)));
-    has_lost_some_ |= object == nullptr || instruction.array.empty();
-    if (object == nullptr) return false;
-    visit.profile = profile_of(*object, name);
-    if (visit.profile == nullptr) return false;
-    // An address with an unknown part may seem to lie outside.
-    const bool wraps = !visit.is_known() && object->bytes != 0;
-    for (const unsigned lane : EachLane(lanes)) {
-      visit.offsets.push_back(static_cast<std::int32_t>(
-          llvm::mod(address_of(lane) - object->start, wraps ? object->bytes : kWholeAddresses)));
-    }
-    return true;
+  static std::int64_t address_of(const Visit& visit, unsigned lane) {
+    return llvm::mod(visit.pattern->addresses[lane], kWholeAddresses);
   }
 
-  /// Arrays of one name are told apart by their size, and else taken in turn.
-  ArrayProfile* profile_of(const SharedObject& object, const std::string& name) {
-    const auto [entry, is_new] = by_object_.try_emplace({&object, name});
-    if (!is_new) return entry->second;
-    for (ArrayProfile& profile : profiles_) {
-      const ArrayShape& shape = profile.workload.shape;
-      if (profile.source.name == name && shape.elements() * shape.element_bytes == object.bytes &&
-          taken_.insert(&profile).second)
-        return entry->second = &profile;
+  /// The variables that an execution accesses, each with its lanes.
+  std::map<const SharedObject*, LaneMask> objects_of(const Visit& whole) {
+    const MemoryInstruction& instruction = view_.lowered().instructions[whole.instruction];
+    if (instruction.coverage == Coverage::permute) return {};
+    const std::vector<ArrayId> arrays = view_.arrays_of(instruction);
+    const LaneMask lanes = whole.pattern->active.may;
+    std::map<const SharedObject*, LaneMask> objects;
+    if (arrays.size() == 1) {
+      objects[object_at(view_.lowered(), arrays, address_of(whole, lowest_lane(lanes)))] = lanes;
+    } else if (whole.is_known() && !arrays.empty()) {
+      for (const unsigned lane : EachLane(lanes))
+        objects[object_at(view_.lowered(), arrays, address_of(whole, lane))] |= lane_bit(lane);
+    } else {
+      for (const ArrayId& array : arrays) objects[object_at(view_.lowered(), array, 0)] = lanes;
     }
-    return nullptr;
+    has_lost_some_ |= objects.erase(nullptr) != 0 || !instruction.array();
+    return objects;
+  }
+
+  /// None if the variable is not one of the arrays that are profiled, or is only a part that was split off one.
+  std::optional<Visit> visit_to(const SharedObject& object, LaneMask lanes, Visit visit) const {
+    const auto profile = std::ranges::find(profiles_, object.array, &ArrayProfile::id);
+    if (profile == profiles_.end()) return std::nullopt;
+    const ArrayShape& shape = profile->workload.shape;
+    if (shape.elements() * shape.element_bytes != object.bytes) return std::nullopt;
+    visit.profile = &*profile;
+    visit.lanes = lanes;
+    // An address with an unknown part may seem to lie outside.
+    const std::int64_t wrap = !visit.is_known() && object.bytes != 0 ? object.bytes : kWholeAddresses;
+    for (const unsigned lane : EachLane(lanes))
+      visit.offsets.push_back(static_cast<std::int32_t>(llvm::mod(address_of(visit, lane) - object.start, wrap)));
+    return visit;
   }
 
   const KernelView& view_;
   std::vector<ArrayProfile>& profiles_;
   AccessProfile accesses_;
-  std::map<std::pair<const SharedObject*, std::string>, ArrayProfile*> by_object_;
-  std::set<const ArrayProfile*> taken_;
   bool has_lost_some_ = false;
 };
 
@@ -97,13 +101,14 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
   walk.for_each([&](Visit& visit) {
     const MemoryInstruction& instruction = view.lowered().instructions[visit.instruction];
     const Pattern& pattern = *visit.pattern;
+    visit.profile->workload.shares_instructions |= visit.lanes != pattern.active.may;
     const bool is_aligned =
         llvm::all_of(visit.offsets, [&](std::int32_t at) { return at % instruction.shape.alignment() == 0; });
     if (pattern.scatter || !is_aligned || instruction.coverage == Coverage::unfollowed ||
         is_left_out(instruction, view.target())) {
       visit.profile->workload.leaves_out_data = true;
     } else {
-      found[{visit.profile, instruction.shape, pattern.active.may, std::move(visit.offsets),
+      found[{visit.profile, instruction.shape, visit.lanes, std::move(visit.offsets),
              view.source_of(instruction).has_one_pitch}] += visit.times;
     }
   });
@@ -122,7 +127,7 @@ void note_touches(const KernelView& as_written, const EvaluationRequest& request
     touches.is_known &= visit.is_known();
     visit.profile->is_certain &= visit.is_known() && active.must == active.may;
     auto offset = visit.offsets.begin();
-    for (const unsigned lane : EachLane(active.may)) touches.offsets_and_lanes.emplace_back(*offset++, lane);
+    for (const unsigned lane : EachLane(visit.lanes)) touches.offsets_and_lanes.emplace_back(*offset++, lane);
   });
   for (auto& [key, touches] : found) {
     llvm::sort(touches.offsets_and_lanes);
@@ -160,10 +165,11 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
                                          std::vector<SurveyedArray> arrays, bool touches_only) {
   const LoweredKernel& kernel = view.lowered();
   std::vector<ArrayProfile> profiles;
-  for (auto& [source, shape] : arrays) {
+  for (auto& [id, source, shape] : arrays) {
     const std::int64_t spare =
         view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
-    profiles.push_back({.source = std::move(source),
+    profiles.push_back({.id = std::move(id),
+                        .source = std::move(source),
                         .workload = {shape, {}, spare},
                         .is_certain = !launch_may_differ,
                         .padding_is_unused = shape.padding == 0,

@@ -11,7 +11,7 @@
 
 namespace lds {
 
-/// Studies those of a kernel's arrays that have one of these names. `as_written` gives the same kernel unoptimised.
+/// Finds out what one launch does to some of its kernel's arrays. `as_written` gives the same kernel unoptimised.
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
                                          EvaluationRequest request, bool launch_may_differ,
                                          std::vector<SurveyedArray> arrays, bool touches_only);

@@ -84,7 +84,7 @@ GlobalAnalysis analyse_global(const KernelView& view, EvaluationRequest request,
   const bool measures_traffic = !view.target().gpus.empty() && kernel.grid && !kernel.block_is_assumed &&
                                 kernel.assumptions.empty() && kernel.totals.all_cycles().high != kUnbounded;
   request.goal = CountGlobal{view.target().sector_bytes.value, measures_traffic};
-  const AccessProfile profile = evaluate(view.lowered(), request);
+  const AccessProfile profile = view.evaluate(request);
   GlobalAnalysis result = GlobalAnalyser(view, profile).analyse();
   if (!measures_traffic || profile.assumed_checks || !profile.assumed_tables.empty()) return result;
   const Traffic traffic = {profile.traffic.bytes, profile.traffic.is_whole && profile.ending == Ending::complete};

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "analyzer/cost/attribution.h"
+#include "analyzer/lowering/ir/merged_locations.h"
 #include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
@@ -22,18 +24,50 @@ std::vector<CallFrame> frames_of(const llvm::DILocation* location) {
 
 }  // namespace
 
+KernelView KernelView::through(const Attribution& attribution) const {
+  KernelView view(source_map_, kernel_, attribution.kernel(), target_, thresholds_);
+  view.attribution_ = &attribution;
+  view.sources_ = sources_;
+  return view;
+}
+
+AttributedProfile KernelView::evaluate(const EvaluationRequest& request) const {
+  AttributedProfile profile{lds::evaluate(lowered_, request)};
+  if (attribution_ != nullptr) profile.served_together = attribution_->apply(request, profile);
+  return profile;
+}
+
+std::vector<ArrayId> KernelView::arrays_of(const MemoryInstruction& instruction) const {
+  if (!instruction.arrays.empty() || !instruction.other_branches.empty()) return instruction.arrays;
+  const ArrayId& named = source_of(instruction).array_id;
+  return named ? std::vector{named} : std::vector<ArrayId>();
+}
+
+std::set<Location> KernelView::other_locations_of(const MemoryInstruction& instruction) const {
+  std::set<Location> locations;
+  const auto add = [&](const Sources& sources) {
+    for (const llvm::DILocation* source : sources)
+      locations.insert(source_at(source, instruction.shape.kind() != AccessKind::load, instruction.array()).location);
+  };
+  add(instruction.sources);
+  llvm::for_each(instruction.other_branches, add);
+  locations.erase(source_of(instruction).location);
+  return locations;
+}
+
 const SourceAccess& KernelView::source_of(const MemoryInstruction& instruction, std::size_t index) const {
-  return source_at(instruction.sources.at(index), instruction.shape.kind() != AccessKind::load, instruction.array);
+  return source_at(instruction.sources.at(index), instruction.shape.kind() != AccessKind::load, instruction.array());
 }
 
 const SourceAccess& KernelView::source_of(const llvm::Instruction* instruction) const {
-  return source_at(instruction != nullptr ? lds::source_of(*instruction) : nullptr, false, "");
+  return source_at(instruction != nullptr ? lds::source_of(*instruction) : nullptr, false, {});
 }
 
-const SourceAccess& KernelView::source_at(const llvm::DILocation* location, bool writes,
-                                          const std::string& array) const {
+const SourceAccess& KernelView::source_at(const llvm::DILocation* location, bool writes, const ArrayId& array) const {
   const auto [entry, is_new] = sources_.try_emplace({location, writes, array});
-  if (is_new) entry->second = source_map_.access_at(kernel_, {frames_of(location), writes, array});
+  if (is_new)
+    entry->second = source_map_.access_at(
+        kernel_, {frames_of(branches_of(location).front()), writes, array, source_name_of(array.symbol)});
   return entry->second;
 }
 

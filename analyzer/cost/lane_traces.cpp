@@ -41,7 +41,7 @@ class LaneTraceBuilder {
     const MemoryInstruction& instruction = view_.lowered().instructions[index];
     return instruction.shape == row_.instruction->shape && instruction.name == row_.instruction->name &&
            view_.source_of(instruction).location == row_.access.location &&
-           view_.source_of(instruction).array == row_.access.array;
+           view_.source_of(instruction).array_id == row_.access.array_id;
   }
 
   std::optional<unsigned> add_snapshot(const std::vector<std::int64_t>& given, LaneMask lanes, bool is_relative) {
@@ -54,7 +54,7 @@ class LaneTraceBuilder {
     }
     const std::optional<BankCost> cost = bank_cost(view_.target(), shape, addresses, lanes);
     if (!cost || cost->ways == 0) return std::nullopt;
-    if (const SharedObject* array = object_at(view_.lowered(), row_.access.array, lowest);
+    if (const SharedObject* array = object_at(view_.lowered(), view_.arrays_of(*row_.instruction), lowest);
         array && !is_relative && !has_start_) {
       trace_.array_start = array->start;
       has_start_ = true;
@@ -87,7 +87,7 @@ void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAn
   if (analysis.accesses.empty()) return;
   request.goal = RecordSequence();
   request.steps = kTraceSteps;
-  const AccessProfile profile = evaluate(view.lowered(), request);
+  const AccessProfile profile = view.evaluate(request);
   for (AnalysedAccess& row : analysis.accesses) {
     if (row.instruction->coverage != Coverage::unfollowed && !is_left_out(*row.instruction, view.target()))
       row.access.lane_trace = LaneTraceBuilder(view, row).build(profile);

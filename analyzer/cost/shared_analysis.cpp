@@ -27,13 +27,14 @@ class SharedAnalyser {
 
   SharedAnalysis analyse() {
     group_instructions();
-    const AccessProfile profile = evaluate(view_.lowered(), request_);
+    const AttributedProfile profile = view_.evaluate(request_);
     const SharedTallies tallies = tally(profile);
     for (const auto& [row, group] : llvm::zip(result_.accesses, tallies.groups)) {
       row.tally = group;
       fill_in(row);
       add_expectation(profile, row);
     }
+    note_served_together(profile.served_together);
     Totals& totals = result_.totals;
     for (const auto& [counter, cycles] : llvm::zip(kCycleCounters, tallies.cycles_by_kind))
       totals.cycles_of(counter.kind) = cycles;
@@ -46,7 +47,7 @@ class SharedAnalyser {
     } else {
       result_.loops = cost_unknown_loops(view_, profile);
       const Reevaluate again = [&](const EvaluationRequest& request) {
-        const AccessProfile other = evaluate(view_.lowered(), request);
+        const AccessProfile other = view_.evaluate(request);
         return other.ending == Ending::complete ? std::optional(tally(other)) : std::nullopt;
       };
       try_argument_values(request_, again, result_);
@@ -63,13 +64,13 @@ class SharedAnalyser {
 
   /// The copies that unrolling and inlining made of an access are one row.
   void group_instructions() {
-    std::map<std::tuple<Location, std::string, InstructionShape, std::string>, unsigned> rows;
+    std::map<std::tuple<Location, std::string, ArrayId, InstructionShape, std::string>, unsigned> rows;
     for (const MemoryInstruction& instruction : view_.lowered().instructions) {
       group_of_.push_back(0);
       if (instruction.space == Space::global) continue;
       const SourceAccess& source = view_.source_of(instruction);
-      const auto [entry, is_new] =
-          rows.try_emplace({source.location, source.array, instruction.shape, instruction.name}, rows.size());
+      const auto [entry, is_new] = rows.try_emplace(
+          {source.location, source.array, source.array_id, instruction.shape, instruction.name}, rows.size());
       group_of_.back() = entry->second;
       if (is_new) {
         result_.accesses.push_back(
@@ -77,10 +78,16 @@ class SharedAnalyser {
              &source,
              &instruction});
       }
-      for (std::size_t i = 1; i < instruction.sources.size(); ++i) {
-        const Location& other = view_.source_of(instruction, i).location;
-        if (other != source.location) result_.accesses[entry->second].access.merged.insert(other);
-      }
+      result_.accesses[entry->second].access.merged.merge(view_.other_locations_of(instruction));
+    }
+  }
+
+  void note_served_together(const ServedTogether& pairs) {
+    for (const auto& [payer, other] : pairs) {
+      SharedAccess& paying = result_.accesses[group_of_[payer]].access;
+      AnalysedAccess& served = result_.accesses[group_of_[other]];
+      if (served.access.location != paying.location) paying.merged.insert(served.access.location);
+      served.is_served_by_another = true;
     }
   }
 
@@ -92,6 +99,7 @@ class SharedAnalyser {
     access.conflict_cycles = tally.cycles.conflicts;
     access.weighed = tally.weighed;
     access.formula = row.source->formula;
+    access.array_id = row.source->array_id;
     access.text = row.source->excerpt.underlined();
     if (const BankRule* rule = view_.target().rule_for(row.instruction->shape)) {
       access.evidence = rule->evidence.level;
@@ -151,14 +159,14 @@ class SharedAnalyser {
     if (profile.assumed_checks) assume(bounds_checks_pass, view_.describe(profile.assumed_checks));
     if (profile.assumed_grid) assume(grid_limit, format_dim3(kNominalGrid));
     std::set<std::string> tables;
-    for (const llvm::GlobalVariable* table : profile.assumed_tables) tables.insert(name_of(table));
+    for (const llvm::GlobalVariable* table : profile.assumed_tables) tables.insert(source_name_of(table->getName()));
     for (const std::string& table : tables) assume(table_unchanged, table);
   }
 
   /// What never runs under the assumptions may run in fact, so it must not pass for clean.
   void look_beyond_assumptions(const Reevaluate& again) {
     const auto is_unseen = [](const AnalysedAccess& row) {
-      return !row.tally.runs && row.instruction->space == Space::shared;
+      return !row.tally.runs && !row.is_served_by_another && row.instruction->space == Space::shared;
     };
     if (llvm::none_of(result_.accesses, is_unseen)) return;
     EvaluationRequest request = request_;
@@ -201,9 +209,10 @@ class SharedAnalyser {
         totals.certainty = std::max(totals.certainty, row.access.certainty);
       }
     }
-    // An access that may have been to shared memory and was not, and a permute, are no accesses to an array.
+    // An access that may have been to shared memory and was not, and a permute, are no accesses to an array. One whose
+    // executions are all paid for by another is listed with that.
     llvm::erase_if(result_.accesses, [](const AnalysedAccess& row) {
-      return (row.instruction->space == Space::either && !row.tally.runs) ||
+      return (!row.tally.runs && (row.instruction->space == Space::either || row.is_served_by_another)) ||
              row.instruction->coverage == Coverage::permute;
     });
     llvm::sort(result_.accesses, [](const AnalysedAccess& a, const AnalysedAccess& b) {

@@ -16,6 +16,7 @@ struct AnalysedAccess {
   const SourceAccess* source = nullptr;
   const MemoryInstruction* instruction = nullptr;
   SharedTally tally;
+  bool is_served_by_another = false;  ///< Some of its executions are counted for an access that it was merged with.
 };
 
 struct SharedAnalysis {

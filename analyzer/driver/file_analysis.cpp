@@ -12,6 +12,7 @@
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
 #include "analyzer/cost/array_sampler.h"
+#include "analyzer/cost/attribution.h"
 #include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/lowering.h"
 #include "support/input_error.h"
@@ -87,25 +88,29 @@ class Compilation {
     });
   }
 
-  void profile(const std::set<std::string>& names) {
+  void profile(const std::set<ArrayDeclaration>& wanted) {
+    if (wanted.empty()) return;
     // What the command line says need not be what the program does.
     const bool is_overridden = options_.overrides.block || !options_.overrides.arguments.empty();
-    const auto has_one = [&](const LoweredKernel& code) {
-      return llvm::any_of(code.arrays_as_written, [&](const std::string& name) { return names.contains(name); });
+    const auto has_one = [&](std::size_t index) {
+      return llvm::any_of(unit_.arrays().declarations_for(symbols_[index]),
+                          [&](const auto& entry) { return wanted.contains(entry.second); });
     };
     for (const Analysed& launch : analysed_) {
-      const KernelView view = view_of(launch.kernel, lowered_->kernels()[launch.kernel]);
+      const KernelView view = view_of(launch.kernel);
+      LaunchResult& result = result_.launches[launch.result];
       std::vector<SurveyedArray> arrays;
-      for (const std::string& name : names) llvm::append_range(arrays, unit_.arrays_of(view.kernel(), name));
-      result_.launches[launch.result].arrays = profile_arrays(
+      for (const auto& [id, declaration] : result.declarations) {
+        if (wanted.contains(declaration)) arrays.push_back(unit_.arrays().survey(symbols_[launch.kernel], id));
+      }
+      result.arrays = profile_arrays(
           view, [&] { return as_written(launch.kernel, has_one); }, request_for(view, launch.plan, options_.limits),
           launch.plan.block_is_assumed || is_overridden, arrays, options_.limits.checks_edit);
     }
     for (const auto& [index, kernel] : llvm::enumerate(kernels_)) {
       if (std::ranges::find(analysed_, index, &Analysed::kernel) != analysed_.end()) continue;
-      for (const std::string& name : names) {
-        for (const SurveyedArray& array : unit_.arrays_of(*kernel, name)) bar_edits(array.source, *kernel);
-      }
+      for (const auto& [id, declaration] : unit_.arrays().declarations_for(kernel->symbol))
+        bar_edits(declaration, *kernel);
     }
   }
 
@@ -116,10 +121,10 @@ class Compilation {
     std::size_t result = 0;
   };
 
-  void bar_edits(const ArraySource& array, const Kernel& unanalysed_user) {
+  void bar_edits(const ArrayDeclaration& array, const Kernel& unanalysed_user) {
     for (const Analysed& launch : analysed_) {
       for (ArrayProfile& profile : result_.launches[launch.result].arrays) {
-        if (profile.source.location == array.location)
+        if (result_.launches[launch.result].declarations.at(profile.id) == array)
           profile.source.refuse({Refusal::Kind::unanalysed_user, shortened(unanalysed_user.name)});
       }
     }
@@ -129,16 +134,17 @@ class Compilation {
     return {unit_, *kernels_[index], code, request_.target, task_.input->config->thresholds};
   }
 
+  KernelView view_of(std::size_t index) const { return view_of(index, lowered_->kernels()[index]); }
+
   /// Each lowering copies the whole module, so it takes along the other kernels that are likely to be asked for.
-  KernelView as_written(std::size_t index, llvm::function_ref<bool(const LoweredKernel&)> is_likely) {
+  KernelView as_written(std::size_t index, llvm::function_ref<bool(std::size_t)> is_likely) {
     if (!as_written_.contains(index)) {
       std::vector<std::size_t> batch;
-      for (const auto& [other, code] : llvm::enumerate(lowered_->kernels())) {
-        if (other == index || (!as_written_.contains(other) && is_likely(code))) batch.push_back(other);
+      for (std::size_t other = 0; other < kernels_.size(); ++other) {
+        if (other == index || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
       }
       const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
-      const LoweredModule& plain =
-          unoptimised_.emplace_back(unit_.module(), symbols, request_.target, Optimisation{.level = 0});
+      const LoweredModule& plain = unoptimised_.emplace_back(unit_.module(), symbols, request_.target, kAsWritten);
       for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
     }
     return view_of(index, *as_written_.at(index));
@@ -146,7 +152,7 @@ class Compilation {
 
   /// Returns the launches that cannot run.
   std::vector<Failure> analyse_kernel(std::size_t index) {
-    const KernelView view = view_of(index, lowered_->kernels()[index]);
+    const KernelView view = view_of(index);
     const Kernel& kernel = view.kernel();
     const LoweredKernel& code = view.lowered();
     for (const Parameter& parameter : kernel.parameters) result_.parameter_names.insert(parameter.name);
@@ -154,8 +160,14 @@ class Compilation {
       throw InputError("'{}' declares {} bytes of shared memory, and {} allows {}", kernel.name,
                        code.static_shared_bytes, view.target().name, view.target().max_static_shared_bytes);
     }
+    const auto needs_source_form = [&](std::size_t each) {
+      return may_have_deleted(lowered_->kernels()[each]) || Attribution::is_needed(view_of(each));
+    };
     const std::optional<KernelView> plain =
-        may_have_deleted(code) ? std::optional(as_written(index, may_have_deleted)) : std::nullopt;
+        may_have_deleted(code) ? std::optional(as_written(index, needs_source_form)) : std::nullopt;
+    std::optional<Attribution> attribution;
+    if (Attribution::is_needed(view)) attribution.emplace(view, as_written(index, needs_source_form).lowered());
+    const KernelView attributed = attribution ? view.through(*attribution) : view;
     const std::vector<LaunchFinding> differences =
         output_ ? compare_instructions(view, output_->listing, output_->compiler) : std::vector<LaunchFinding>();
     std::vector<Failure> impossible;
@@ -172,8 +184,9 @@ class Compilation {
       }
       analysed_.push_back({index, plan, result_.launches.size()});
       LaunchResult& launch =
-          result_.launches.emplace_back(analyse_launch(view, plain ? &*plain : nullptr, plan, options_.limits));
+          result_.launches.emplace_back(analyse_launch(attributed, plain ? &*plain : nullptr, plan, options_.limits));
       launch.number = number;
+      if (options_.finds_fixes) launch.declarations = unit_.arrays().declarations_for(kernel.symbol);
       llvm::append_range(launch.findings, differences);
       if (output_)
         launch.prediction.instruction_source =
@@ -196,14 +209,18 @@ class Compilation {
   std::vector<Analysed> analysed_;
 };
 
-std::set<std::string> arrays_to_study(const FileTask& task, const FileResult& result) {
-  std::set<std::string> names = task.arrays;
+std::set<ArrayDeclaration> arrays_to_profile(const FileTask& task, const FileResult& result) {
+  std::set<ArrayDeclaration> wanted;
   for (const LaunchResult& launch : result.launches) {
+    std::set<ArrayId> arrays = task.arrays;
     for (const LaunchFinding& found : launch.findings) {
-      if (found.finding.severity == Severity::warning && task.launches.empty()) names.insert(found.finding.array);
+      if (found.finding.severity == Severity::warning && task.launches.empty()) arrays.insert(found.finding.array_id);
+    }
+    for (const auto& [id, declaration] : launch.declarations) {
+      if (arrays.contains(id)) wanted.insert(declaration);
     }
   }
-  return names;
+  return wanted;
 }
 
 }  // namespace
@@ -245,8 +262,8 @@ FileResult analyse_file(const FileTask& task, const FileSetting& setting, const 
       compilations.back().analyse();
     }
     // An array that conflicts on one architecture is edited for all.
-    if (options.finds_fixes) result.studied = arrays_to_study(task, result);
-    for (Compilation& compilation : compilations) compilation.profile(result.studied);
+    const std::set<ArrayDeclaration> wanted = arrays_to_profile(task, result);
+    for (Compilation& compilation : compilations) compilation.profile(wanted);
   } catch (const InputError& error) {
     result.diagnostics.errors.push_back({{input.file.path}, error.what()});
   }

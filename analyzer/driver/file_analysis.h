@@ -18,7 +18,7 @@ struct FileResult {
   FileLinks links;
   std::set<std::string> parameter_names;
   std::vector<Architecture> targets;
-  std::set<std::string> studied;  ///< The names of the arrays that its launches have studies of.
+
   HeadersChosen headers;
 };
 
@@ -29,7 +29,7 @@ struct FileTask {
   std::set<std::string>
       wanted_externals;                ///< If there are any, only their calls are looked for, and nothing is analysed.
   std::map<LaunchKey, Dim3> launches;  ///< If there are any, only these are analysed, and with these blocks.
-  std::set<std::string> arrays;        ///< To be studied, beside those with a warning.
+  std::set<ArrayId> arrays;            ///< To be studied, beside those with a warning.
   EditedTexts edited_texts;            ///< They win over those of the options.
   HeadersChosen headers;               ///< What an earlier look at the file settled on.
 };

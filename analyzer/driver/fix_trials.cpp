@@ -24,24 +24,11 @@ using enum Refusal::Kind;
 /// Each takes a compile.
 constexpr std::size_t kMostEditsTried = 3;
 
-using Declaration = std::tuple<std::string, unsigned, unsigned>;
-
-Declaration declaration_of(const ArraySource& source) {
-  return {source.file, source.location.line, source.location.column};
-}
-
-/// Of the launch's arrays of that name, the one that is declared last before the access. Null if there is none.
-const ArrayProfile* study_behind(const Finding& finding, const LaunchResult& launch) {
-  if (finding.code != FindingCode::bank_conflict || finding.severity != Severity::warning ||
-      finding.suppressed_by != SuppressedBy::nothing)
-    return nullptr;
-  const auto likelihood = [&](const ArrayProfile& profile) {
-    const Location& declared = profile.source.location;
-    return std::tuple(profile.source.name == finding.array,
-                      declared.file == finding.location.file && declared < finding.location, declared.line);
-  };
-  const auto best = std::ranges::max_element(launch.arrays, {}, likelihood);
-  return best != launch.arrays.end() && best->source.name == finding.array ? &*best : nullptr;
+/// Null unless the finding is one that a fix is for.
+const ArrayProfile* array_behind(const Finding& finding, const LaunchResult& launch) {
+  const bool wants_fix = finding.code == FindingCode::bank_conflict && finding.severity == Severity::warning &&
+                         finding.suppressed_by == SuppressedBy::nothing;
+  return wants_fix ? launch.profile_of(finding.array_id) : nullptr;
 }
 
 const LaunchResult* find_twin(const LaunchResult& launch, const FileResult& result) {
@@ -116,10 +103,9 @@ class FixSearch {
         file_of_[&launch] = &file;
         latest_[&launch] = &launch.prediction;
         for (LaunchFinding& found : launch.findings) {
-          const ArrayProfile* profile = study_behind(found.finding, launch);
+          const ArrayProfile* profile = array_behind(found.finding, launch);
           if (profile == nullptr) continue;
-          found.finding.fix = numbers_.try_emplace(declaration_of(profile->source), numbers_.size()).first->second;
-          names_by_file_[profile->source.file].insert(profile->source.name);
+          found.finding.fix = numbers_.try_emplace(launch.declarations.at(profile->id), numbers_.size()).first->second;
         }
       }
     }
@@ -131,17 +117,14 @@ class FixSearch {
     std::vector<AnalysedFile*> others;
     for (AnalysedFile& file : files_) {
       FileTask task = second_look_at(file);
-      for (const auto& [path, names] : names_by_file_) {
-        if (reads(file, path)) task.arrays.insert(names.begin(), names.end());
-      }
       for (const LaunchResult& launch : file.result.launches) {
-        for (const SharedAccess& access : launch.prediction.accesses) {
-          if (task.arrays.contains(access.array) && !file.result.studied.contains(access.array))
-            task.launches[launch.key()] = launch.prediction.block;
+        for (const auto& [id, declaration] : launch.declarations) {
+          if (!numbers_.contains(declaration)) continue;
+          task.arrays.insert(id);
+          if (launch.profile_of(id) == nullptr) task.launches[launch.key()] = launch.prediction.block;
         }
       }
       if (task.launches.empty()) continue;
-      task.arrays.insert(file.result.studied.begin(), file.result.studied.end());
       tasks.push_back(std::move(task));
       others.push_back(&file);
     }
@@ -157,7 +140,7 @@ class FixSearch {
     for (const AnalysedFile& file : files_) {
       for (const LaunchResult& launch : file.result.launches) {
         for (const auto& [index, profile] : llvm::enumerate(launch.arrays)) {
-          const auto number = numbers_.find(declaration_of(profile.source));
+          const auto number = numbers_.find(launch.declarations.at(profile.id));
           if (number == numbers_.end()) continue;
           uses[number->second].push_back(
               {&launch, index,
@@ -227,7 +210,7 @@ class FixSearch {
         if (!by_file.contains(file)) by_file.emplace(file, second_look_at(*file));
         FileTask& task = by_file.at(file);
         task.launches[use.launch->key()] = use.launch->prediction.block;
-        task.arrays.insert(attempt->subject.source().name);
+        task.arrays.insert(use.profile().id);
       }
     }
     for (const auto& [path, own] : edits) {
@@ -281,8 +264,7 @@ class FixSearch {
   SourceTexts& texts_;
   LintOptions options_;
   LayoutSearch search_;
-  std::map<Declaration, std::size_t> numbers_;
-  std::map<std::string, std::set<std::string>> names_by_file_;
+  std::map<ArrayDeclaration, std::size_t> numbers_;
   std::map<const LaunchResult*, const AnalysedFile*> file_of_;
   std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
   std::map<std::string, std::optional<Refusal>> unseen_;

@@ -61,29 +61,17 @@ bool reaches_same_elements(const ArrayProfile& before, const ArrayProfile& after
 /// an H100, nvcc has merged through `i + (i >> 5) * 4` and through an XOR in some kernels, and not in others.
 auto wide_accesses(const FixTarget::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
-    return use.target->vendor == Vendor::nvidia && access.array == use.profile().source.name &&
+    return use.target->vendor == Vendor::nvidia && access.array_id == use.profile().id &&
            std::cmp_greater(access.bytes, use.profile().workload.shape.element_bytes);
   });
 }
 
-/// Of a launch's arrays that have one name, the one that stands where the use's does.
-const ArrayProfile* twin_of(const FixTarget::Use& use, const LaunchResult& after) {
-  const auto is_namesake = [&](const ArrayProfile& profile) {
-    return profile.source.name == use.profile().source.name;
-  };
-  auto rank = std::count_if(use.launch->arrays.begin(), use.launch->arrays.begin() + use.array, is_namesake);
-  for (const ArrayProfile& profile : after.arrays) {
-    if (is_namesake(profile) && rank-- == 0) return &profile;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
-WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<std::string>& array) {
+WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<ArrayId>& array) {
   WeighedCycles sum;
   for (const SharedAccess& access : kernel.accesses) {
-    if (!access.as_written && (!array || access.array == *array)) sum += access.weighed;
+    if (!access.as_written && (!array || access.array_id == *array)) sum += access.weighed;
   }
   return sum;
 }
@@ -103,7 +91,7 @@ std::optional<Refusal> refusal_of_layout(const FixTarget& subject, const Layout&
 std::optional<Refusal> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
                                        const KernelPrediction& before, const LaunchResult* after) {
   if (after == nullptr) return Refusal{trial_failed, shortened(before.name)};
-  const ArrayProfile* twin = twin_of(subject.uses()[use], *after);
+  const ArrayProfile* twin = after->profile_of(subject.uses()[use].profile().id);
   if (twin == nullptr ||
       !reaches_same_elements(subject.uses()[use].profile(), *twin, subject.workloads()[use].shape, layout))
     return Refusal{other_elements};

@@ -8,7 +8,7 @@
 namespace lds {
 
 /// Of all the kernel's accesses, or of those to one array.
-WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<std::string>& array = std::nullopt);
+WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<ArrayId>& array = std::nullopt);
 
 /// What the second analysis of one of the subject's uses has against an edit. `after` is null if it gave no result.
 std::optional<Refusal> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,

@@ -128,7 +128,8 @@ Refusal why_nothing_helps(const FixTarget& subject, const LayoutSearch& search) 
   if (const std::optional<Layout> layout = best_for(cases, subject, search))
     return Refusal{no_room, describe(*layout, roomy.front().shape)};
   if (llvm::all_of(cases, [](const LayoutCase& each) { return cost_of(*each.workload, *each.target).conflicts == 0; }))
-    return Refusal{addresses_unknown};
+    return Refusal{llvm::any_of(roomy, std::mem_fn(&ArrayWorkload::shares_instructions)) ? conflict_between_arrays
+                                                                                         : addresses_unknown};
   return Refusal{no_layout_helps};
 }
 
@@ -140,11 +141,13 @@ Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit
   bool frees_kernels = true;
   for (const auto& [index, use, trial] : llvm::enumerate(subject.uses(), trials)) {
     FixEffect& effect = fix.effects.emplace_back(effect_on(subject, index, layout));
-    effect.before = state_of(use, weighed_cycles(*trial.before, source.name), trial.before->static_shared_bytes);
-    effect.after = state_of(use, weighed_cycles(*trial.after, source.name), trial.after->static_shared_bytes);
+    effect.before = state_of(use, weighed_cycles(*trial.before, use.profile().id), trial.before->static_shared_bytes);
+    effect.after = state_of(use, weighed_cycles(*trial.after, use.profile().id), trial.after->static_shared_bytes);
     frees_kernels &= trial.before == &use.launch->prediction && trial.after->totals.conflict_cycles == Count();
   }
-  const auto is_own = [&](const SharedAccess& access) { return access.array == source.name; };
+  const auto is_own = [&](const SharedAccess& access) {
+    return access.array_id == subject.uses().front().profile().id;
+  };
   llvm::copy_if(trials.front().before->accesses, std::back_inserter(fix.accesses_before), is_own);
   llvm::copy_if(trials.front().after->accesses, std::back_inserter(fix.accesses_after), is_own);
 

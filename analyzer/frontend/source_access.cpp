@@ -6,6 +6,7 @@
 
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/index_formula.h"
+#include "analyzer/frontend/parse/parsed_file.h"
 
 namespace lds {
 namespace {
@@ -34,10 +35,18 @@ const clang::Expr* memory_named_by(const clang::Expr* operand) {
                                                                         : operand;
 }
 
+// How well an operand fits an instruction is the sum of these. The right array outweighs all the rest. A call that
+// gives a plain value may make the access within itself, so it ranks just below an operand that plainly names memory.
+constexpr int kNamesTheArray = 8;
+constexpr int kNamesMemory = 4;
+constexpr int kIsCall = 3;
+constexpr int kHasTheDirection = 2;
+
 /// An instruction's location is that of an operator, a call or the access itself, and in a macro that of several.
 class AccessFinder {
  public:
-  AccessFinder(const clang::SourceManager& sources, const AccessClues& clues) : sources_(sources), clues_(clues) {}
+  AccessFinder(const ParsedFile& parsed, const Location& point, const AccessSite& site)
+      : parsed_(parsed), sources_(parsed.ast().getSourceManager()), point_(point), site_(site) {}
 
   void search(const clang::Stmt* statement) {
     if (statement == nullptr) return;
@@ -62,7 +71,7 @@ class AccessFinder {
   bool is_here(clang::SourceLocation location) const {
     const auto fits = [&](clang::SourceLocation at) {
       const clang::PresumedLoc presumed = sources_.getPresumedLoc(at);
-      return presumed.isValid() && presumed.getLine() == clues_.line && presumed.getColumn() == clues_.column;
+      return presumed.isValid() && presumed.getLine() == point_.line && presumed.getColumn() == point_.column;
     };
     return fits(sources_.getFileLoc(location)) || (location.isMacroID() && fits(sources_.getExpansionLoc(location)));
   }
@@ -70,10 +79,10 @@ class AccessFinder {
   void consider_operands(const clang::Expr& expression) {
     const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&expression);
     if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&expression); binary && binary->isAssignmentOp()) {
-      consider(binary->getLHS(), clues_.writes || !binary->isCompoundAssignmentOp());
+      consider(binary->getLHS(), site_.writes || !binary->isCompoundAssignmentOp());
       consider(binary->getRHS(), false);
     } else if (unary != nullptr && unary->isIncrementDecrementOp()) {
-      consider(unary->getSubExpr(), clues_.writes);
+      consider(unary->getSubExpr(), site_.writes);
     } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&expression)) {
       for (const clang::Expr* argument : call->arguments()) consider(argument, argument == call->getArg(0));
       consider(call, false);
@@ -87,45 +96,50 @@ class AccessFinder {
   void consider(const clang::Expr* operand, bool is_written) {
     operand = memory_named_by(operand);
     const clang::ValueDecl* root = root_of(operand);
-    const bool names_array = root != nullptr && root->getNameAsString() == clues_.array;
+    const bool names_array = root != nullptr && site_.array && parsed_.id_of(*root) == site_.array;
     const bool is_plain_name = llvm::isa<clang::DeclRefExpr>(operand);
     const bool names_memory = is_plain_name ? names_array || (root != nullptr && root->getType()->isReferenceType())
                                             : operand->isGLValue() || operand->getType()->isPointerType();
-    const int score = (names_array ? 8 : 0) + (names_memory ? 4 : 0) + (is_written == clues_.writes ? 2 : 0) +
-                      (llvm::isa<clang::CallExpr>(operand) && !names_memory ? 3 : 0);
+    const int score = (names_array ? kNamesTheArray : 0) + (names_memory ? kNamesMemory : 0) +
+                      (is_written == site_.writes ? kHasTheDirection : 0) +
+                      (llvm::isa<clang::CallExpr>(operand) && !names_memory ? kIsCall : 0);
     if (score > best_score_) {
       best_score_ = score;
       best_ = operand;
     }
   }
 
+  const ParsedFile& parsed_;
   const clang::SourceManager& sources_;
-  const AccessClues& clues_;
+  const Location& point_;
+  const AccessSite& site_;
   const clang::Expr* best_ = nullptr;
   int best_score_ = -1;
 };
 
 }  // namespace
 
-SourceAccess find_source_access(const clang::FunctionDecl& function, const AccessClues& clues) {
+SourceAccess find_source_access(const ParsedFile& parsed, const clang::FunctionDecl& function, const Location& point,
+                                const AccessSite& site) {
   const clang::ASTContext& context = function.getASTContext();
   const clang::SourceManager& sources = context.getSourceManager();
-  AccessFinder finder(sources, clues);
+  AccessFinder finder(parsed, point, site);
   finder.search(function.getBody());
 
-  SourceAccess access{.array = clues.array};
+  SourceAccess access{.array = site.array_name, .array_id = site.array};
   clang::SourceRange range;
   if (const clang::Expr* expression = finder.best()) {
     range = expression->getSourceRange();
     const clang::ValueDecl* root = root_of(expression);
-    if (root != nullptr && (root->hasAttr<clang::CUDASharedAttr>() || access.array.empty())) {
+    if (root != nullptr && !site.array) {
       access.array = root->getNameAsString();
+      access.array_id = parsed.id_of(*root);
     }
     access.formula = index_formula(context, *expression);
   } else {
     const clang::SourceLocation head = sources.getFileLoc(function.getLocation());
-    range = clues.line == 0 ? head
-                            : sources.translateLineCol(sources.getFileID(head), clues.line, std::max(clues.column, 1U));
+    range = point.line == 0 ? head
+                            : sources.translateLineCol(sources.getFileID(head), point.line, std::max(point.column, 1U));
   }
   access.location = location_of(sources, range.getBegin());
   access.excerpt = excerpt_of(sources, context.getLangOpts(), range);

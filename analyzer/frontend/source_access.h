@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "analyzer/core/source_map.h"
 
 namespace clang {
@@ -10,14 +8,11 @@ class FunctionDecl;
 
 namespace lds {
 
-/// What the IR tells of an access: a point in a function, and what may tell apart the expressions at that point.
-struct AccessClues {
-  unsigned line = 0;
-  unsigned column = 0;
-  bool writes = false;
-  std::string array;
-};
+class ParsedFile;
 
-SourceAccess find_source_access(const clang::FunctionDecl& function, const AccessClues& clues);
+/// The expression in `function` that a site's access comes from. `point` is the location that the site has in that
+/// function, and has a line of 0 for the function as a whole.
+SourceAccess find_source_access(const ParsedFile& parsed, const clang::FunctionDecl& function, const Location& point,
+                                const AccessSite& site);
 
 }  // namespace lds

@@ -48,9 +48,9 @@ TranslationUnit::~TranslationUnit() = default;
 
 llvm::Module& TranslationUnit::module() const { return *parsed_->generator().GetModule(); }
 
-std::vector<SurveyedArray> TranslationUnit::arrays_of(const Kernel& kernel, const std::string& name) const {
-  if (!survey_) survey_.emplace(*parsed_);
-  return survey_->arrays_of(kernel.symbol, name);
+const ArrayUses& TranslationUnit::arrays() const {
+  if (!arrays_) arrays_.emplace(*parsed_);
+  return *arrays_;
 }
 
 void TranslationUnit::report_fatal(Failure error) {
@@ -153,12 +153,12 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& 
       in_library |= !location_of(sources, function->getLocation()).file.starts_with(kStandInFolder);
       continue;
     }
-    SourceAccess access = find_source_access(*function, {location.line, location.column, site.writes, site.array});
+    SourceAccess access = find_source_access(*parsed_, *function, location, site);
     access.in_library = in_library;
     access.has_one_pitch = has_one_pitch;
     return access;
   }
-  return find_source_access(parsed_->subject_of(function_named(kernel.symbol)), {.array = site.array});
+  return find_source_access(*parsed_, parsed_->subject_of(function_named(kernel.symbol)), {}, site);
 }
 
 }  // namespace lds

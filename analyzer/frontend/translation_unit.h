@@ -41,8 +41,8 @@ class TranslationUnit : public SourceMap {
 
   SourceAccess access_at(const Kernel& kernel, const AccessSite& site) const override;
 
-  /// The shared variables of this name that a kernel reaches.
-  std::vector<SurveyedArray> arrays_of(const Kernel& kernel, const std::string& name) const;
+  /// The shared arrays of the kernels. They are looked for when this is first called.
+  const ArrayUses& arrays() const;
 
  private:
   void report_fatal(Failure error);
@@ -56,7 +56,7 @@ class TranslationUnit : public SourceMap {
   std::vector<Kernel> kernels_;
   FileDiagnostics diagnostics_;
   FileLinks links_;
-  mutable std::optional<ArrayUses> survey_;
+  mutable std::optional<ArrayUses> arrays_;
 };
 
 }  // namespace lds

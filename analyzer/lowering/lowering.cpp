@@ -1,7 +1,6 @@
 #include "analyzer/lowering/lowering.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -12,51 +11,27 @@
 #include "analyzer/lowering/ir/block_hints.h"
 #include "analyzer/lowering/ir/intrinsics.h"
 #include "analyzer/lowering/ir/ir_accesses.h"
+#include "analyzer/lowering/ir/merged_locations.h"
 #include "analyzer/lowering/ir/shared_memory.h"
 #include "analyzer/lowering/nvidia/inline_ptx.h"
+#include "analyzer/lowering/optimise/conditional_accesses.h"
 #include "analyzer/lowering/optimise/optimiser.h"
-#include "analyzer/lowering/optimise/vectorised_sources.h"
 
 namespace lds {
 namespace {
 
-/// The AMD back end packs a kernel's arrays into one nameless variable, so their names are noted before it runs.
-class ArrayNames {
- public:
-  explicit ArrayNames(const llvm::Module& module) {
-    for (const llvm::Function& function : module) {
-      for (const llvm::Instruction& instruction : llvm::instructions(function)) note(instruction);
-    }
+/// Takes an instruction's merged locations apart. A wide load that was made of several merged loads has one such
+/// location for each of its elements, and the n-th branch of each belongs to its n-th branch.
+void list_branches(MemoryInstruction& instruction) {
+  const auto unpacked = llvm::map_to_vector(instruction.sources, branches_of);
+  std::vector<Sources> branches(unpacked.front().size());
+  for (const Sources& element : unpacked) {
+    for (const auto& [index, branch] : llvm::enumerate(branches))
+      llvm::append_range(branch, element.size() == branches.size() ? Sources{element[index]} : element);
   }
-
-  void restore(MemoryInstruction& instruction) const {
-    const auto found = names_.find(key_of(instruction.sources.front(), instruction.shape.kind() != AccessKind::load));
-    instruction.array = found != names_.end() ? found->second : "";
-  }
-
- private:
-  using Key = std::tuple<const llvm::DIFile*, unsigned, unsigned, bool>;
-
-  static Key key_of(const llvm::DILocation* source, bool writes) {
-    return source != nullptr ? Key(source->getFile(), source->getLine(), source->getColumn(), writes) : Key();
-  }
-
-  void note(const llvm::Instruction& instruction) {
-    if (!instruction.mayReadOrWriteMemory()) return;
-    for (const llvm::Use& operand : instruction.operands()) {
-      const llvm::GlobalVariable* array = operand->getType()->isPointerTy() ? array_of(*operand) : nullptr;
-      if (array == nullptr) continue;
-      const bool is_copied_from = llvm::isa<llvm::CallBase>(instruction) && operand.getOperandNo() == 1;
-      for (const llvm::DILocation* source : sources_of(instruction)) {
-        const auto [entry, is_new] =
-            names_.emplace(key_of(source, instruction.mayWriteToMemory() && !is_copied_from), name_of(array));
-        if (!is_new && entry->second != name_of(array)) entry->second.clear();
-      }
-    }
-  }
-
-  std::map<Key, std::string> names_;
-};
+  instruction.sources = branches.front();
+  instruction.other_branches.assign(branches.begin() + 1, branches.end());
+}
 
 /// `asm goto` is taken to fall through, and is reported as not followed.
 void remove_assembly_jumps(LoweredKernel& kernel) {
@@ -94,6 +69,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     : module_(llvm::CloneModule(source)) {
   const auto machine = create_target_machine(*module_, target);
   keep_only(*module_, symbols);
+  (optimisation.separates_conditionals ? separate_conditional_accesses : locate_conditional_accesses)(*module_);
   optimise(*module_, *machine, optimisation.level);
   if (target.vendor == Vendor::nvidia || optimisation.level == 0) {
     run_passes(*module_, machine.get(), "function(infer-address-spaces,infer-alignment)");
@@ -104,10 +80,8 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
   }
 
   const bool uses_backend = target.vendor == Vendor::amd && optimisation.level > 0;
-  std::optional<ArrayNames> names;
   SelectedInstructions selected;
   if (uses_backend) {
-    names.emplace(*module_);
     selected = select_amd_instructions(*module_, *machine);
     module_ = std::move(selected.module);
   }
@@ -117,7 +91,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     kernel.function = module_->getFunction(symbol);
     if (optimisation.level > 0)
       kernel.instruction_source = uses_backend ? InstructionSource::llvm_back_end : InstructionSource::ptxas_model;
-    lay_out_shared_memory(kernel);
+    lay_out_shared_memory(kernel, selected.arrays.packed());
     remove_assembly_jumps(kernel);
     if (target.vendor == Vendor::nvidia) {
       translate_inline_ptx(kernel);
@@ -126,14 +100,15 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
     }
     restore_sums(*kernel.function);
     list_ir_accesses(kernel, optimisation.level == 0 ? Merging::as_written : optimised, uses_backend);
-    if (names) {
+    if (uses_backend) {
       list_ds_instructions(kernel, selected.by_kernel[symbol], target.compile_as);
-      for (MemoryInstruction& instruction : kernel.instructions) names->restore(instruction);
+      for (MemoryInstruction& instruction : kernel.instructions) selected.arrays.restore_arrays(instruction);
     }
     replace_intrinsics(*kernel.function, target.wave_size);
     remove_traps(*kernel.function);
     rule_out_shared_memory(kernel);
     note_array_sizes(kernel);
+    llvm::for_each(kernel.instructions, list_branches);
   }
   run_passes(*module_, nullptr, "function(scalarizer<load-store>,lower-switch,fix-irreducible,loop-simplify,lcssa)");
 }

@@ -17,7 +17,11 @@ namespace lds {
 struct Optimisation {
   unsigned level = 3;
   bool by_ptxas = true;
+  bool separates_conditionals = false;  ///< `c ? a[i] : b[j]` becomes two accesses, which no compiler makes of it.
 };
+
+/// Leaves one instruction for each access in the source. It is not for counting, but for telling those accesses apart.
+inline constexpr Optimisation kAsWritten = {.level = 0, .separates_conditionals = true};
 
 /// Kernels with the memory instructions that the target issues for them. It owns their IR.
 class LoweredModule {

@@ -99,8 +99,8 @@ class FindingsPrinter {
   void draw(const Finding& finding) {
     const KernelPrediction& kernel = report_.kernels[finding.kernels.front()];
     draw_lanes(printer_, kernel, *std::ranges::max_element(kernel.accesses, {}, [&](const SharedAccess& access) {
-                 return std::tuple(access.location == finding.location, access.array == finding.array, access.ways.low,
-                                   access.ways.high);
+                 return std::tuple(access.location == finding.location, access.array_id == finding.array_id,
+                                   access.ways.low, access.ways.high);
                }));
   }
 

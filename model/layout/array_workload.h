@@ -24,8 +24,9 @@ struct AccessSample {
 struct ArrayWorkload {
   ArrayShape shape;
   std::vector<AccessSample> samples;
-  std::int64_t spare_bytes = 0;  ///< That the kernel may still declare.
-  bool leaves_out_data = false;  ///< Some accesses have addresses that are not known, and no samples.
+  std::int64_t spare_bytes = 0;      ///< That the kernel may still declare.
+  bool leaves_out_data = false;      ///< Some accesses have addresses that are not known, and no samples.
+  bool shares_instructions = false;  ///< Some executions have lanes in another array too, which the samples leave out.
 };
 
 struct LayoutCost {

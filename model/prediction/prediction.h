@@ -14,6 +14,7 @@
 #include "model/hardware/architecture.h"
 #include "model/hardware/instruction.h"
 #include "model/hardware/launch_shape.h"
+#include "model/prediction/array_id.h"
 #include "model/prediction/assumption.h"
 #include "model/prediction/count.h"
 #include "model/prediction/lane_trace.h"
@@ -85,7 +86,8 @@ struct SharedAccess {
   std::string by_argument;             ///< Such as "32-way when 'pitch' is a multiple of 32; free when it is odd".
   std::optional<ExpectedCost> expected;
   WeighedCycles weighed;
-  std::string formula;                  ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  std::string formula;  ///< Such as "word = 32*threadIdx.x + threadIdx.y", if the expression shows it.
+  ArrayId array_id;
   std::optional<LaneTrace> lane_trace;  ///< If pictures were asked for, and any addresses are known.
 
   std::string reason_text() const { return reason ? reason->text : ""; }

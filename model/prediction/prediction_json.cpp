@@ -41,6 +41,7 @@ Json describe_access(const Access& access) {
 
 Json json_of(const SharedAccess& access) {
   Json json = describe_access(access);
+  json["array_symbol"] = access.array_id ? Json(access.array_id.symbol) : Json();
   json["instruction"] = access.instruction;
   json["merged"] = array_of(access.merged);
   put(json, "ways", access.ways);

@@ -110,6 +110,7 @@ SharedAccess read_access(const Json& json) {
                       .certainty = named(json, "certainty", Certainty::unknown),
                       .reason = read_reason(json),
                       .text = json.value("text", "")};
+  if (json.value("array_symbol", Json()).is_string()) access.array_id = {json.at("array_symbol")};
   if (json.contains("evidence")) access.evidence = named(json, "evidence", EvidenceLevel::assumed);
   if (json.contains("example")) access.example = read_example(json.at("example"));
   return access;

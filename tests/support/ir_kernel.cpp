@@ -33,7 +33,9 @@ EvaluationRequest IrKernel::request(std::int64_t threads, std::optional<std::int
 }
 
 SourceAccess IrKernel::access_at(const Kernel& /*kernel*/, const AccessSite& site) const {
-  return {.location = site.frames.empty() ? Location() : site.frames.front().location, .array = site.array};
+  return {.location = site.frames.empty() ? Location() : site.frames.front().location,
+          .array = site.array_name,
+          .array_id = site.array};
 }
 
 }  // namespace lds::test

@@ -94,7 +94,7 @@ class Surveyor {
         refuse({generic_vector_view});
     }
     if (!may_have_padding(shape)) shape.padding = 0;
-    return {source_, shape};
+    return {.source = source_, .shape = shape};
   }
 
  private:
@@ -213,12 +213,13 @@ class Surveyor {
 
 }  // namespace
 
-ArrayUses::ArrayUses(const ParsedFile& parsed)
-    : code_(std::make_unique<ReachableCode>()), macros_(users_macros(parsed.ast().getSourceManager())) {
+ArrayUses::ArrayUses(const ParsedFile& parsed) : code_(std::make_unique<ReachableCode>()) {
   for (const clang::FunctionDecl* kernel : parsed.program().kernels) {
     const llvm::SetVector<const clang::VarDecl*> arrays = code_->add_kernel(*kernel);
     if (parsed.is_wanted(*kernel) && parsed.taint().tainting_error(*kernel) == nullptr) {
-      by_kernel_[parsed.symbol_of(*kernel)].assign(arrays.begin(), arrays.end());
+      // An `extern` array may be declared in several functions, and the first declaration then stands for it.
+      auto& own = by_kernel_[parsed.symbol_of(*kernel)];
+      for (const clang::VarDecl* array : arrays) own.try_emplace(parsed.id_of(*array), array);
       continue;
     }
     for (const clang::VarDecl* array : arrays)
@@ -228,15 +229,25 @@ ArrayUses::ArrayUses(const ParsedFile& parsed)
 
 ArrayUses::~ArrayUses() = default;
 
-std::vector<SurveyedArray> ArrayUses::arrays_of(const std::string& kernel_symbol, const std::string& name) const {
-  std::vector<SurveyedArray> found;
-  for (const clang::VarDecl* array : by_kernel_.at(kernel_symbol)) {
-    if (array->getName() != name) continue;
-    ArraySource& source = found.emplace_back(Surveyor(*code_, *array).survey(macros_)).source;
-    const auto user = unanalysed_users_.find(array->getLocation().getRawEncoding());
-    if (user != unanalysed_users_.end()) source.refuse({unanalysed_user, shortened(user->second)});
+std::map<ArrayId, ArrayDeclaration> ArrayUses::declarations_for(const std::string& kernel_symbol) const {
+  std::map<ArrayId, ArrayDeclaration> declarations;
+  for (const auto& [id, array] : by_kernel_.at(kernel_symbol)) {
+    const clang::SourceManager& sources = array->getASTContext().getSourceManager();
+    const clang::SourceLocation name = sources.getFileLoc(array->getLocation());
+    const auto [line, column] = physical_location_beside(*array, name).value();
+    declarations[id] = {real_path(sources.getFilename(name).str()), line, column, array->getNameAsString()};
   }
-  return found;
+  return declarations;
+}
+
+SurveyedArray ArrayUses::survey(const std::string& kernel_symbol, const ArrayId& array) const {
+  const clang::VarDecl& variable = *by_kernel_.at(kernel_symbol).at(array);
+  if (!macros_) macros_ = users_macros(variable.getASTContext().getSourceManager());
+  SurveyedArray surveyed = Surveyor(*code_, variable).survey(*macros_);
+  surveyed.id = array;
+  const auto user = unanalysed_users_.find(variable.getLocation().getRawEncoding());
+  if (user != unanalysed_users_.end()) surveyed.source.refuse({unanalysed_user, shortened(user->second)});
+  return surveyed;
 }
 
 }  // namespace lds

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,13 +26,16 @@ class ArrayUses {
   ArrayUses& operator=(const ArrayUses&) = delete;
   ~ArrayUses();
 
-  /// Those of this name that a kernel reaches.
-  std::vector<SurveyedArray> arrays_of(const std::string& kernel_symbol, const std::string& name) const;
+  /// The arrays that a kernel reaches.
+  std::map<ArrayId, ArrayDeclaration> declarations_for(const std::string& kernel_symbol) const;
+
+  /// One of those.
+  SurveyedArray survey(const std::string& kernel_symbol, const ArrayId& array) const;
 
  private:
   std::unique_ptr<ReachableCode> code_;
-  std::vector<MacroDefinition> macros_;
-  std::map<std::string, std::vector<const clang::VarDecl*>> by_kernel_;
+  mutable std::optional<std::vector<MacroDefinition>> macros_;  ///< They are read for the first survey.
+  std::map<std::string, std::map<ArrayId, const clang::VarDecl*>> by_kernel_;
   std::map<unsigned, std::string> unanalysed_users_;  ///< A kernel's name, by the place of an array that it uses.
 };
 

@@ -169,6 +169,12 @@ std::string ParsedFile::symbol_of(const clang::FunctionDecl& kernel) const {
   return generator_->GetMangledName(clang::GlobalDecl(&kernel, clang::KernelReferenceKind::Kernel)).str();
 }
 
+ArrayId ParsedFile::id_of(const clang::ValueDecl& variable) const {
+  const auto* array = llvm::dyn_cast<clang::VarDecl>(&variable);
+  if (array == nullptr || !array->hasAttr<clang::CUDASharedAttr>()) return {};
+  return {generator_->GetMangledName(array).split('.').first.str()};
+}
+
 bool ParsedFile::is_wanted(const clang::FunctionDecl& function) const {
   const std::optional<std::string>& only = request_.only_kernel;
   const clang::FunctionDecl& subject = subject_of(&function);

@@ -13,6 +13,7 @@
 #include "analyzer/frontend/parse/error_taint.h"
 #include "analyzer/frontend/parse/parse_request.h"
 #include "analyzer/project/source_tokens.h"
+#include "model/prediction/array_id.h"
 
 namespace lds {
 
@@ -71,6 +72,9 @@ class ParsedFile {
 
   /// A kernel's name in the IR.
   std::string symbol_of(const clang::FunctionDecl& kernel) const;
+
+  /// Empty unless it is a variable in shared memory.
+  ArrayId id_of(const clang::ValueDecl& variable) const;
 
   /// Whether --kernel lets it in. The choice of headers goes by all such kernels.
   bool is_wanted(const clang::FunctionDecl& function) const;

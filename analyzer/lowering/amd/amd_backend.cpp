@@ -58,43 +58,36 @@ void tag_accesses(llvm::Module& module, llvm::function_ref<void(llvm::Instructio
   }
 }
 
-class NoteSourcesPass : public llvm::ModulePass {
+void note_sources(llvm::Module& module, Selection& selection) {
+  for (const llvm::Function& function : module) selection.lines.visit(function);
+  tag_accesses(
+      module, [&](llvm::Instruction& access, const llvm::MDNode* tag) { selection.sources[tag] = sources_of(access); });
+}
+
+void take_snapshot(llvm::Module& module, Selection& selection) {
+  for (const llvm::Function& function : module) selection.lines.visit(function);
+  selection.result.module = llvm::CloneModule(module, selection.copies);
+  tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
+    auto* copy = llvm::cast<llvm::Instruction>(selection.copies[&access]);
+    selection.tagged[tag] = copy;
+    for (const llvm::MDOperand& scope : access.getMetadata(llvm::LLVMContext::MD_alias_scope)->operands())
+      llvm::append_range(selection.merged[copy], selection.sources.lookup(scope.get()));
+  });
+}
+
+/// Runs a function of ours between two of the back end's passes.
+class StepPass : public llvm::ModulePass {
  public:
-  explicit NoteSourcesPass(Selection& selection) : ModulePass(id), selection_(selection) {}
+  explicit StepPass(std::function<void(llvm::Module&)> step) : ModulePass(id), step_(std::move(step)) {}
 
   bool runOnModule(llvm::Module& module) override {
-    for (const llvm::Function& function : module) selection_.lines.visit(function);
-    tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
-      selection_.sources[tag] = sources_of(access);
-    });
+    step_(module);
     return true;
   }
 
  private:
   static inline char id = 0;
-  Selection& selection_;
-};
-
-class SnapshotPass : public llvm::ModulePass {
- public:
-  explicit SnapshotPass(Selection& selection) : ModulePass(id), selection_(selection) {}
-
-  bool runOnModule(llvm::Module& module) override {
-    for (const llvm::Function& function : module) selection_.lines.visit(function);
-    selection_.result.module = llvm::CloneModule(module, selection_.copies);
-    tag_accesses(module, [&](llvm::Instruction& access, const llvm::MDNode* tag) {
-      auto* copy = llvm::cast<llvm::Instruction>(selection_.copies[&access]);
-      selection_.tagged[tag] = copy;
-      for (const llvm::MDOperand& scope : access.getMetadata(llvm::LLVMContext::MD_alias_scope)->operands()) {
-        llvm::append_range(selection_.merged[copy], selection_.sources.lookup(scope.get()));
-      }
-    });
-    return true;
-  }
-
- private:
-  static inline char id = 0;
-  Selection& selection_;
+  std::function<void(llvm::Module&)> step_;
 };
 
 class CollectPass : public llvm::MachineFunctionPass {
@@ -165,23 +158,37 @@ class ShortenedPipeline : public llvm::legacy::PassManagerBase {
       left_out_.emplace_back(pass);
       return;
     }
-    if (name == "load-store-vectorizer") passes_.add(new NoteSourcesPass(selection_));
-    if (name == "amdgpu-unify-divergent-exit-nodes") passes_.add(new SnapshotPass(selection_));
+    ArrayTracker& arrays = selection_.result.arrays;
+    const bool packs_arrays = name == "amdgpu-lower-module-lds";
+    if (packs_arrays) add_step([&](llvm::Module& module) { arrays.place_markers(module); });
+    if (name == "load-store-vectorizer") add_step([this](llvm::Module& module) { note_sources(module, selection_); });
+    if (name == "amdgpu-unify-divergent-exit-nodes")
+      add_step([this](llvm::Module& module) { take_snapshot(module, selection_); });
     passes_.add(pass);
+    if (packs_arrays) add_step([&](llvm::Module&) { arrays.read_markers(); });
     complete_ = name == "si-load-store-opt";
     if (complete_) passes_.add(new CollectPass(selection_));
   }
 
   void run(llvm::Module& module) {
-    if (complete_) passes_.run(module);
-    if (!selection_.result.module) throw std::logic_error("the AMDGPU back end lacks a pass that lds-lint relies on");
+    if (!complete_ || steps_ != kSteps)
+      throw std::logic_error("the AMDGPU back end lacks a pass that lds-lint relies on");
+    passes_.run(module);
   }
 
  private:
+  static constexpr int kSteps = 4;
+
+  void add_step(std::function<void(llvm::Module&)> step) {
+    passes_.add(new StepPass(std::move(step)));
+    ++steps_;
+  }
+
   Selection& selection_;
   llvm::legacy::PassManager passes_;
   std::vector<std::unique_ptr<llvm::Pass>> left_out_;
   bool complete_ = false;
+  int steps_ = 0;
 };
 
 /// The vendor's math library is not linked in, and the back end has no instruction for these.
@@ -221,6 +228,7 @@ SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetM
   // Expanded, a division is an estimate in floating point and a correction, which no symbol gets through.
   const ScopedOption keep_divisions("amdgpu-codegenprepare-disable-idiv-expansion", "true");
   Selection selection;
+  selection.result.arrays.tag_accesses(module);
   for (const llvm::Function& function : module) selection.lines.visit(function);
   ShortenedPipeline pipeline(selection);
   pipeline.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));

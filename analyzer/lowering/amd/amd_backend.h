@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/lowering/amd/array_tracker.h"
+
 namespace lds {
 
 /// An IR access that a machine instruction serves, from `offset` bytes past its pointer on.
@@ -30,6 +32,7 @@ struct SelectedInstructions {
   /// The IR after the back end's own changes to accesses and layout, and before it rewrites the control flow.
   std::unique_ptr<llvm::Module> module;
   std::map<std::string, std::vector<DsInstruction>> by_kernel;
+  ArrayTracker arrays;
 };
 
 /// Runs LLVM's AMDGPU back end on `module` until it has chosen its LDS instructions. That spoils `module`.

@@ -64,7 +64,7 @@ class AccessLister {
   void mark(llvm::Instruction& at, MemoryInstruction instruction, llvm::Value* pointer, std::int64_t offset = 0) {
     if (pointer != nullptr) {
       if (shared_is_listed_ && pointer->getType()->getPointerAddressSpace() == kSharedAddressSpace) return;
-      instruction.array = name_of(array_of(*pointer));
+      instruction.arrays = arrays_behind(*pointer);
     }
     llvm::IRBuilder<> builder(&at);
     mark_access(builder, kernel_, std::move(instruction), pointer, offset);

@@ -41,15 +41,25 @@ enum class Coverage : std::uint8_t {
   unfollowed,  ///< Code that may make any accesses at all.
 };
 
+/// The source accesses that one execution serves together, as a wide load serves its elements. The first bears the
+/// cost.
+using Sources = std::vector<const llvm::DILocation*>;
+
 /// A memory instruction that the target issues.
 struct MemoryInstruction {
   Space space = Space::shared;
   InstructionShape shape;
   std::string name;  ///< As a disassembler shows it, or in words if it is not modelled.
   Coverage coverage = Coverage::modelled;
-  std::vector<const llvm::DILocation*> sources;  ///< The accesses merged into it. The first bears the cost.
-  std::string array;
+  Sources sources;
+  /// If the optimiser has made it of the like accesses of several branches, `sources` are those of the first branch,
+  /// and these are those of the others. Which of them an execution stands for, only its lanes can tell.
+  std::vector<Sources> other_branches;
+  std::vector<ArrayId> arrays;   ///< All the shared arrays that it may access. Empty if they are not known.
   std::int64_t array_bytes = 0;  ///< 0 if the launch sets the size, or the array is not known.
+
+  /// Empty unless it always accesses the same one.
+  ArrayId array() const { return arrays.size() == 1 ? arrays.front() : ArrayId(); }
 };
 
 /// What a kernel's code suggests of its block shape.
@@ -60,7 +70,7 @@ struct BlockHints {
 
 /// A variable in shared memory.
 struct SharedObject {
-  std::string name;  ///< Empty if the back end has dropped it.
+  ArrayId array;  ///< Empty for what the back end has added.
   std::int64_t start = 0;
   std::int64_t bytes = 0;  ///< 0 if the launch sets the size.
 };
@@ -72,7 +82,7 @@ struct LoweredKernel {
   std::map<const llvm::GlobalVariable*, std::int64_t> shared_offsets;
   std::vector<SharedObject> shared_objects;
   std::uint64_t static_shared_bytes = 0;
-  std::set<std::string> arrays_as_written;  ///< The names of those that the unoptimised code mentions.
+  std::set<ArrayId> arrays_as_written;  ///< Those that the unoptimised code mentions.
   BlockHints block_hints;
   InstructionSource instruction_source = InstructionSource::as_written;
 };

@@ -85,19 +85,32 @@ bool is_used_in(const llvm::Value& value, const llvm::Function& function) {
   });
 }
 
-/// The AMD back end packs a kernel's variables into a struct.
-void list_objects(const llvm::GlobalVariable& variable, std::int64_t start, std::vector<SharedObject>& objects) {
-  const llvm::DataLayout& layout = variable.getDataLayout();
-  const auto size_of = [&](llvm::Type* type) { return static_cast<std::int64_t>(layout.getTypeAllocSize(type)); };
-  const bool is_made_up = variable.getName().starts_with("llvm.amdgcn.");
-  auto* pack = llvm::dyn_cast<llvm::StructType>(variable.getValueType());
-  if (pack == nullptr || !is_made_up) {
-    objects.push_back(
-        {is_made_up ? "" : name_of(&variable), start, variable.isDeclaration() ? 0 : size_of(variable.getValueType())});
+/// What a pointer is derived from, also if it has been an integer on the way.
+llvm::SmallVector<const llvm::Value*, 2> origins_of(const llvm::Value& pointer) {
+  auto objects = objects_behind(pointer);
+  if (llvm::all_of(objects, [](const llvm::Value* object) {
+        return llvm::Operator::getOpcode(object) == llvm::Instruction::IntToPtr;
+      })) {
+    llvm::SmallPtrSet<const llvm::Value*, 16> seen;
+    objects.clear();
+    collect_arrays(pointer, seen, objects);
+  }
+  return objects;
+}
+
+const llvm::GlobalVariable* as_shared_variable(const llvm::Value* value) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value);
+  return variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace ? variable : nullptr;
+}
+
+void list_objects(const llvm::GlobalVariable& variable, std::int64_t start, const PackedArrays& packed,
+                  std::vector<SharedObject>& objects) {
+  const auto pack = packed.find(variable.getName().str());
+  if (pack == packed.end()) {
+    objects.push_back({id_of(variable), start, bytes_of(variable)});
     return;
   }
-  for (const auto& [offset, type] : llvm::zip(layout.getStructLayout(pack)->getMemberOffsets(), pack->elements()))
-    objects.push_back({"", start + static_cast<std::int64_t>(offset), size_of(type)});
+  for (const SharedObject& member : pack->second) objects.push_back({member.array, start + member.start, member.bytes});
 }
 
 const llvm::DILocation* line_of(const llvm::Value* value) {
@@ -121,28 +134,39 @@ std::optional<Space> space_of(const llvm::Value& pointer) {
 }
 
 const llvm::GlobalVariable* array_of(const llvm::Value& pointer) {
-  auto objects = objects_behind(pointer);
-  if (llvm::all_of(objects, [](const llvm::Value* object) {
-        return llvm::Operator::getOpcode(object) == llvm::Instruction::IntToPtr;
-      })) {
-    llvm::SmallPtrSet<const llvm::Value*, 16> seen;
-    objects.clear();
-    collect_arrays(pointer, seen, objects);
-  }
-  const auto* variable = objects.size() == 1 ? llvm::dyn_cast<llvm::GlobalVariable>(objects.front()) : nullptr;
-  return variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace ? variable : nullptr;
+  const auto objects = origins_of(pointer);
+  return objects.size() == 1 ? as_shared_variable(objects.front()) : nullptr;
 }
 
-std::string name_of(const llvm::GlobalVariable* array) {
-  if (array == nullptr) return "";
+std::vector<ArrayId> arrays_behind(const llvm::Value& pointer) {
+  std::set<ArrayId> arrays;
+  for (const llvm::Value* object : origins_of(pointer)) {
+    const llvm::GlobalVariable* variable = as_shared_variable(object);
+    if (variable == nullptr || !id_of(*variable)) return {};
+    arrays.insert(id_of(*variable));
+  }
+  return {arrays.begin(), arrays.end()};
+}
+
+ArrayId id_of(const llvm::GlobalVariable& array) {
   // The optimiser adds a suffix to the parts of an array that it splits.
-  const std::string qualified = llvm::demangle(array->getName().split('.').first);
+  return array.getName().starts_with("llvm.") ? ArrayId() : ArrayId{array.getName().split('.').first.str()};
+}
+
+std::int64_t bytes_of(const llvm::GlobalVariable& array) {
+  return array.isDeclaration()
+             ? 0
+             : static_cast<std::int64_t>(array.getDataLayout().getTypeAllocSize(array.getValueType()));
+}
+
+std::string source_name_of(llvm::StringRef symbol) {
+  const std::string qualified = llvm::demangle(symbol.split('.').first);
   const std::size_t scope_end = qualified.rfind("::");
   return scope_end == std::string::npos ? qualified : qualified.substr(scope_end + 2);
 }
 
-std::set<std::string> arrays_mentioned_by(const llvm::Function& function) {
-  std::set<std::string> names;
+std::set<ArrayId> arrays_mentioned_by(const llvm::Function& function) {
+  std::set<ArrayId> arrays;
   llvm::SetVector<const llvm::Constant*> reached;
   reached.insert(&function);
   const auto reach_operands = [&](const llvm::User& user) {
@@ -152,18 +176,17 @@ std::set<std::string> arrays_mentioned_by(const llvm::Function& function) {
     }
   };
   for (std::size_t i = 0; i < reached.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
-    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(reached[i]);
-    if (variable != nullptr && variable->getAddressSpace() == kSharedAddressSpace) names.insert(name_of(variable));
+    if (const llvm::GlobalVariable* variable = as_shared_variable(reached[i])) arrays.insert(id_of(*variable));
     if (const auto* callee = llvm::dyn_cast<llvm::Function>(reached[i])) {
       llvm::for_each(llvm::instructions(callee), reach_operands);
     } else {
       reach_operands(*reached[i]);
     }
   }
-  return names;
+  return arrays;
 }
 
-void lay_out_shared_memory(LoweredKernel& lowered) {
+void lay_out_shared_memory(LoweredKernel& lowered, const PackedArrays& packed) {
   const llvm::Function& kernel = *lowered.function;
   const llvm::DataLayout& layout = kernel.getDataLayout();
   auto& offsets = lowered.shared_offsets;
@@ -188,17 +211,18 @@ void lay_out_shared_memory(LoweredKernel& lowered) {
   }
   lowered.static_shared_bytes = end;
   for (const llvm::GlobalVariable& variable : kernel.getParent()->globals()) {
-    if (offsets.contains(&variable)) list_objects(variable, offsets[&variable], lowered.shared_objects);
+    if (offsets.contains(&variable)) list_objects(variable, offsets[&variable], packed, lowered.shared_objects);
   }
 }
 
-const SharedObject* object_at(const LoweredKernel& lowered, const std::string& name, std::int64_t address) {
-  const auto likeness = [&](const SharedObject& object) {
-    const bool holds = address >= object.start && (object.bytes == 0 || address < object.start + object.bytes);
-    return (!name.empty() && object.name == name ? 2 : 0) + (holds ? 1 : 0);
-  };
-  const auto best = std::ranges::max_element(lowered.shared_objects, {}, likeness);
-  return best != lowered.shared_objects.end() && likeness(*best) != 0 ? &*best : nullptr;
+const SharedObject* object_at(const LoweredKernel& lowered, llvm::ArrayRef<ArrayId> arrays, std::int64_t address) {
+  const SharedObject* named = nullptr;
+  for (const SharedObject& object : lowered.shared_objects) {
+    if (!arrays.empty() && !llvm::is_contained(arrays, object.array)) continue;
+    if (address >= object.start && (object.bytes == 0 || address < object.start + object.bytes)) return &object;
+    if (arrays.size() == 1 && named == nullptr) named = &object;
+  }
+  return named;
 }
 
 void rule_out_shared_memory(LoweredKernel& lowered) {
@@ -216,18 +240,13 @@ void rule_out_shared_memory(LoweredKernel& lowered) {
 }
 
 void note_array_sizes(LoweredKernel& lowered) {
-  // Two functions may each have an array of one name.
-  std::map<std::string, std::uint64_t> largest;
-  for (const llvm::GlobalVariable* array : llvm::make_first_range(lowered.shared_offsets)) {
-    std::uint64_t& bytes = largest[name_of(array)];
-    bytes = std::max(bytes, array->isDeclaration()
-                                ? kUnbounded
-                                : array->getDataLayout().getTypeAllocSize(array->getValueType()).getFixedValue());
-  }
+  // An array that the optimiser has split has several variables.
+  std::map<ArrayId, std::int64_t> largest;
+  for (const llvm::GlobalVariable* array : llvm::make_first_range(lowered.shared_offsets))
+    largest[id_of(*array)] = std::max(largest[id_of(*array)], bytes_of(*array));
   for (MemoryInstruction& instruction : lowered.instructions) {
-    const auto found = largest.find(instruction.array);
-    if (instruction.space == Space::shared && found != largest.end() && found->second != kUnbounded)
-      instruction.array_bytes = static_cast<std::int64_t>(found->second);
+    if (instruction.space == Space::shared && instruction.array())
+      instruction.array_bytes = largest[instruction.array()];
   }
 }
 

@@ -198,7 +198,7 @@ class Translator {
 
   void mark(MemoryInstruction instruction, Value* pointer) {
     instruction.sources = {source_of(assembly_)};
-    if (pointer != nullptr) instruction.array = name_of(array_of(*pointer));
+    if (pointer != nullptr) instruction.arrays = arrays_behind(*pointer);
     mark_access(b_, kernel_, std::move(instruction), pointer);
   }
 

@@ -126,7 +126,6 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level
     run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>)");
     return;
   }
-  const ScopedOption keep_merged_lines("pick-merged-source-locations", "true");
   std::list<ScopedOption> like_nvcc;
   if (module.getTargetTriple().isNVPTX()) {
     for (const auto& [name, value] : kOptionsLikeNvcc) like_nvcc.emplace_back(name, value);

@@ -1,5 +1,6 @@
 #include "analyzer/lowering/optimise/vectorised_sources.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 
@@ -73,6 +74,16 @@ std::vector<const llvm::DILocation*> sources_of(const llvm::Instruction& access)
   std::vector<const llvm::DILocation*> sources;
   for (const llvm::MDOperand& source : noted->operands()) sources.push_back(llvm::cast<llvm::DILocation>(source));
   return sources;
+}
+
+void set_sources(llvm::Instruction& access, const Sources& sources) {
+  if (!access.hasMetadata(kSourcesKind)) {
+    access.setDebugLoc(sources.front());
+    return;
+  }
+  const auto nodes = llvm::map_to_vector(
+      sources, [](const llvm::DILocation* source) -> llvm::Metadata* { return const_cast<llvm::DILocation*>(source); });
+  access.setMetadata(kSourcesKind, llvm::MDNode::get(access.getContext(), nodes));
 }
 
 }  // namespace lds

@@ -24,4 +24,7 @@ class VectorisedSources {
 /// The source accesses that `access` stands for: at least one.
 std::vector<const llvm::DILocation*> sources_of(const llvm::Instruction& access);
 
+/// Replaces what sources_of gives.
+void set_sources(llvm::Instruction& access, const Sources& sources);
+
 }  // namespace lds
