@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-/// It follows the value and the witnesses, which leaves the value aligned.
+/// It follows the value and the dependencies, which leaves the value aligned.
 struct Trailer {
   std::uint64_t value_bytes = 0;
   std::uint64_t checksum = 0;

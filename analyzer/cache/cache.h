@@ -29,7 +29,7 @@ class Cache {
     std::unique_ptr<llvm::MemoryBuffer> file;
   };
 
-  /// What this very program kept under the key, if it is whole and its witnesses still hold.
+  /// What this very program kept under the key, if it is whole and the files that it read are unchanged.
   std::optional<Entry> find(std::string_view key, const Project* project = nullptr) const;
 
   void keep(std::string_view key, std::string_view value, const FileDependencies& dependencies = {}) const;

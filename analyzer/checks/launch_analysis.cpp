@@ -11,37 +11,22 @@
 #include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
-namespace {
 
-void add_global_accesses(const KernelView& view, const EvaluationRequest& request, LaunchResult& result) {
-  KernelPrediction& prediction = result.prediction;
-  const GlobalAnalysis global = analyse_global(view, request, prediction);
-  prediction.totals.global_load_sectors = global.load_sectors;
-  prediction.totals.global_store_sectors = global.store_sectors;
-  prediction.floors = global.floors;
-  for (const GlobalRow& row : global.rows) {
-    prediction.global_accesses.push_back(row.access);
-    if (std::optional<LaunchFinding> found = check_uncoalesced_global(view, row)) result.findings.push_back(*found);
-  }
-}
-
-}  // namespace
-
-EvaluationRequest request_for(const KernelView& view, const PlannedLaunch& plan, const EvaluationLimits& limits) {
+EvaluationRequest request_for(const KernelView& view, const PlannedLaunch& plan, const EvaluationOptions& options) {
   return {.parameters = view.kernel().parameters,
           .launch = plan.launch,
           .block = plan.block,
           .wave_size = view.target().wave_size,
-          .steps = limits.steps,
-          .plain_walk = limits.plain_walk};
+          .steps = options.steps,
+          .plain_walk = options.plain_walk};
 }
 
 LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written, const PlannedLaunch& plan,
-                            const EvaluationLimits& limits) {
+                            const EvaluationOptions& options) {
   const Kernel& kernel = view.kernel();
-  const EvaluationRequest request = request_for(view, plan, limits);
+  const EvaluationRequest request = request_for(view, plan, options);
   SharedAnalysis shared = analyse_shared(view, request);
-  if (limits.films) add_lane_traces(view, request, shared);
+  if (options.traces_lanes) add_lane_traces(view, request, shared);
   LaunchResult result{{.name = kernel.name,
                        .architecture = view.target().name,
                        .location = kernel.location,
@@ -57,7 +42,7 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
                        .loops = shared.loops,
                        .outside_loops = shared.outside_loops,
                        .static_shared_bytes = static_cast<std::int64_t>(view.lowered().static_shared_bytes)},
-                      check_shared_accesses(view, shared, limits.steps)};
+                      check_shared_accesses(view, shared, options.steps)};
 
   KernelPrediction& prediction = result.prediction;
   for (const auto& [index, value] : plan.launch.values) {
@@ -71,8 +56,19 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
   for (const AnalysedAccess& row : shared.accesses) prediction.accesses.push_back(row.access);
   if (as_written != nullptr) add_deleted_accesses(view, *as_written, request, result);
   for (SharedAccess& access : prediction.accesses) access.certainty = std::max(access.certainty, at_best);
-  if (!limits.checks_edit) add_global_accesses(view, request, result);
   return result;
+}
+
+void add_global_accesses(const KernelView& view, const EvaluationRequest& request, LaunchResult& result) {
+  KernelPrediction& prediction = result.prediction;
+  const GlobalAnalysis global = analyse_global(view, request, prediction);
+  prediction.totals.global_load_sectors = global.load_sectors;
+  prediction.totals.global_store_sectors = global.store_sectors;
+  prediction.floors = global.floors;
+  for (const GlobalRow& row : global.rows) {
+    prediction.global_accesses.push_back(row.access);
+    if (std::optional<LaunchFinding> found = check_uncoalesced_global(view, row)) result.findings.push_back(*found);
+  }
 }
 
 }  // namespace lds

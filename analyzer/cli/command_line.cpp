@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "analyzer/project/launch_hint.h"
@@ -28,12 +29,17 @@ void read_kernel(CommandLine& line, StringRef name) {
 }
 
 template <class Enum>
-Enum choice_of(std::string_view flag, StringRef word, std::initializer_list<std::string_view> names) {
+Enum choice_of(std::string_view flag, StringRef word, llvm::ArrayRef<std::string_view> names) {
   const auto* found = std::ranges::find(names, std::string_view(word));
   if (found == names.end())
     throw InputError("{} takes {} or {}; found '{}'", flag, fmt::join(names.begin(), names.end() - 1, ", "),
                      names.end()[-1], word.str());
   return static_cast<Enum>(found - names.begin());
+}
+
+void read_dumps(CommandLine& line, StringRef names) {
+  for (const StringRef name : llvm::split(names, ','))
+    line.options.dumps.insert(choice_of<Dump>("--dump", name, kDumpNames));
 }
 
 void read_editing(CommandLine& line, CommandLine::Editing editing) {
@@ -125,15 +131,18 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--baseline", Takes::value, [](CommandLine& line, StringRef v) { read_baseline(line, v, false); }},
     {"--write-baseline", Takes::value, [](CommandLine& line, StringRef v) { read_baseline(line, v, true); }},
     {"--max-steps", Takes::value,
-     [](CommandLine& line, StringRef v) { read_positive("--max-steps", v, line.options.limits.steps); }},
+     [](CommandLine& line, StringRef v) { read_positive("--max-steps", v, line.options.evaluation.steps); }},
     {"--max-seconds", Takes::value,
-     [](CommandLine& line, StringRef v) { read_positive("--max-seconds", v, line.options.process_limits.seconds); }},
+     [](CommandLine& line, StringRef v) { read_positive("--max-seconds", v, line.options.workers.limits.seconds); }},
     {"--max-memory", Takes::value,
-     [](CommandLine& line, StringRef v) { read_positive("--max-memory", v, line.options.process_limits.mebibytes); }},
+     [](CommandLine& line, StringRef v) { read_positive("--max-memory", v, line.options.workers.limits.mebibytes); }},
     {"--jobs", Takes::value,
-     [](CommandLine& line, StringRef v) { read_positive("--jobs", v, line.options.process_limits.jobs); }},
+     [](CommandLine& line, StringRef v) { read_positive("--jobs", v, line.options.workers.limits.jobs); }},
     {"--no-cache", Takes::nothing, [](CommandLine& line, StringRef) { line.uses_cache = false; }},
     {"--confirm", Takes::optional_value, [](CommandLine& line, StringRef v) { line.options.confirm_with = v; }},
+    {"--dump", Takes::value, read_dumps},
+    {"--verify-ir", Takes::nothing, [](CommandLine& line, StringRef) { line.options.verifies_ir = true; }},
+    {"--no-fork", Takes::nothing, [](CommandLine& line, StringRef) { line.options.workers.forks = false; }},
     {"--strict", Takes::nothing, [](CommandLine& line, StringRef) { line.strict = true; }},
     {"--list-archs", Takes::nothing,
      [](CommandLine& line, StringRef) { line.task = CommandLine::Task::list_architectures; }},
@@ -214,7 +223,7 @@ CommandLine parse_command_line(std::span<const std::string> words) {
   if (line.task != CommandLine::Task::lint) return line;
   check_selection(line, has_dash);
   check_output(line);
-  line.options.limits.films = line.explain || line.format == CommandLine::Format::html;
+  line.options.evaluation.traces_lanes = line.explain || line.format == CommandLine::Format::html;
   return line;
 }
 

@@ -19,6 +19,7 @@
 #include "analyzer/report/text_report.h"
 #include "model/hardware/catalog.h"
 #include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -80,7 +81,7 @@ class LintRun {
   LintRun(CommandLine line, std::string piped_bytes, const ProcessEnvironment& environment)
       : line_(std::move(line)), environment_(environment), piped_bytes_(std::move(piped_bytes)) {
     LintOptions& options = line_.options;
-    options.process_limits.show_progress = environment.show_progress;
+    options.workers.show_progress = environment.show_progress;
     if (line_.uses_cache && environment.cache_folder)
       options.cache = std::make_shared<Cache>(*environment.cache_folder);
     if (!line_.baseline.empty() && !line_.writes_baseline)
@@ -105,7 +106,7 @@ class LintRun {
     const TextStyle style{prints_source ? environment_.colours_errors : environment_.colours_output,
                           find_line(line_.explain, report), line_.editing == diff};
     Outcome outcome{status_of(report, line_), in_format(report, line_.format, style),
-                    failures_to_text(report, environment_.colours_errors)};
+                    printable(report.dump) + failures_to_text(report, environment_.colours_errors)};
     if (!prints_source) return outcome;
     if (line_.editing == diff && !report.applied.empty() && line_.fail_on)
       outcome.status = std::max(outcome.status, ExitStatus::findings);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
-#include "analyzer/worker/process_limits.h"
+#include "analyzer/worker/worker_options.h"
 
 namespace lds {
 

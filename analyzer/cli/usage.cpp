@@ -45,10 +45,16 @@ Fixes:
 
 Limits:
   --max-steps N           the evaluation budget for one launch (default: 10000000)
-  --max-seconds N         the time for one file (default: 120)
+  --max-seconds N         the time for all the work on one file, fixes included (default: 120)
   --max-memory N          the memory for one file, in MiB (default: 8192)
   --jobs N                how many files are analysed at once (default: one for each core)
   --no-cache              neither read nor write the cache in $LDS_CACHE_DIR or ~/.cache/lds-lint
+
+A look inside:
+  --dump parses|ir|instructions|patterns
+                          print each parse with its reason and time, or what a stage makes, to standard error
+  --no-fork               work in this one process, for a debugger; time and memory are then not limited
+  --verify-ir             run LLVM's verifier on the lowered IR
 
 Help:
   --explain=CODE          print the page of a finding code

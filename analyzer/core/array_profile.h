@@ -19,7 +19,7 @@ struct ArrayProfile {
   ArrayId id;
   ArraySource source;
   ArrayWorkload workload;
-  bool is_sampled = true;                  ///< Otherwise the budget ran out, and the load is empty.
+  bool is_sampled = true;                  ///< Otherwise the budget ran out, and the workload is empty.
   std::vector<TouchedOffsets> as_written;  ///< If it may be edited.
   bool is_certain = true;                  ///< Those are all that it touches.
   bool padding_is_unused = false;          ///< Whatever the arguments and the grid.

@@ -29,7 +29,7 @@ enum class Precedence : std::uint8_t { operand, sum, looser };
 
 /// One index of a Subscript.
 struct Index {
-  std::size_t begin = 0;  ///< In the passage, without the blanks around it.
+  std::size_t begin = 0;  ///< In the span, without the blanks around it.
   std::size_t end = 0;
   Precedence precedence = Precedence::operand;
   bool is_pure = false;        ///< It changes nothing, so it may be evaluated in any order.

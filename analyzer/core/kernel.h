@@ -72,6 +72,8 @@ struct Launch {
   std::map<unsigned, std::int64_t> values;         ///< Floats as their bits.
   std::map<unsigned, std::int64_t> displacements;  ///< Of pointers that do not point at the start of an allocation.
 
+  bool operator==(const Launch&) const = default;
+
   bool same_work_as(const Launch& other) const {
     return grid == other.grid && block == other.block && values == other.values && displacements == other.displacements;
   }

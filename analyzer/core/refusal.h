@@ -46,7 +46,7 @@ struct Refusal {
     use_in_inactive_code,
     flat_view,
     ranks_differ,
-    // What this run may change (driver/fix_trials.cpp).
+    // What this run may change (driver/fix_search.cpp).
     file_excluded,
     file_not_named,
     unseen_instances,

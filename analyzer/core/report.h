@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -7,8 +8,9 @@
 #include <string>
 #include <vector>
 
-#include <array>
+
 #include "analyzer/core/refusal.h"
+#include "analyzer/core/text_edit.h"
 #include "model/prediction/prediction.h"
 
 namespace lds {
@@ -49,15 +51,6 @@ struct Finding {
   std::uint64_t degree = 0;        ///< The ways of a conflict, or how many times too many sectors are touched.
   SuppressedBy suppressed_by = SuppressedBy::nothing;
   ArrayId array_id;
-};
-
-/// Replaces some bytes of a file. A byte order mark does not count.
-struct TextEdit {
-  std::size_t offset = 0;
-  std::size_t length = 0;
-  std::string replacement;
-
-  auto operator<=>(const TextEdit&) const = default;
 };
 
 /// What another layout does for one launch on one architecture.
@@ -125,10 +118,11 @@ struct Report {
   std::vector<std::string> files_without_kernels;
   std::set<std::string> files;  ///< All that it speaks for, headers too, by their real paths.
   std::set<SkippedKernel> skipped;
+  std::string dump;  ///< What --dump asks for.
   std::vector<Fix> fixes;
   std::vector<Fix> applied;  ///< The rest of the report is of the source with these made.
   std::map<std::string, std::string>
-      sources;  ///< The texts that were analysed, by Fix::file or Place::file, as needed.
+      sources;  ///< The texts that were analysed, by Fix::file or Location::file, as needed.
 };
 
 std::string_view name_of(FindingCode code);

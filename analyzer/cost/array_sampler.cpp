@@ -162,7 +162,7 @@ void test_padding(const KernelView& as_written, EvaluationRequest request, std::
 
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
                                          EvaluationRequest request, bool launch_may_differ,
-                                         std::vector<SurveyedArray> arrays, bool touches_only) {
+                                         std::vector<SurveyedArray> arrays, ProfilePurpose purpose) {
   const LoweredKernel& kernel = view.lowered();
   std::vector<ArrayProfile> profiles;
   for (auto& [id, source, shape] : arrays) {
@@ -180,11 +180,11 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
 
   request.goal = SampleShared();
   request.steps /= kBudgetDivisor;
-  if (!touches_only) take_samples(view, request, profiles);
+  if (purpose == ProfilePurpose::choose_layout) take_samples(view, request, profiles);
   if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return !profile.source.refusal; })) return profiles;
   const KernelView plain = as_written();
   note_touches(plain, request, profiles);
-  if (!touches_only && !launch_may_differ &&
+  if (purpose == ProfilePurpose::choose_layout && !launch_may_differ &&
       llvm::any_of(profiles, [](const ArrayProfile& profile) { return profile.workload.shape.padding > 0; }))
     test_padding(plain, request, profiles);
   return profiles;

@@ -11,9 +11,14 @@
 
 namespace lds {
 
+enum class ProfilePurpose : std::uint8_t {
+  choose_layout,
+  check_edit,  ///< That takes only the offsets that each access touches.
+};
+
 /// Finds out what one launch does to some of its kernel's arrays. `as_written` gives the same kernel unoptimised.
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
                                          EvaluationRequest request, bool launch_may_differ,
-                                         std::vector<SurveyedArray> arrays, bool touches_only);
+                                         std::vector<SurveyedArray> arrays, ProfilePurpose purpose);
 
 }  // namespace lds

@@ -4,7 +4,7 @@
 
 namespace lds {
 
-/// Gives a film to each access of which some addresses are known.
+/// Gives a lane trace to each access of which some addresses are known.
 void add_lane_traces(const KernelView& view, EvaluationRequest request, SharedAnalysis& analysis);
 
 }  // namespace lds

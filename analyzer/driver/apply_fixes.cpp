@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analyzer/driver/fix_search.h"
 #include "analyzer/fix/edit_writer.h"
 #include "analyzer/fix/patch.h"
 #include "analyzer/project/held_signals.h"
@@ -13,6 +14,30 @@ namespace {
 
 /// Each takes a fifth of some array's conflicts at least, and one is nearly always enough.
 constexpr int kMostRounds = 8;
+
+/// Like `lint`, but it starts from the recipes of the round before, leaves those of this one, and keeps time for the
+/// next.
+Report lint_round(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner,
+                  RecipesByInput& recipes) {
+  Analysis analysis = analyse(inputs, options, runner, recipes);
+  for (const AnalysedFile& file : analysis.files) recipes[file.input] = file.result.recipes;
+  runner.time().reserve();
+  std::vector<Fix> fixes = find_fixes(analysis.files, analysis.texts, options, runner);
+  runner.time().release();
+  return make_report(std::move(analysis), std::move(fixes), options, runner);
+}
+
+/// `report` has the texts as they were before the edits.
+void follow_edits(RecipesByInput& recipes, const EditsByFile& edits, const Report& report) {
+  for (Recipes& own : llvm::make_second_range(recipes)) {
+    own = after_edits(std::move(own), edits,
+                      [&](const std::string& path) -> std::string_view { return report.sources.at(path); });
+    // Launches that only the host side shows are reported with their lines, which the edits may have moved.
+    for (ParseRecipe& recipe : llvm::make_second_range(own)) {
+      if (recipe.host_launches != HostLaunches()) recipe.host_launches.reset();
+    }
+  }
+}
 
 }  // namespace
 
@@ -51,16 +76,19 @@ void FixedSources::report_what_is_stored(std::span<const Input> inputs, LintOpti
 }
 
 FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
-  FixedSources fixed{lint(inputs, options)};
+  JobRunner runner(options.workers.limits);
+  RecipesByInput recipes;
+  FixedSources fixed{lint_round(inputs, options, runner, recipes)};
   std::vector<Fix> applied;
   for (int round = 0; round < kMostRounds; ++round) {
-    std::map<std::string, std::vector<TextEdit>> edits;
+    EditsByFile edits;
     const auto offered =
         llvm::make_filter_range(fixed.report.fixes, [](const Fix& fix) { return fix.kind == Fix::Kind::edit; });
     for (const Fix& fix : offered) llvm::append_range(edits[fix.file], fix.edits);
     if (edits.empty()) break;
     for (const auto& [path, own] : edits) options.edited_texts[path] = apply_edits(fixed.report.sources.at(path), own);
-    Report next = lint(inputs, options);
+    follow_edits(recipes, edits, fixed.report);
+    Report next = lint_round(inputs, options, runner, recipes);
     // Each edit was checked on the kernels that have the array. This is the rest of the files.
     if (next.failures.size() > fixed.report.failures.size()) {
       for (const std::string& path : llvm::make_first_range(edits))
@@ -74,6 +102,7 @@ FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
     fixed.report = std::move(next);
   }
   fixed.report.applied = std::move(applied);
+  fixed.report.dump = runner.dump();
   return fixed;
 }
 

@@ -131,7 +131,7 @@ class PolicyApplier {
 std::set<std::string> files_seen(const std::vector<AnalysedFile>& files) {
   std::set<std::string> seen;
   for (const AnalysedFile& file : files) {
-    seen.insert(real_path(file.task.input->file.path));
+    seen.insert(real_path(file.input->file.path));
     seen.insert(file.result.links.headers.begin(), file.result.links.headers.end());
   }
   return seen;

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/driver/project_run.h"
+#include "analyzer/driver/job.h"
+#include "analyzer/driver/lint_options.h"
 
 namespace lds {
 

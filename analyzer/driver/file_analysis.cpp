@@ -1,272 +1,315 @@
 #include "analyzer/driver/file_analysis.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Path.h>
 
 #include <deque>
 
-#include "analyzer/checks/deleted_access.h"
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
 #include "analyzer/cost/array_sampler.h"
-#include "analyzer/cost/attribution.h"
-#include "analyzer/frontend/translation_unit.h"
-#include "analyzer/lowering/lowering.h"
+#include "analyzer/driver/compilation.h"
+#include "analyzer/driver/dumps.h"
 #include "support/input_error.h"
 #include "support/text.h"
 
 namespace lds {
 namespace {
 
-Optimisation optimisation_for(const Architecture& target, const CompileFlags& flags) {
-  if (flags.device_debug) return {.level = 0};
-  // nvcc's -O is for the host code alone.
-  return target.vendor == Vendor::nvidia ? Optimisation{.by_ptxas = flags.ptxas_optimises}
-                                         : Optimisation{flags.optimisation_level.value_or(3)};
-}
-
 struct CompilerOutput {
   std::string compiler;
   Listing listing;
 };
 
-/// A compiler that fails is an error, but the predictions still stand.
-std::optional<CompilerOutput> ask_compiler(const ParseRequest& source, const LintOptions& options, FileResult& result) {
-  const SourceFile& file = source.file;
-  const Architecture& target = source.target;
-  if (!options.confirm_with) return std::nullopt;
-  const CompilerRequest request{*options.confirm_with, file.path,
-                                options.kernel && options.kernel->ends_with('>') ? options.kernel : std::nullopt};
-  try {
-    return CompilerOutput{llvm::sys::path::filename(compiler_name(request, target)).str(),
-                          list_with_user_compiler(request, target, source.flags)};
-  } catch (const InputError& error) {
-    result.diagnostics.errors.push_back({{file.path}, error.what()});
-    return std::nullopt;
-  }
-}
+/// The user's compiler's own instructions, if --confirm asks for them.
+using Confirmation = std::optional<CompilerOutput>;
 
-bool may_have_deleted(const LoweredKernel& code) {
-  return code.instruction_source != InstructionSource::as_written && !one_sided_arrays(code).empty();
-}
-
-/// A file as compiled for one architecture.
-class Compilation {
+/// One job. It is called with the job's kind.
+class FileWork {
  public:
-  Compilation(ParseRequest request, const FileTask& task, const LintOptions& options, FileResult& result)
-      : request_(std::move(request)), unit_(request_), task_(task), options_(options), result_(result) {}
+  FileWork(const FileJob& job, const FileSetting& setting, const LintOptions& options, FileDependencies& dependencies)
+      : job_(job),
+        setting_(setting),
+        options_(options),
+        result_{.targets = setting.targets},
+        environment_{job.input->project.get(), options.cache.get(), dependencies, result_.parses} {}
 
-  const TranslationUnit& unit() const { return unit_; }
-
-  void analyse() {
-    const Architecture& target = request_.target;
-    for (const Kernel& kernel : unit_.kernels()) {
-      kernels_.push_back(&kernel);
-      symbols_.push_back(kernel.symbol);
+  FileResult run() {
+    try {
+      std::visit(*this, job_.job);
+    } catch (const InputError& error) {
+      result_.diagnostics.errors.push_back({{job_.input->file.path}, error.what()});
     }
-    if (kernels_.empty()) return;
-    lowered_.emplace(unit_.module(), symbols_, target, optimisation_for(target, request_.flags));
-    output_ = ask_compiler(request_, options_, result_);
+    return std::move(result_);
+  }
+
+  void operator()(const Analyse& job) {
+    for (const Architecture& target : setting_.targets) analyse_all(compile(input_for(target)));
+    if (job.profiles_arrays) profile_arrays_with_warnings();
+  }
+
+  void operator()(const FindCalls& job) {
+    // The host code is the same for all architectures.
+    ParseInput input = input_for(setting_.targets.front());
+    input.wanted_externals = job.callees;
+    result_.links.external_calls = find_external_calls(input, recipe_for(input.target), environment_);
+  }
+
+  void operator()(const ProfileArrays& job) {
+    for_each_chosen(
+        job.launches, {},
+        [&](const Launched& launch) {
+          return LaunchResult{
+              {.architecture = launch.compilation->target().name, .symbol = launch.view().kernel().symbol}};
+        },
+        ProfilePurpose::choose_layout);
+  }
+
+  void operator()(const TryEdit& job) {
+    for_each_chosen(
+        job.launches, job.texts,
+        [&](const Launched& launch) {
+          const std::optional<KernelView> plain = launch.compilation->with_deleted_accesses(launch.kernel);
+          return analyse_launch(launch.compilation->attributed(launch.kernel), plain ? &*plain : nullptr, launch.plan,
+                                options_.evaluation);
+        },
+        ProfilePurpose::check_edit);
+  }
+
+ private:
+  struct Launched {
+    Compilation* compilation = nullptr;
+    std::size_t kernel = 0;
+    PlannedLaunch plan;
+
+    KernelView view() const { return compilation->optimised(kernel); }
+  };
+
+  ParseInput input_for(const Architecture& target, EditedTexts texts = {}) const {
+    const Input& given = *job_.input;
+    texts.insert(options_.edited_texts.begin(), options_.edited_texts.end());
+    SourceFile file = given.file;
+    if (auto edited = texts.extract(real_path(file.path))) file.text = std::move(edited.mapped());
+    return {std::move(file),  setting_.dialect,       target,         setting_.flags,
+            std::move(texts), given.config->launches, options_.kernel};
+  }
+
+  std::optional<ParseRecipe> recipe_for(const Architecture& target) const {
+    const auto known = job_.recipes.find(target.name);
+    return known != job_.recipes.end() ? std::optional(known->second) : std::nullopt;
+  }
+
+  Compilation& compile(const ParseInput& input) {
+    return compilations_.emplace_back(input, recipe_for(input.target), job_, options_, environment_);
+  }
+
+  /// Throws InputError if the kernel cannot run at all.
+  std::vector<PlannedLaunch> plans_for(const KernelView& view) const {
+    const std::uint64_t bytes = view.lowered().static_shared_bytes;
+    if (bytes > view.target().max_static_shared_bytes) {
+      throw InputError("'{}' declares {} bytes of shared memory, and {} allows {}", view.kernel().name, bytes,
+                       view.target().name, view.target().max_static_shared_bytes);
+    }
+    return plan_launches(view.kernel(), view.lowered().block_hints, options_.overrides);
+  }
+
+  void analyse_all(Compilation& compilation) {
+    const TranslationUnit& unit = compilation.unit();
+    FileDiagnostics& diagnostics = result_.diagnostics;
+    result_.links = unit.links();
+    result_.recipes[compilation.target().name] = unit.recipe();
+    llvm::append_range(diagnostics.errors, unit.diagnostics().errors);
+    llvm::append_range(diagnostics.notes, unit.diagnostics().notes);
+    diagnostics.skipped.insert(unit.diagnostics().skipped.begin(), unit.diagnostics().skipped.end());
+    if (compilation.kernel_count() == 0) return;
+
+    const Confirmation confirmation = ask_compiler(compilation.target());
     std::vector<Failure> impossible_instances;
-    for (const auto& [index, kernel] : llvm::enumerate(kernels_)) {
+    for (const auto& [index, kernel] : llvm::enumerate(unit.kernels())) {
       try {
-        llvm::append_range(kernel->name.ends_with('>') ? impossible_instances : result_.diagnostics.errors,
-                           analyse_kernel(index));
+        llvm::append_range(kernel.name.ends_with('>') ? impossible_instances : diagnostics.errors,
+                           analyse_kernel(compilation, index, confirmation));
       } catch (const InputError& error) {
-        result_.diagnostics.errors.push_back({kernel->location, error.what()});
-        result_.diagnostics.skipped.insert({kernel->location, kernel->name});
+        diagnostics.errors.push_back({kernel.location, error.what()});
+        diagnostics.skipped.insert({kernel.location, kernel.name});
       }
     }
     // A dispatch over sizes may well instantiate one that it never picks.
-    llvm::copy_if(impossible_instances, std::back_inserter(result_.diagnostics.errors), [&](const Failure& error) {
+    llvm::copy_if(impossible_instances, std::back_inserter(diagnostics.errors), [&](const Failure& error) {
       return llvm::none_of(result_.launches, [&](const LaunchResult& launch) {
-        return launch.prediction.launched_at == error.location && launch.prediction.architecture == target.name;
+        return launch.prediction.launched_at == error.location &&
+               launch.prediction.architecture == compilation.target().name;
       });
     });
   }
 
-  void profile(const std::set<ArrayDeclaration>& wanted) {
-    if (wanted.empty()) return;
-    // What the command line says need not be what the program does.
-    const bool is_overridden = options_.overrides.block || !options_.overrides.arguments.empty();
-    const auto has_one = [&](std::size_t index) {
-      return llvm::any_of(unit_.arrays().declarations_for(symbols_[index]),
-                          [&](const auto& entry) { return wanted.contains(entry.second); });
-    };
-    for (const Analysed& launch : analysed_) {
-      const KernelView view = view_of(launch.kernel);
-      LaunchResult& result = result_.launches[launch.result];
-      std::vector<SurveyedArray> arrays;
-      for (const auto& [id, declaration] : result.declarations) {
-        if (wanted.contains(declaration)) arrays.push_back(unit_.arrays().survey(symbols_[launch.kernel], id));
-      }
-      result.arrays = profile_arrays(
-          view, [&] { return as_written(launch.kernel, has_one); }, request_for(view, launch.plan, options_.limits),
-          launch.plan.block_is_assumed || is_overridden, arrays, options_.limits.checks_edit);
+  /// A compiler that fails is an error, but the predictions still stand.
+  Confirmation ask_compiler(const Architecture& target) {
+    if (!options_.confirm_with) return std::nullopt;
+    const std::string& path = job_.input->file.path;
+    const bool names_instance = options_.kernel && options_.kernel->ends_with('>');
+    const CompilerRequest request{*options_.confirm_with, path, names_instance ? options_.kernel : std::nullopt};
+    try {
+      return CompilerOutput{llvm::sys::path::filename(compiler_name(request, target)).str(),
+                            list_with_user_compiler(request, target, setting_.flags)};
+    } catch (const InputError& error) {
+      result_.diagnostics.errors.push_back({{path}, error.what()});
+      return std::nullopt;
     }
-    for (const auto& [index, kernel] : llvm::enumerate(kernels_)) {
-      if (std::ranges::find(analysed_, index, &Analysed::kernel) != analysed_.end()) continue;
-      for (const auto& [id, declaration] : unit_.arrays().declarations_for(kernel->symbol))
-        bar_edits(declaration, *kernel);
-    }
-  }
-
- private:
-  struct Analysed {
-    std::size_t kernel = 0;
-    PlannedLaunch plan;
-    std::size_t result = 0;
-  };
-
-  void bar_edits(const ArrayDeclaration& array, const Kernel& unanalysed_user) {
-    for (const Analysed& launch : analysed_) {
-      for (ArrayProfile& profile : result_.launches[launch.result].arrays) {
-        if (result_.launches[launch.result].declarations.at(profile.id) == array)
-          profile.source.refuse({Refusal::Kind::unanalysed_user, shortened(unanalysed_user.name)});
-      }
-    }
-  }
-
-  KernelView view_of(std::size_t index, const LoweredKernel& code) const {
-    return {unit_, *kernels_[index], code, request_.target, task_.input->config->thresholds};
-  }
-
-  KernelView view_of(std::size_t index) const { return view_of(index, lowered_->kernels()[index]); }
-
-  /// Each lowering copies the whole module, so it takes along the other kernels that are likely to be asked for.
-  KernelView as_written(std::size_t index, llvm::function_ref<bool(std::size_t)> is_likely) {
-    if (!as_written_.contains(index)) {
-      std::vector<std::size_t> batch;
-      for (std::size_t other = 0; other < kernels_.size(); ++other) {
-        if (other == index || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
-      }
-      const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
-      const LoweredModule& plain = unoptimised_.emplace_back(unit_.module(), symbols, request_.target, kAsWritten);
-      for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
-    }
-    return view_of(index, *as_written_.at(index));
   }
 
   /// Returns the launches that cannot run.
-  std::vector<Failure> analyse_kernel(std::size_t index) {
-    const KernelView view = view_of(index);
-    const Kernel& kernel = view.kernel();
-    const LoweredKernel& code = view.lowered();
+  std::vector<Failure> analyse_kernel(Compilation& compilation, std::size_t index, const Confirmation& confirmation) {
+    const KernelView optimised = compilation.optimised(index);
+    const Kernel& kernel = optimised.kernel();
     for (const Parameter& parameter : kernel.parameters) result_.parameter_names.insert(parameter.name);
-    if (code.static_shared_bytes > view.target().max_static_shared_bytes) {
-      throw InputError("'{}' declares {} bytes of shared memory, and {} allows {}", kernel.name,
-                       code.static_shared_bytes, view.target().name, view.target().max_static_shared_bytes);
-    }
-    const auto needs_source_form = [&](std::size_t each) {
-      return may_have_deleted(lowered_->kernels()[each]) || Attribution::is_needed(view_of(each));
-    };
-    const std::optional<KernelView> plain =
-        may_have_deleted(code) ? std::optional(as_written(index, needs_source_form)) : std::nullopt;
-    std::optional<Attribution> attribution;
-    if (Attribution::is_needed(view)) attribution.emplace(view, as_written(index, needs_source_form).lowered());
-    const KernelView attributed = attribution ? view.through(*attribution) : view;
+    const std::vector<PlannedLaunch> plans = plans_for(optimised);
+    const KernelView view = compilation.attributed(index);
+    const std::optional<KernelView> plain = compilation.with_deleted_accesses(index);
     const std::vector<LaunchFinding> differences =
-        output_ ? compare_instructions(view, output_->listing, output_->compiler) : std::vector<LaunchFinding>();
+        confirmation ? compare_instructions(optimised, confirmation->listing, confirmation->compiler)
+                     : std::vector<LaunchFinding>();
+    result_.dump += dump_kernel(view, options_.dumps);
+
     std::vector<Failure> impossible;
-    for (auto [number, plan] : llvm::enumerate(plan_launches(kernel, code.block_hints, options_.overrides))) {
-      if (!task_.launches.empty()) {
-        const auto chosen = task_.launches.find({kernel.symbol, view.target().name, number});
-        if (chosen == task_.launches.end()) continue;
-        plan.block = chosen->second;
-        plan.other_blocks.clear();
-      }
+    for (const auto& [number, plan] : llvm::enumerate(plans)) {
       if (const std::optional<std::string> error = launch_error(kernel, plan, view.target())) {
         impossible.push_back({plan.launch.location.value_or(kernel.location), *error});
         continue;
       }
-      analysed_.push_back({index, plan, result_.launches.size()});
-      LaunchResult& launch =
-          result_.launches.emplace_back(analyse_launch(attributed, plain ? &*plain : nullptr, plan, options_.limits));
+      const EvaluationRequest request = request_for(view, plan, options_.evaluation);
+      result_.dump += dump_launch(view, request, options_.dumps);
+      LaunchResult launch = analyse_launch(view, plain ? &*plain : nullptr, plan, options_.evaluation);
+      add_global_accesses(view, request, launch);
       launch.number = number;
-      if (options_.finds_fixes) launch.declarations = unit_.arrays().declarations_for(kernel.symbol);
       llvm::append_range(launch.findings, differences);
-      if (output_)
+      if (confirmation)
         launch.prediction.instruction_source =
             differences.empty() ? InstructionSource::confirmed : InstructionSource::contradicted;
+      result_.launches.push_back(std::move(launch));
+      launched_.push_back({&compilation, index, plan});
     }
     return impossible;
   }
 
-  ParseRequest request_;
-  TranslationUnit unit_;
-  const FileTask& task_;
-  const LintOptions& options_;
-  FileResult& result_;
-  std::vector<const Kernel*> kernels_;
-  std::vector<std::string> symbols_;
-  std::optional<LoweredModule> lowered_;
-  std::deque<LoweredModule> unoptimised_;
-  std::map<std::size_t, const LoweredKernel*> as_written_;
-  std::optional<CompilerOutput> output_;
-  std::vector<Analysed> analysed_;
-};
-
-std::set<ArrayDeclaration> arrays_to_profile(const FileTask& task, const FileResult& result) {
-  std::set<ArrayDeclaration> wanted;
-  for (const LaunchResult& launch : result.launches) {
-    std::set<ArrayId> arrays = task.arrays;
-    for (const LaunchFinding& found : launch.findings) {
-      if (found.finding.severity == Severity::warning && task.launches.empty()) arrays.insert(found.finding.array_id);
+  /// An array that has a warning in one instance or on one architecture is edited for all, so all are profiled.
+  void profile_arrays_with_warnings() {
+    std::set<ArrayDeclaration> wanted;
+    for (const auto& [launch, result] : llvm::zip_equal(launched_, result_.launches)) {
+      result.declarations = declarations_of(*launch.compilation, launch.kernel);
+      for (const LaunchFinding& found : result.findings) {
+        const auto declared = result.declarations.find(found.finding.array_id);
+        if (found.finding.severity == Severity::warning && declared != result.declarations.end())
+          wanted.insert(declared->second);
+      }
     }
-    for (const auto& [id, declaration] : launch.declarations) {
-      if (arrays.contains(id)) wanted.insert(declaration);
+    if (wanted.empty()) return;
+
+    const std::map<ArrayDeclaration, std::string> unanalysed_users = find_unanalysed_users();
+    for (const auto& [launch, result] : llvm::zip_equal(launched_, result_.launches)) {
+      const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
+      std::set<ArrayId> arrays;
+      for (const auto& [id, declaration] : llvm::make_filter_range(result.declarations, is_wanted)) arrays.insert(id);
+      result.arrays = profile(launch, arrays, ProfilePurpose::choose_layout, [&](std::size_t kernel) {
+        return llvm::any_of(declarations_of(*launch.compilation, kernel), is_wanted);
+      });
+      for (ArrayProfile& array : result.arrays) {
+        const auto user = unanalysed_users.find(result.declarations.at(array.id));
+        if (user != unanalysed_users.end())
+          array.source.refuse({Refusal::Kind::unanalysed_user, shortened(user->second)});
+      }
     }
   }
-  return wanted;
-}
+
+  static std::map<ArrayId, ArrayDeclaration> declarations_of(const Compilation& compilation, std::size_t kernel) {
+    return compilation.unit().arrays().declarations_for(compilation.unit().kernels()[kernel].symbol);
+  }
+
+  /// For each array of a kernel that was compiled but has no launch that can run, that kernel's name.
+  std::map<ArrayDeclaration, std::string> find_unanalysed_users() const {
+    std::set<std::pair<const Compilation*, std::size_t>> analysed;
+    for (const Launched& launch : launched_) analysed.emplace(launch.compilation, launch.kernel);
+    std::map<ArrayDeclaration, std::string> users;
+    for (const Compilation& compilation : compilations_) {
+      for (const auto& [index, kernel] : llvm::enumerate(compilation.unit().kernels())) {
+        if (analysed.contains({&compilation, index})) continue;
+        for (const auto& [id, declaration] : declarations_of(compilation, index))
+          users.emplace(declaration, kernel.name);
+      }
+    }
+    return users;
+  }
+
+  /// `is_likely` tells which other kernels of the compilation will be profiled too.
+  std::vector<ArrayProfile> profile(const Launched& launch, const std::set<ArrayId>& arrays, ProfilePurpose purpose,
+                                    llvm::function_ref<bool(std::size_t)> is_likely) const {
+    const KernelView view = launch.view();
+    std::vector<SurveyedArray> surveyed;
+    for (const ArrayId& id : arrays) {
+      if (std::optional<SurveyedArray> array = launch.compilation->unit().arrays().survey(view.kernel().symbol, id))
+        surveyed.push_back(std::move(*array));
+    }
+    // What the command line says need not be what the program does.
+    const bool launch_may_differ =
+        launch.plan.block_is_assumed || options_.overrides.block || !options_.overrides.arguments.empty();
+    return profile_arrays(
+        view, [&] { return launch.compilation->as_written(launch.kernel, is_likely); },
+        request_for(view, launch.plan, options_.evaluation), launch_may_differ, surveyed, purpose);
+  }
+
+  /// Compiles only the kernels of the chosen launches. Each that can still run gets what `start` gives for it, and the
+  /// profiles of its arrays.
+  void for_each_chosen(const ChosenLaunches& chosen, const EditedTexts& texts,
+                       llvm::function_ref<LaunchResult(const Launched&)> start, ProfilePurpose purpose) {
+    for (const Architecture& target : setting_.targets) {
+      ParseInput input = input_for(target, texts);
+      input.only_symbols.emplace();
+      for (const auto& [symbol, architecture, number] : llvm::make_first_range(chosen)) {
+        if (architecture == target.name) input.only_symbols->insert(symbol);
+      }
+      if (input.only_symbols->empty()) continue;
+      for (const auto& [key, launch] : find_chosen(compile(input), chosen)) {
+        LaunchResult& result = result_.launches.emplace_back(start(launch));
+        result.number = std::get<2>(key);
+        result.arrays = profile(launch, chosen.at(key).arrays, purpose, [](std::size_t) { return true; });
+      }
+    }
+  }
+
+  std::map<LaunchKey, Launched> find_chosen(Compilation& compilation, const ChosenLaunches& chosen) const {
+    std::map<LaunchKey, Launched> found;
+    for (std::size_t index = 0; index < compilation.kernel_count(); ++index) {
+      const KernelView view = compilation.optimised(index);
+      if (view.lowered().static_shared_bytes > view.target().max_static_shared_bytes) continue;
+      for (auto [number, plan] : llvm::enumerate(plans_for(view))) {
+        const LaunchKey key = {view.kernel().symbol, view.target().name, number};
+        if (!chosen.contains(key)) continue;
+        plan.block = chosen.at(key).block;
+        plan.other_blocks.clear();
+        found.emplace(key, Launched{&compilation, index, plan});
+      }
+    }
+    return found;
+  }
+
+  const FileJob& job_;
+  const FileSetting& setting_;
+  const LintOptions& options_;
+  FileResult result_;
+  ParseEnvironment environment_;
+  std::deque<Compilation> compilations_;
+  std::vector<Launched> launched_;  ///< Of an Analyse job, in the order of the result's launches.
+};
 
 }  // namespace
 
-FileResult analyse_file(const FileTask& task, const FileSetting& setting, const LintOptions& options,
-                        FileDependencies& dependencies) {
-  const Input& input = *task.input;
-  ParseRequest request{.file = input.file,
-                       .dialect = setting.dialect,
-                       .flags = setting.flags,
-                       .project = input.project.get(),
-                       .only_kernel = options.kernel,
-                       .configured = input.config->launches,
-                       .incoming = task.incoming,
-                       .wanted_externals = task.wanted_externals,
-                       .edited_texts = task.edited_texts,
-                       .cache = options.cache.get(),
-                       .dependencies = &dependencies};
-  request.edited_texts.insert(options.edited_texts.begin(), options.edited_texts.end());
-  for (const LaunchKey& key : llvm::make_first_range(task.launches)) request.only_symbols.insert(std::get<0>(key));
-  if (auto edited = request.edited_texts.extract(real_path(input.file.path)))
-    request.file.text = std::move(edited.mapped());
-  FileResult result{.targets = setting.targets};
-  try {
-    // The process is about to end, which frees them sooner than their destructors would.
-    auto& compilations = *new std::deque<Compilation>;
-    llvm::BuryPointer(&compilations);
-    for (const Architecture& target : result.targets) {
-      request.target = target;
-      const auto known = task.headers.find(target.name);
-      request.headers = known != task.headers.end() ? std::optional(known->second) : std::nullopt;
-      const TranslationUnit& unit = compilations.emplace_back(request, task, options, result).unit();
-      result.links = unit.links();
-      if (const std::optional<HeaderSet> headers = unit.headers_to_repeat()) result.headers[target.name] = *headers;
-      if (!task.wanted_externals.empty()) break;
-      llvm::append_range(result.diagnostics.errors, unit.diagnostics().errors);
-      llvm::append_range(result.diagnostics.notes, unit.diagnostics().notes);
-      result.diagnostics.skipped.insert(unit.diagnostics().skipped.begin(), unit.diagnostics().skipped.end());
-      compilations.back().analyse();
-    }
-    // An array that conflicts on one architecture is edited for all.
-    const std::set<ArrayDeclaration> wanted = arrays_to_profile(task, result);
-    for (Compilation& compilation : compilations) compilation.profile(wanted);
-  } catch (const InputError& error) {
-    result.diagnostics.errors.push_back({{input.file.path}, error.what()});
-  }
+FileResult do_job(const FileJob& job, const FileSetting& setting, const LintOptions& options,
+                  FileDependencies& dependencies) {
+  auto work = std::make_unique<FileWork>(job, setting, options, dependencies);
+  FileResult result = work->run();
+  // A forked process is about to end, which frees the ASTs and the IR sooner than their destructors would.
+  if (options.workers.forks) llvm::BuryPointer(std::move(work));
   return result;
 }
 

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "analyzer/driver/lint.h"
+#include "analyzer/driver/inputs.h"
+#include "analyzer/driver/lint_options.h"
 
 namespace lds {
 

@@ -1,283 +1,165 @@
 #include "analyzer/driver/fix_trials.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallVector.h>
 
-#include <deque>
-
-#include "analyzer/cache/cache.h"
-#include "analyzer/driver/job_runner.h"
-#include "analyzer/driver/serialised_types.h"
 #include "analyzer/fix/edit_check.h"
 #include "analyzer/fix/fix_messages.h"
 #include "analyzer/fix/patch.h"
-#include "analyzer/project/related_files.h"
 #include "analyzer/project/stored_file.h"
-#include "analyzer/worker/threads.h"
 
 namespace lds {
 namespace {
 
-using enum Refusal::Kind;
-
-/// Each takes a compile.
-constexpr std::size_t kMostEditsTried = 3;
-
-/// Null unless the finding is one that a fix is for.
-const ArrayProfile* array_behind(const Finding& finding, const LaunchResult& launch) {
-  const bool wants_fix = finding.code == FindingCode::bank_conflict && finding.severity == Severity::warning &&
-                         finding.suppressed_by == SuppressedBy::nothing;
-  return wants_fix ? launch.profile_of(finding.array_id) : nullptr;
+bool reads(const AnalysedFile& file, const std::string& path) {
+  return file.result.links.headers.contains(path) || real_path(file.input->file.path) == path;
 }
 
-const LaunchResult* find_twin(const LaunchResult& launch, const FileResult& result) {
-  const auto twin = std::ranges::find(result.launches, launch.key(), &LaunchResult::key);
-  return twin != result.launches.end() ? &*twin : nullptr;
+/// Gives up the first of the untried layouts.
+void fail(FixAttempt& attempt, const Refusal& why) {
+  if (!attempt.refusal) attempt.refusal = why;
+  attempt.untried.pop_front();
 }
 
-/// The same task, with what the first look has learnt.
-FileTask second_look_at(const AnalysedFile& file) {
-  FileTask task = file.task;
-  task.headers = file.result.headers;
-  return task;
-}
-
-bool reads(const AnalysedFile& file, const std::string& identity) {
-  return file.result.links.headers.contains(identity) || real_path(file.task.input->file.path) == identity;
-}
-
-std::vector<Layout> search_or_recall(const Cache* cache, std::span<const LayoutCase> cases,
-                                     const LayoutConstraints& constraints) {
-  if (cache == nullptr) return search_layouts(cases, constraints);
-  std::string key = to_bytes(constraints);
-  for (const auto& [workload, target] : cases) key += to_bytes(*workload, *target);
-  if (const std::optional<Cache::Entry> entry = cache->find(key)) return from_bytes<std::vector<Layout>>(entry->value);
-  std::vector<Layout> layouts = search_layouts(cases, constraints);
-  cache->keep(key, to_bytes(layouts));
-  return layouts;
-}
-
-class FixSearch {
+class Trials {
  public:
-  FixSearch(std::vector<AnalysedFile>& files, SourceTexts& texts, LintOptions options)
-      : files_(files),
-        texts_(texts),
-        options_(std::move(options)),
-        search_(std::bind_front(search_or_recall, options_.cache.get())) {
-    options_.confirm_with.reset();
-  }
+  Trials(std::span<FixAttempt> attempts, SourceTexts& texts, const LintOptions& options, JobRunner& runner)
+      : attempts_(attempts), texts_(texts), options_(options), runner_(runner) {}
 
-  std::vector<Fix> run() {
-    link_warnings();
-    study_other_files();
-    gather_subjects();
-    options_.limits.checks_edit = true;
-    while (try_edits()) {
+  void run() {
+    for (std::vector<Candidate> batch = next_batch(); !batch.empty(); batch = next_batch()) {
+      const Results results = analyse(batch);
+      for (const Candidate& candidate : batch) judge(candidate, results);
     }
-    std::vector<Fix> fixes(attempts_.size());
-    run_in_threads(attempts_.size(), options_.process_limits.job_count(), [&](std::size_t index) {
-      Attempt& attempt = attempts_[index];
-      fixes[index] = attempt.fix ? std::move(*attempt.fix) : advise_in_words(attempt.subject, attempt.refusal, search_);
-    });
-    return fixes;
   }
 
  private:
-  struct Attempt {
-    FixTarget subject;
-    std::deque<Layout> untried;
-    WrittenEdit edit;  ///< Of the first of those.
-    std::optional<Refusal> refusal;
-    std::optional<Fix> fix;
-
-    void fail(const Refusal& why) {
-      if (!refusal) refusal = why;
-      untried.pop_front();
-    }
+  /// The first of an attempt's untried layouts, written as an edit.
+  struct Candidate {
+    FixAttempt* attempt = nullptr;
+    WrittenEdit edit;
   };
 
-  void link_warnings() {
-    for (AnalysedFile& file : files_) {
-      for (LaunchResult& launch : file.result.launches) {
-        file_of_[&launch] = &file;
-        latest_[&launch] = &launch.prediction;
-        for (LaunchFinding& found : launch.findings) {
-          const ArrayProfile* profile = array_behind(found.finding, launch);
-          if (profile == nullptr) continue;
-          found.finding.fix = numbers_.try_emplace(launch.declarations.at(profile->id), numbers_.size()).first->second;
-        }
-      }
-    }
-  }
+  using Results = std::map<const AnalysedFile*, const FileResult*>;
 
-  /// A file with no warning of its own has not studied the arrays that it shares with one that has.
-  void study_other_files() {
-    std::vector<FileTask> tasks;
-    std::vector<AnalysedFile*> others;
-    for (AnalysedFile& file : files_) {
-      FileTask task = second_look_at(file);
-      for (const LaunchResult& launch : file.result.launches) {
-        for (const auto& [id, declaration] : launch.declarations) {
-          if (!numbers_.contains(declaration)) continue;
-          task.arrays.insert(id);
-          if (launch.profile_of(id) == nullptr) task.launches[launch.key()] = launch.prediction.block;
-        }
-      }
-      if (task.launches.empty()) continue;
-      tasks.push_back(std::move(task));
-      others.push_back(&file);
-    }
-    for (const auto& [file, result] : llvm::zip(others, run_jobs(tasks, options_))) {
-      for (LaunchResult& launch : file->result.launches) {
-        if (const LaunchResult* twin = find_twin(launch, result)) launch.arrays = twin->arrays;
-      }
-    }
-  }
-
-  void gather_subjects() {
-    std::vector<std::vector<FixTarget::Use>> uses(numbers_.size());
-    for (const AnalysedFile& file : files_) {
-      for (const LaunchResult& launch : file.result.launches) {
-        for (const auto& [index, profile] : llvm::enumerate(launch.arrays)) {
-          const auto number = numbers_.find(launch.declarations.at(profile.id));
-          if (number == numbers_.end()) continue;
-          uses[number->second].push_back(
-              {&launch, index,
-               &*std::ranges::find(file.result.targets, launch.prediction.architecture, &Architecture::name)});
-        }
-      }
-    }
-    for (std::vector<FixTarget::Use>& own : uses) {
-      Attempt& attempt = attempts_.emplace_back(FixTarget(std::move(own)));
-      if (!attempt.subject.source().refusal) attempt.refusal = why_out_of_reach(attempt.subject.source());
-    }
-    run_in_threads(attempts_.size(), options_.process_limits.job_count(), [&](std::size_t index) {
-      Attempt& attempt = attempts_[index];
-      if (attempt.subject.source().refusal || attempt.refusal) return;
-      const std::vector<Layout> layouts = search_(attempt.subject.cases(), attempt.subject.constraints());
-      llvm::append_range(attempt.untried, llvm::ArrayRef(layouts).take_front(kMostEditsTried));
-    });
-  }
-
-  /// Empty unless the file is not this run's to change, or others may have instances that an edit would harm.
-  std::optional<Refusal> why_out_of_reach(const ArraySource& source) {
-    if (Configs().of_file(source.file)->excludes(source.file)) return Refusal{file_excluded};
-    if (!options_.own_files.empty() && !options_.own_files.contains(source.file)) return Refusal{file_not_named};
-    if (!source.is_generic) return std::nullopt;
-    const auto [entry, is_new] = unseen_.try_emplace(source.file);
-    if (!is_new) return entry->second;
-    std::set<std::string> linted;
-    for (const AnalysedFile& file : files_) linted.insert(real_path(file.task.input->file.path));
-    for (const std::string& other : includers_of(source.file)) {
-      if (!linted.contains(other)) return entry->second = Refusal{unseen_instances, shortest_path(other)};
-    }
-    return entry->second;
-  }
-
-  /// One edit at most for each kernel, so that whatever happens to a kernel is that edit's doing.
-  std::vector<Attempt*> next_batch() {
-    std::vector<Attempt*> batch;
+  /// One edit at most for each launch, so that whatever happens to a launch is that edit's doing.
+  std::vector<Candidate> next_batch() {
+    std::vector<Candidate> batch;
     std::set<const LaunchResult*> taken;
-    for (Attempt& attempt : attempts_) {
-      const FixTarget& subject = attempt.subject;
-      if (llvm::any_of(subject.uses(), [&](const FixTarget::Use& use) { return taken.contains(use.launch); })) continue;
-      const std::string& path = subject.source().file;
-      while (!attempt.untried.empty()) {
-        attempt.edit = write_edit(subject.source(), subject.workloads().front().shape, attempt.untried.front(),
-                                  editable_.try_emplace(path, texts_.of(path)).first->second);
-        const std::optional<Refusal> refusal =
-            !attempt.edit.refusal ? refusal_of_layout(subject, attempt.untried.front()) : attempt.edit.refusal;
-        if (!refusal) break;
-        attempt.fail(*refusal);
-      }
-      if (attempt.untried.empty()) continue;
-      for (const FixTarget::Use& use : subject.uses()) taken.insert(use.launch);
-      batch.push_back(&attempt);
+    for (FixAttempt& attempt : attempts_) {
+      const auto launches = llvm::map_range(attempt.array.uses(), std::mem_fn(&FixTarget::Use::launch));
+      if (attempt.untried.empty() || llvm::any_of(launches, [&](const auto* launch) { return taken.contains(launch); }))
+        continue;
+      std::optional<WrittenEdit> edit;
+      if (!runner_.time().spend(attempt.inputs(), [&](const Deadline&) { edit = write_next_edit(attempt); }))
+        attempt.run_out_of_time();
+      if (!edit) continue;
+      taken.insert(launches.begin(), launches.end());
+      batch.push_back({&attempt, std::move(*edit)});
     }
     return batch;
   }
 
-  /// Returns whether there were any.
-  bool try_edits() {
-    const std::vector<Attempt*> batch = next_batch();
-    std::map<std::string, std::vector<TextEdit>> edits = accepted_;
-    std::map<const AnalysedFile*, FileTask> by_file;
-    for (const Attempt* attempt : batch) {
-      llvm::append_range(edits[attempt->subject.source().file], attempt->edit.edits);
-      for (const FixTarget::Use& use : attempt->subject.uses()) {
-        const AnalysedFile* file = file_of_.at(use.launch);
-        if (!by_file.contains(file)) by_file.emplace(file, second_look_at(*file));
-        FileTask& task = by_file.at(file);
-        task.launches[use.launch->key()] = use.launch->prediction.block;
-        task.arrays.insert(use.profile().id);
+  /// It passes over the layouts that can be refused without a compile.
+  std::optional<WrittenEdit> write_next_edit(FixAttempt& attempt) {
+    const FixTarget& array = attempt.array;
+    const std::string& path = array.source().file;
+    const EditableText& text = editable_.try_emplace(path, texts_.of(path)).first->second;
+    while (!attempt.untried.empty()) {
+      WrittenEdit edit = write_edit(array.source(), array.workloads().front().shape, attempt.untried.front(), text);
+      const std::optional<Refusal> refusal =
+          edit.refusal ? edit.refusal : refusal_of_layout(array, attempt.untried.front());
+      if (!refusal) return edit;
+      fail(attempt, *refusal);
+    }
+    return std::nullopt;
+  }
+
+  /// Analyses the launches that the batch bears on, with its edits and all that have been accepted.
+  Results analyse(const std::vector<Candidate>& batch) {
+    EditsByFile edits = accepted_;
+    std::map<const AnalysedFile*, TryEdit> by_file;
+    for (const auto& [attempt, edit] : batch) {
+      llvm::append_range(edits[attempt->array.source().file], edit.edits);
+      for (const auto& [use, file] : llvm::zip_equal(attempt->array.uses(), attempt->files)) {
+        ChosenLaunch& chosen = by_file[file].launches[use.launch->key()];
+        chosen.block = use.launch->prediction.block;
+        chosen.arrays.insert(use.profile().id);
       }
     }
     for (const auto& [path, own] : edits) {
       const std::string text = apply_edits(texts_.of(path), own);
-      for (auto& [file, task] : by_file) {
-        if (reads(*file, path)) task.edited_texts[path] = text;
+      for (auto& [file, job] : by_file) {
+        if (reads(*file, path)) job.texts[path] = text;
       }
     }
 
-    std::map<const AnalysedFile*, const FileResult*> results;
-    const auto tasks = llvm::to_vector<0>(llvm::make_second_range(by_file));
-    for (auto&& [file, result] : llvm::zip(llvm::make_first_range(by_file), run_jobs(tasks, options_)))
+    std::vector<FileJob> jobs;
+    const auto text_before = [&](const std::string& path) -> std::string_view { return texts_.of(path); };
+    for (auto& [file, job] : by_file)
+      jobs.push_back(
+          {file->input, std::move(job), file->incoming, after_edits(file->result.recipes, edits, text_before)});
+    Results results;
+    for (auto&& [file, result] : llvm::zip(llvm::make_first_range(by_file), runner_.run(jobs, options_)))
       results[file] = &results_.emplace_back(std::move(result));
-    for (Attempt* attempt : batch) {
-      std::vector<Trial> trials;
-      if (const std::optional<Refusal> refusal = judge(*attempt, results, trials)) {
-        attempt->fail(*refusal);
-      } else {
-        accept(*attempt, trials);
-      }
-    }
-    return !batch.empty();
+    return results;
   }
 
-  std::optional<Refusal> judge(const Attempt& attempt, const std::map<const AnalysedFile*, const FileResult*>& results,
-                               std::vector<Trial>& trials) const {
-    const FixTarget& subject = attempt.subject;
-    bool gains = false;
-    for (const auto& [index, use] : llvm::enumerate(subject.uses())) {
-      const KernelPrediction& before = *latest_.at(use.launch);
-      const LaunchResult* after = find_twin(*use.launch, *results.at(file_of_.at(use.launch)));
-      if (auto refusal = refusal_of_edit(subject, index, attempt.untried.front(), before, after)) return refusal;
-      gains |= weighed_cycles(after->prediction).all < weighed_cycles(before).all;
+  void judge(const Candidate& candidate, const Results& results) {
+    FixAttempt& attempt = *candidate.attempt;
+    if (llvm::any_of(attempt.files, [&](const AnalysedFile* file) { return results.at(file)->ran_out_of_time; })) {
+      attempt.run_out_of_time();
+      return;
+    }
+    std::vector<Trial> trials;
+    for (const auto& [index, use, file] : llvm::enumerate(attempt.array.uses(), attempt.files)) {
+      const KernelPrediction& before = *latest_.try_emplace(use.launch, &use.launch->prediction).first->second;
+      const LaunchResult* after = results.at(file)->find_launch(use.launch->key());
+      if (const auto refusal = refusal_of_edit(attempt.array, index, attempt.untried.front(), before, after)) {
+        fail(attempt, *refusal);
+        return;
+      }
       trials.push_back({&before, &after->prediction});
     }
-    return gains ? std::nullopt : std::optional(Refusal{no_gain});
+    if (llvm::none_of(trials, [](const Trial& trial) { return takes_fewer_cycles(*trial.before, *trial.after); })) {
+      fail(attempt, {Refusal::Kind::no_gain});
+      return;
+    }
+    const Stopwatch watch;
+    accept(candidate, trials);
+    for (const Input* input : attempt.inputs()) runner_.time().charge(input, watch.seconds());
   }
 
-  void accept(Attempt& attempt, const std::vector<Trial>& trials) {
-    const std::string& path = attempt.subject.source().file;
-    attempt.fix = offer_edit(attempt.subject, attempt.untried.front(), attempt.edit, trials);
+  void accept(const Candidate& candidate, const std::vector<Trial>& trials) {
+    const auto& [attempt, edit] = candidate;
+    const std::string& path = attempt->array.source().file;
     const std::string mark = mark_of(path);
-    attempt.fix->patch =
-        unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), attempt.edit.edits));
-    attempt.untried.clear();
-    llvm::append_range(accepted_[path], attempt.edit.edits);
-    for (const auto& [use, trial] : llvm::zip(attempt.subject.uses(), trials)) latest_[use.launch] = trial.after;
+    attempt->fix = offer_edit(attempt->array, attempt->untried.front(), edit, trials);
+    attempt->fix->patch = unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), edit.edits));
+    attempt->untried.clear();
+    llvm::append_range(accepted_[path], edit.edits);
+    for (const auto& [use, trial] : llvm::zip(attempt->array.uses(), trials)) latest_[use.launch] = trial.after;
   }
 
-  std::vector<AnalysedFile>& files_;
+  std::span<FixAttempt> attempts_;
   SourceTexts& texts_;
-  LintOptions options_;
-  LayoutSearch search_;
-  std::map<ArrayDeclaration, std::size_t> numbers_;
-  std::map<const LaunchResult*, const AnalysedFile*> file_of_;
-  std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
-  std::map<std::string, std::optional<Refusal>> unseen_;
+  const LintOptions& options_;
+  JobRunner& runner_;
   std::map<std::string, EditableText> editable_;
-  std::deque<FileResult> results_;
-  std::vector<Attempt> attempts_;
-  std::map<std::string, std::vector<TextEdit>> accepted_;
+  EditsByFile accepted_;
+  std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
+  std::deque<FileResult> results_;                                 ///< They hold those predictions.
 };
 
 }  // namespace
 
-std::vector<Fix> find_fixes(std::vector<AnalysedFile>& files, SourceTexts& texts, const LintOptions& options) {
-  return FixSearch(files, texts, options).run();
+std::vector<const Input*> FixAttempt::inputs() const {
+  std::set<const Input*> distinct;
+  for (const AnalysedFile* file : files) distinct.insert(file->input);
+  return {distinct.begin(), distinct.end()};
+}
+
+void try_edits(std::span<FixAttempt> attempts, SourceTexts& texts, const LintOptions& options, JobRunner& runner) {
+  Trials(attempts, texts, options, runner).run();
 }
 
 }  // namespace lds

@@ -1,8 +1,11 @@
 #include "analyzer/driver/job_runner.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "analyzer/cache/cache.h"
+#include "analyzer/driver/dumps.h"
+#include "analyzer/driver/file_analysis.h"
 #include "analyzer/driver/serialised_types.h"
 #include "analyzer/frontend/clang/clang_command.h"
 #include "analyzer/project/cuda_toolkit.h"
@@ -12,58 +15,79 @@
 namespace lds {
 namespace {
 
-/// All that a result depends on, but for what its witnesses cover. The bindings name every field, so that a new one is
+/// All that a result depends on, but for the files that it reads. The bindings name every field, so that a new one is
 /// not forgotten here.
-std::string key_of(const FileTask& task, const FileSetting& setting, const LintOptions& options) {
-  const auto& [input, incoming, wanted_externals, launches, arrays, own_edits, headers] = task;
-  const auto& [architectures, kernel, overrides, flags, limits, process_limits, confirm_with, ranks, finds_fixes, edits,
-               baseline, own_files, cache] = options;
+std::string key_of(const FileJob& file_job, const FileSetting& setting, const LintOptions& options) {
+  const auto& [input, job, incoming, recipes] = file_job;
+  const auto& [architectures, kernel, overrides, flags, evaluation, workers, confirm_with, ranks, finds_fixes, edits,
+               baseline, own_files, cache, dumps, verifies_ir] = options;
   const auto& [file, is_named, own_flags, project, config] = *input;
   const auto& [folder, configured_targets, configured_flags, hints, thresholds, severities, exclusions] = *config;
   const auto of_file = std::tie(file, setting, hints, thresholds);
-  const auto of_task = std::tie(incoming, wanted_externals, launches, arrays, own_edits, headers);
-  const auto of_run = std::tie(kernel, overrides, limits, finds_fixes, edits);
-  return to_bytes(of_file, of_task, of_run, real_path(file.path), project != nullptr, real_path("."), resource_folder(),
+  const std::string of_job =
+      to_bytes(job.index(), incoming, recipes) + std::visit([](const auto& kind) { return to_bytes(kind); }, job);
+  const auto of_run = std::tie(kernel, overrides, evaluation, edits, verifies_ir);
+  return to_bytes(of_file, of_job, of_run, real_path(file.path), project != nullptr, real_path("."), resource_folder(),
                   find_cuda_toolkit(), clang_environment());
 }
 
-FileResult failure_of(const FileTask& task, const std::string& message) {
-  const Location file = {task.input->file.path};
-  return {.diagnostics = {.errors = {{file, message}}, .skipped = {{file}}}};
+FileResult result_of(const FileJob& job, const TaskOutcome& outcome, const ProcessLimits& limits) {
+  using enum TaskOutcome::Ending;
+  if (outcome.ending == finished) return from_bytes<FileResult>(outcome.output);
+  std::string message = "internal failure: " + outcome.output;
+  if (outcome.ending == out_of_time)
+    message = fmt::format("not analysed: it takes more than the limit of {} s; see --max-seconds", limits.seconds);
+  if (outcome.ending == out_of_memory)
+    message = fmt::format("not analysed: it takes more than the limit of {} MiB; see --max-memory", limits.mebibytes);
+  const Location file = {job.input->file.path};
+  return {.diagnostics = {.errors = {{file, message}}, .skipped = {{file}}},
+          .ran_out_of_time = outcome.ending == out_of_time};
 }
 
 }  // namespace
 
-std::vector<FileResult> run_jobs(std::span<const FileTask> tasks, const LintOptions& options) {
-  // Nothing witnesses what the user's compiler reads.
-  const Cache* cache = options.confirm_with ? nullptr : options.cache.get();
-  std::vector<FileResult> results(tasks.size());
-  std::vector<IsolatedTask> work;
+std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const LintOptions& options) {
+  // What the user's compiler reads is not known, and a dump must show the work being done.
+  const Cache* cache = options.confirm_with || !options.dumps.empty() ? nullptr : options.cache.get();
+  const ProcessLimits& limits = options.workers.limits;
+  std::vector<FileResult> results(jobs.size());
+  std::vector<Task> tasks;
   std::vector<std::size_t> missing;
-  for (const auto& [index, task] : llvm::enumerate(tasks)) {
+  for (const auto& [index, job] : llvm::enumerate(jobs)) {
     FileSetting setting;
     try {
-      setting = setting_of(*task.input, options);
+      setting = setting_of(*job.input, options);
     } catch (const InputError& error) {
-      results[index].diagnostics.errors.push_back({{task.input->file.path}, error.what()});
+      results[index].diagnostics.errors.push_back({{job.input->file.path}, error.what()});
       continue;
     }
-    const std::string key = cache != nullptr ? key_of(task, setting, options) : "";
-    if (const auto entry = cache != nullptr ? cache->find(key, task.input->project.get()) : std::nullopt) {
+    const std::string key = cache != nullptr ? key_of(job, setting, options) : "";
+    const double seconds = time_.left_for(job.input);
+    if (const auto entry = cache != nullptr ? cache->find(key, job.input->project.get()) : std::nullopt) {
       results[index] = from_bytes<FileResult>(entry->value);
-      continue;
+      time_.charge(job.input, 0);
+    } else if (seconds <= 0) {
+      results[index] = result_of(job, {TaskOutcome::Ending::out_of_time}, limits);
+    } else {
+      const auto work = [&job, &options, cache, setting, key] {
+        FileDependencies dependencies;
+        std::string bytes = to_bytes(do_job(job, setting, options, dependencies));
+        if (cache != nullptr) cache->keep(key, bytes, dependencies);
+        return bytes;
+      };
+      tasks.push_back({job.input->file.path, work, seconds});
+      missing.push_back(index);
     }
-    missing.push_back(index);
-    work.push_back({task.input->file.path, [&task, &options, cache, setting, key] {
-                      FileDependencies dependencies;
-                      std::string bytes = to_bytes(analyse_file(task, setting, options, dependencies));
-                      if (cache != nullptr) cache->keep(key, bytes, dependencies);
-                      return bytes;
-                    }});
   }
-  for (const auto& [index, outcome] : llvm::zip(missing, run_isolated(work, options.process_limits)))
-    results[index] =
-        outcome.error.empty() ? from_bytes<FileResult>(outcome.output) : failure_of(tasks[index], outcome.error);
+
+  for (const auto& [index, outcome] : llvm::zip(missing, run_isolated(tasks, options.workers))) {
+    time_.charge(jobs[index].input, outcome.seconds);
+    results[index] = result_of(jobs[index], outcome, limits);
+    if (options.dumps.contains(Dump::parses)) {
+      for (const ParseRecord& parse : results[index].parses) dump_ += dump_parse(++parses_, jobs[index], parse);
+    }
+    dump_ += results[index].dump;
+  }
   return results;
 }
 

@@ -6,8 +6,7 @@
 #include <set>
 
 #include "analyzer/driver/apply_policy.h"
-#include "analyzer/driver/fix_trials.h"
-#include "analyzer/driver/project_run.h"
+#include "analyzer/driver/fix_search.h"
 #include "analyzer/driver/report_builder.h"
 
 namespace lds {
@@ -90,7 +89,7 @@ void keep_sources(Report& report, SourceTexts& texts, const LintOptions& options
   for (const Fix& fix : report.fixes) {
     if (fix.kind == Fix::Kind::edit) report.sources.emplace(fix.file, texts.of(fix.file));
   }
-  if (!options.limits.films) return;
+  if (!options.evaluation.traces_lanes) return;
   for (const KernelPrediction& kernel : report.kernels) {
     for (const SharedAccess& access : kernel.accesses) {
       if (!report.sources.contains(access.location.file))
@@ -109,27 +108,39 @@ void rank_by_lost_cycles(std::vector<Finding>& findings) {
 
 }  // namespace
 
-Report lint(std::span<const Input> inputs, const LintOptions& options) {
-  std::vector<AnalysedFile> files = analyse_project(inputs, options);
-  std::vector<std::string> without_kernels;
-  std::set<std::string> parameter_names;
-  for (auto& [task, result] : files) {
-    const Input* input = task.input;
-    if (input->is_named && result.launches.empty() && result.diagnostics.skipped.empty() &&
-        result.diagnostics.errors.empty() && !options.kernel && !llvm::is_contained(without_kernels, input->file.path))
-      without_kernels.push_back(input->file.path);
-    parameter_names.merge(result.parameter_names);
+Analysis analyse(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner, RecipesByInput recipes) {
+  Analysis analysis{analyse_project(inputs, options, runner, std::move(recipes)),
+                    SourceTexts(inputs, options.edited_texts)};
+  for (const auto& [input, incoming, result] : analysis.files) {
+    const bool has_nothing =
+        result.launches.empty() && result.diagnostics.skipped.empty() && result.diagnostics.errors.empty();
+    if (input->is_named && has_nothing && !options.kernel &&
+        !llvm::is_contained(analysis.files_without_kernels, input->file.path))
+      analysis.files_without_kernels.push_back(input->file.path);
   }
-  drop_repeated_launches(files);
-  SourceTexts texts(inputs, options.edited_texts);
-  apply_policy(files, texts, options);
+  drop_repeated_launches(analysis.files);
+  apply_policy(analysis.files, analysis.texts, options);
+  return analysis;
+}
+
+Report lint(std::span<const Input> inputs, const LintOptions& options) {
+  JobRunner runner(options.workers.limits);
+  Analysis analysis = analyse(inputs, options, runner);
+  std::vector<Fix> fixes = find_fixes(analysis.files, analysis.texts, options, runner);
+  return make_report(std::move(analysis), std::move(fixes), options, runner);
+}
+
+Report make_report(Analysis analysis, std::vector<Fix> fixes, const LintOptions& options, const JobRunner& runner) {
+  auto& [files, texts, without_kernels] = analysis;
   std::set<std::string> seen = files_seen(files);
-  std::vector<Fix> fixes = find_fixes(files, texts, options);
+  std::set<std::string> parameter_names;
+  for (AnalysedFile& file : files) parameter_names.merge(file.result.parameter_names);
   Merger merger(files);
   for (AnalysedFile& file : files) merger.add(std::move(file.result));
   Report report = std::move(merger).finish();
   report.files = std::move(seen);
   report.fixes = std::move(fixes);
+  report.dump = runner.dump();
   keep_sources(report, texts, options);
   if (options.ranks) rank_by_lost_cycles(report.findings);
   report.files_without_kernels = std::move(without_kernels);

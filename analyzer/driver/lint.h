@@ -1,41 +1,30 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "analyzer/checks/launch_analysis.h"
 #include "analyzer/core/report.h"
-#include "analyzer/cost/launch_plan.h"
-#include "analyzer/driver/inputs.h"
-#include "analyzer/project/compile_flags.h"
-#include "analyzer/worker/process_limits.h"
+#include "analyzer/driver/project_run.h"
 
 namespace lds {
 
-class Baseline;
-class Cache;
-
-struct LintOptions {
-  std::vector<Architecture> architectures;  ///< If empty, each file's flags, config or language choose.
-  std::optional<std::string> kernel;
-  LaunchValues overrides;
-  CompileFlags flags;
-  EvaluationLimits limits;
-  ProcessLimits process_limits;
-  std::optional<std::string> confirm_with;  ///< A compiler to compare the instructions with. Empty for the vendor's.
-  bool ranks = true;                        ///< The findings by the cycles that they lose, and not by their place.
-  bool finds_fixes = true;
-  EditedTexts edited_texts;
-  std::shared_ptr<const Baseline> baseline;
-  /// If there are any, no other file is edited, and an error in another is only a note. By real_path.
-  std::set<std::string> own_files;
-  std::shared_ptr<const Cache> cache;
+/// The analysed files of a run, after the comments, the configs and the baseline have had their say.
+struct Analysis {
+  std::vector<AnalysedFile> files;
+  SourceTexts texts;
+  std::vector<std::string> files_without_kernels;  ///< Of those that were named.
 };
 
-/// The whole analysis. A file that fails is in the report's failures, and does not stop the others.
+/// The first of the pipeline's three steps. A file that fails has an error in its result, and does not stop the others.
 /// Throws InputError for a config.
+Analysis analyse(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner,
+                 RecipesByInput recipes = {});
+
+/// The last step, in which what several files, instances or launches say alike becomes one finding. The step between
+/// the two is find_fixes, of fix_search.h.
+Report make_report(Analysis analysis, std::vector<Fix> fixes, const LintOptions& options, const JobRunner& runner);
+
+/// All three steps.
 Report lint(std::span<const Input> inputs, const LintOptions& options);
 
 }  // namespace lds

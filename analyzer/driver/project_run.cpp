@@ -23,7 +23,8 @@ bool launches_with_shared_memory(const FileResult& result) {
 
 class ProjectRun {
  public:
-  ProjectRun(std::span<const Input> inputs, const LintOptions& options) : inputs_(inputs), options_(options) {}
+  ProjectRun(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner, RecipesByInput recipes)
+      : inputs_(inputs), options_(options), runner_(runner), recipes_(std::move(recipes)) {}
 
   std::vector<AnalysedFile> run() {
     analyse_where([&](const Input& input) {
@@ -40,7 +41,7 @@ class ProjectRun {
 
     std::vector<AnalysedFile> files;
     files.reserve(results_.size());
-    for (auto& [input, result] : results_) files.push_back({{input, incoming_[input]}, std::move(result)});
+    for (auto& [input, result] : results_) files.push_back({input, incoming_[input], std::move(result)});
     return files;
   }
 
@@ -52,39 +53,39 @@ class ProjectRun {
                [](const SourceFile& header) { return has_gpu_code(header.text); });
   }
 
-  void analyse(const std::vector<FileTask>& tasks) {
-    for (auto&& [task, result] : llvm::zip(tasks, run_jobs(tasks, options_))) {
+  void analyse(const std::vector<FileJob>& jobs) {
+    for (auto&& [job, result] : llvm::zip(jobs, runner_.run(jobs, options_))) {
       // A second look that fails takes nothing from the first.
-      FileResult& known = results_[task.input];
+      FileResult& known = results_[job.input];
       if (result.launches.empty() && !known.launches.empty()) {
         llvm::append_range(known.diagnostics.errors, result.diagnostics.errors);
       } else {
+        recipes_[job.input] = result.recipes;
         known = std::move(result);
       }
     }
   }
 
   void analyse_where(llvm::function_ref<bool(const Input&)> is_chosen) {
-    std::vector<FileTask> tasks;
-    for (const Input& input : llvm::make_filter_range(inputs_, is_chosen)) tasks.push_back({&input});
-    analyse(tasks);
+    std::vector<FileJob> jobs;
+    for (const Input& input : llvm::make_filter_range(inputs_, is_chosen))
+      jobs.push_back({&input, Analyse{options_.finds_fixes}, {}, recipes_[&input]});
+    analyse(jobs);
   }
 
-  /// Of the files that define something of this name, the nearest, if one is. A repository may hold many programs.
+  /// A repository may hold many programs. So if several files define something of this name, the one is taken that is
+  /// closest to the caller in the tree of folders. If two are equally close, neither is.
   const Input* definer_of(const std::string& name, const Input& caller) const {
-    const Input* nearest = nullptr;
-    bool is_tied = false;
-    const auto nearness_of = [from = real_path(caller.file.path)](const Input* input) {
-      return nearness(from, real_path(input->file.path));
-    };
+    const std::string from = real_path(caller.file.path);
+    // A file that is built with several sets of flags is several inputs, and the first stands for them.
+    std::map<std::size_t, std::map<std::string, const Input*>> by_nearness;
     for (const Input* definer : llvm::make_second_range(llvm::make_range(definers_.equal_range(name)))) {
-      if (definer == &caller || (nearest != nullptr && (definer->file.path == nearest->file.path ||
-                                                        nearness_of(definer) < nearness_of(nearest))))
-        continue;
-      is_tied = nearest != nullptr && nearness_of(definer) == nearness_of(nearest);
-      if (!is_tied) nearest = definer;
+      if (definer != &caller)
+        by_nearness[nearness(from, real_path(definer->file.path))].emplace(definer->file.path, definer);
     }
-    return is_tied ? nullptr : nearest;
+    if (by_nearness.empty()) return nullptr;
+    const auto& nearest = by_nearness.rbegin()->second;
+    return nearest.size() == 1 ? nearest.begin()->second : nullptr;
   }
 
   /// The calls of other files' functions that launch kernels with shared memory. Which those are is known only now, so
@@ -96,21 +97,20 @@ class ProjectRun {
       if (launches_with_shared_memory(result))
         wanted.insert(result.links.entry_points.begin(), result.links.entry_points.end());
     }
-    std::vector<FileTask> tasks;
+    std::vector<FileJob> jobs;
     for (const Input& input : inputs_) {
-      FileTask task{&input};
+      FindCalls wanted_here;
       const auto known = results_.find(&input);
       for (const std::string& name : wanted) {
         const bool is_own = known != results_.end() && known->second.links.entry_points.contains(name);
-        if (!is_own && !is_header(input.file.path) && mentions(input.file.text, name))
-          task.wanted_externals.insert(name);
+        if (!is_own && !is_header(input.file.path) && mentions(input.file.text, name)) wanted_here.callees.insert(name);
       }
-      if (!task.wanted_externals.empty()) tasks.push_back(std::move(task));
+      if (!wanted_here.callees.empty()) jobs.push_back({&input, std::move(wanted_here), {}, recipes_[&input]});
     }
     std::vector<std::pair<const Input*, ExternalCall>> calls;
-    for (const auto& [task, result] : llvm::zip(tasks, run_jobs(tasks, options_))) {
+    for (const auto& [job, result] : llvm::zip(jobs, runner_.run(jobs, options_))) {
       for (const ExternalCall& call : result.links.external_calls) {
-        if (!call.is_launch) calls.emplace_back(task.input, call);
+        if (!call.is_launch) calls.emplace_back(job.input, call);
       }
     }
     return calls;
@@ -125,14 +125,20 @@ class ProjectRun {
     for (const auto& [caller, call] : calls) {
       if (const Input* definer = definer_of(plain_name(call.callee), *caller)) incoming_[definer].push_back(call);
     }
-    std::vector<FileTask> tasks;
-    tasks.reserve(incoming_.size());
-    for (const auto& [input, its_calls] : incoming_) tasks.push_back({input, its_calls});
-    analyse(tasks);
+    std::vector<FileJob> jobs;
+    jobs.reserve(incoming_.size());
+    for (const auto& [input, its_calls] : incoming_) {
+      jobs.push_back({input, Analyse{options_.finds_fixes}, its_calls, recipes_[input]});
+      // The host side must be run with these calls too, if it may be another program than the device side.
+      for (ParseRecipe& recipe : llvm::make_second_range(jobs.back().recipes)) recipe.host_launches.reset();
+    }
+    analyse(jobs);
   }
 
   std::span<const Input> inputs_;
   const LintOptions& options_;
+  JobRunner& runner_;
+  RecipesByInput recipes_;
   std::map<const Input*, FileResult> results_;
   std::multimap<std::string, const Input*> definers_;
   std::map<const Input*, std::vector<ExternalCall>> incoming_;
@@ -140,8 +146,9 @@ class ProjectRun {
 
 }  // namespace
 
-std::vector<AnalysedFile> analyse_project(std::span<const Input> inputs, const LintOptions& options) {
-  return ProjectRun(inputs, options).run();
+std::vector<AnalysedFile> analyse_project(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner,
+                                          RecipesByInput recipes) {
+  return ProjectRun(inputs, options, runner, std::move(recipes)).run();
 }
 
 }  // namespace lds

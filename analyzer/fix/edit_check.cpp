@@ -76,30 +76,34 @@ WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional
   return sum;
 }
 
-std::optional<Refusal> refusal_of_layout(const FixTarget& subject, const Layout& layout) {
-  const ArraySource& source = subject.source();
+bool takes_fewer_cycles(const KernelPrediction& before, const KernelPrediction& after) {
+  return weighed_cycles(after).all < weighed_cycles(before).all;
+}
+
+std::optional<Refusal> refusal_of_layout(const FixTarget& array, const Layout& layout) {
+  const ArraySource& source = array.source();
   const auto is_merged = [&](const SharedAccess& access) {
     return source.element_lines.contains(access.location.line) || std::cmp_greater(access.bytes, source.whole_bytes);
   };
-  for (const FixTarget::Use& use : subject.uses()) {
+  for (const FixTarget::Use& use : array.uses()) {
     if (layout.changes_indices() && llvm::any_of(wide_accesses(use, use.launch->prediction), is_merged))
       return Refusal{rests_on_merging};
   }
   return std::nullopt;
 }
 
-std::optional<Refusal> refusal_of_edit(const FixTarget& subject, std::size_t use, const Layout& layout,
+std::optional<Refusal> refusal_of_edit(const FixTarget& array, std::size_t use, const Layout& layout,
                                        const KernelPrediction& before, const LaunchResult* after) {
   if (after == nullptr) return Refusal{trial_failed, shortened(before.name)};
-  const ArrayProfile* twin = after->profile_of(subject.uses()[use].profile().id);
+  const ArrayProfile* twin = after->profile_of(array.uses()[use].profile().id);
   if (twin == nullptr ||
-      !reaches_same_elements(subject.uses()[use].profile(), *twin, subject.workloads()[use].shape, layout))
+      !reaches_same_elements(array.uses()[use].profile(), *twin, array.workloads()[use].shape, layout))
     return Refusal{other_elements};
   // Edits move lines, so the merged accesses of the later analysis can only be counted.
   const auto count_wide = [&](const KernelPrediction& kernel) {
-    return llvm::range_size(wide_accesses(subject.uses()[use], kernel));
+    return llvm::range_size(wide_accesses(array.uses()[use], kernel));
   };
-  if (layout.changes_indices() && count_wide(after->prediction) > count_wide(subject.uses()[use].launch->prediction))
+  if (layout.changes_indices() && count_wide(after->prediction) > count_wide(array.uses()[use].launch->prediction))
     return Refusal{rests_on_merging};
   return refusal_if_worse(before, after->prediction);
 }

@@ -250,16 +250,4 @@ WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const
   return Writer(source, shape, layout, text).write();
 }
 
-std::string apply_edits(std::string_view text, std::vector<TextEdit> edits) {
-  std::ranges::sort(edits);
-  std::string edited;
-  std::size_t from = 0;
-  for (const auto& [offset, length, replacement] : edits) {
-    if (offset < from) throw std::logic_error("two edits overlap");
-    edited.append(text.substr(from, offset - from)).append(replacement);
-    from = offset + length;
-  }
-  return edited.append(text.substr(from));
-}
-
 }  // namespace lds

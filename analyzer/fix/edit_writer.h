@@ -29,7 +29,4 @@ struct EditableText {
 WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout,
                        const EditableText& text);
 
-/// The edits must not overlap.
-std::string apply_edits(std::string_view text, std::vector<TextEdit> edits);
-
 }  // namespace lds

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "analyzer/fix/edit_check.h"
@@ -11,8 +10,6 @@
 
 namespace lds {
 namespace {
-
-using enum Refusal::Kind;
 
 constexpr std::size_t kMostEffectsShown = 4;
 
@@ -26,18 +23,18 @@ FixEffect::State state_of(const FixTarget::Use& use, WeighedCycles cycles, std::
   return state;
 }
 
-FixEffect effect_on(const FixTarget& subject, std::size_t index, const Layout& layout) {
-  const KernelPrediction& kernel = subject.uses()[index].launch->prediction;
-  return {kernel.name, kernel.architecture, kernel.block, describe(layout, subject.workloads()[index].shape)};
+FixEffect effect_on(const FixTarget& array, std::size_t index, const Layout& layout) {
+  const KernelPrediction& kernel = array.uses()[index].launch->prediction;
+  return {kernel.name, kernel.architecture, kernel.block, describe(layout, array.workloads()[index].shape)};
 }
 
-FixEffect computed_effect(const FixTarget& subject, std::size_t index, const Layout& layout) {
-  const FixTarget::Use& use = subject.uses()[index];
-  const ArrayWorkload& workload = subject.workloads()[index];
+FixEffect computed_effect(const FixTarget& array, std::size_t index, const Layout& layout) {
+  const FixTarget::Use& use = array.uses()[index];
+  const ArrayWorkload& workload = array.workloads()[index];
   const std::int64_t bytes = use.launch->prediction.static_shared_bytes;
   const LayoutCost before = cost_of(workload, *use.target);
   const LayoutCost after = cost_of(workload, *use.target, layout, false).value();
-  FixEffect effect = effect_on(subject, index, layout);
+  FixEffect effect = effect_on(array, index, layout);
   effect.before = state_of(use, {before.cycles, before.conflicts}, bytes);
   effect.after = state_of(use, {after.cycles, after.conflicts}, bytes + extra_bytes(layout, workload.shape));
   return effect;
@@ -86,67 +83,25 @@ void add_effect_lines(Fix& fix, bool names_layouts) {
   fix.details.push_back(fmt::format("and {} more", by_gain.size() - kMostEffectsShown));
 }
 
-Fix start(const FixTarget& subject, Fix::Kind kind) {
-  const ArraySource& source = subject.source();
+Fix start(const FixTarget& array, Fix::Kind kind) {
+  const ArraySource& source = array.source();
   return {.kind = kind, .array = source.name, .location = source.location, .excerpt = source.excerpt};
-}
-
-std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarget& subject,
-                               const LayoutSearch& search) {
-  const std::vector<Layout> layouts = search(cases, {.whole_bytes = subject.source().whole_bytes});
-  return layouts.empty() ? std::nullopt : std::optional(layouts.front());
-}
-
-Refusal why_left_to_user(const FixTarget& subject, const Layout& layout) {
-  if (layout.kind == Layout::Kind::split_fields) return Refusal{changes_type};
-  if (layout.changes_indices() && subject.source().index_refusal) return *subject.source().index_refusal;
-  return subject.constraints().grows ? Refusal{not_writable} : Refusal{beside_dynamic_memory};
-}
-
-/// Each kernel by itself, on all its architectures.
-void advise_each_kernel(const FixTarget& subject, const LayoutSearch& search, Fix& fix) {
-  const std::vector<LayoutCase> cases = subject.cases();
-  std::map<std::string, std::vector<std::size_t>> by_kernel;
-  for (const auto& [index, use] : llvm::enumerate(subject.uses()))
-    by_kernel[use.launch->prediction.name].push_back(index);
-  for (const std::vector<std::size_t>& indices : llvm::make_second_range(by_kernel)) {
-    if (indices.size() == cases.size()) return;
-    const auto own = llvm::map_to_vector(indices, [&](std::size_t index) { return cases[index]; });
-    const std::optional<Layout> layout = best_for(own, subject, search);
-    for (const std::size_t index : layout ? indices : std::vector<std::size_t>())
-      fix.effects.push_back(computed_effect(subject, index, *layout));
-  }
-}
-
-Refusal why_nothing_helps(const FixTarget& subject, const LayoutSearch& search) {
-  std::vector<ArrayWorkload> roomy = subject.workloads();
-  std::vector<LayoutCase> cases = subject.cases();
-  for (auto&& [workload, each] : llvm::zip(roomy, cases)) {
-    workload.spare_bytes = std::numeric_limits<std::int64_t>::max();
-    each.workload = &workload;
-  }
-  if (const std::optional<Layout> layout = best_for(cases, subject, search))
-    return Refusal{no_room, describe(*layout, roomy.front().shape)};
-  if (llvm::all_of(cases, [](const LayoutCase& each) { return cost_of(*each.workload, *each.target).conflicts == 0; }))
-    return Refusal{llvm::any_of(roomy, std::mem_fn(&ArrayWorkload::shares_instructions)) ? conflict_between_arrays
-                                                                                         : addresses_unknown};
-  return Refusal{no_layout_helps};
 }
 
 }  // namespace
 
-Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials) {
-  Fix fix = start(subject, Fix::Kind::edit);
-  const ArraySource& source = subject.source();
+Fix offer_edit(const FixTarget& array, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials) {
+  Fix fix = start(array, Fix::Kind::edit);
+  const ArraySource& source = array.source();
   bool frees_kernels = true;
-  for (const auto& [index, use, trial] : llvm::enumerate(subject.uses(), trials)) {
-    FixEffect& effect = fix.effects.emplace_back(effect_on(subject, index, layout));
+  for (const auto& [index, use, trial] : llvm::enumerate(array.uses(), trials)) {
+    FixEffect& effect = fix.effects.emplace_back(effect_on(array, index, layout));
     effect.before = state_of(use, weighed_cycles(*trial.before, use.profile().id), trial.before->static_shared_bytes);
     effect.after = state_of(use, weighed_cycles(*trial.after, use.profile().id), trial.after->static_shared_bytes);
     frees_kernels &= trial.before == &use.launch->prediction && trial.after->totals.conflict_cycles == Count();
   }
   const auto is_own = [&](const SharedAccess& access) {
-    return access.array_id == subject.uses().front().profile().id;
+    return access.array_id == array.uses().front().profile().id;
   };
   llvm::copy_if(trials.front().before->accesses, std::back_inserter(fix.accesses_before), is_own);
   llvm::copy_if(trials.front().after->accesses, std::back_inserter(fix.accesses_after), is_own);
@@ -155,7 +110,7 @@ Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit
   gain = gain.empty()
              ? fmt::format(
                    "leaves no {}conflict on '{}'",
-                   llvm::any_of(subject.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)) ? "certain " : "",
+                   llvm::any_of(array.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)) ? "certain " : "",
                    source.name)
              : fmt::format("takes away {} of the conflicts on '{}'", gain, source.name);
   if (frees_kernels)
@@ -175,32 +130,30 @@ Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit
   return fix;
 }
 
-Fix advise_in_words(const FixTarget& subject, const std::optional<Refusal>& refusal, const LayoutSearch& search) {
-  Fix fix = start(subject, Fix::Kind::layout);
-  const std::vector<LayoutCase> cases = subject.cases();
-  fix.refusal = !subject.source().refusal ? refusal : subject.source().refusal;
-  const std::optional<Layout> layout = best_for(cases, subject, search);
+Fix advise_in_words(const FixTarget& array, const LayoutAdvice& advice) {
+  Fix fix = start(array, Fix::Kind::layout);
+  const std::vector<LayoutCase> cases = array.cases();
+  fix.refusal = advice.refusal;
+  const std::optional<Layout>& layout = advice.common;
   if (layout) {
     for (std::size_t index = 0; index < cases.size(); ++index)
-      fix.effects.push_back(computed_effect(subject, index, *layout));
+      fix.effects.push_back(computed_effect(array, index, *layout));
     const std::string gain = gain_of(fix.effects);
     const bool is_dynamic = cases.front().workload->shape.elements() == 0;
     fix.message = fmt::format("{} ({}); that would take away {} of the conflicts on '{}'", fix.effects.front().layout,
                               is_dynamic && layout->pad != 0 ? "with more bytes at the launch" : growth_of(fix.effects),
                               gain.empty() ? "all" : gain, fix.array);
-    if (!fix.refusal) fix.refusal = why_left_to_user(subject, *layout);
-  } else if (advise_each_kernel(subject, search, fix); !fix.effects.empty()) {
+  } else if (!advice.by_use.empty()) {
+    for (const auto& [index, own] : advice.by_use) fix.effects.push_back(computed_effect(array, index, own));
     fix.message =
         fmt::format("no one layout of '{}' suits all the kernels that have it, but each could have its own", fix.array);
-    if (!fix.refusal) fix.refusal = Refusal{instances_disagree};
   } else {
     fix.kind = Fix::Kind::none;
-    fix.refusal = why_nothing_helps(subject, search);
     fix.message = fmt::format("no padding or swizzle is offered for '{}': {}", fix.array, describe(*fix.refusal));
   }
   add_effect_lines(fix, !layout);
   if (fix.kind == Fix::Kind::layout) {
-    if (llvm::any_of(subject.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)))
+    if (llvm::any_of(array.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)))
       fix.details.emplace_back("these figures leave out the accesses whose addresses are not known");
     fix.details.push_back("--fix leaves this to you: " + describe(*fix.refusal));
   }

@@ -1,28 +1,24 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 
 #include "analyzer/fix/edit_writer.h"
 #include "analyzer/fix/fix_target.h"
+#include "analyzer/fix/layout_advice.h"
 
 namespace lds {
 
-/// One of a subject's uses, analysed without and with an edit.
+/// One of an array's uses, analysed without and with an edit.
 struct Trial {
   const KernelPrediction* before = nullptr;
   const KernelPrediction* after = nullptr;
 };
 
 /// An edit that has passed its check. `trials` are in the order of the uses.
-Fix offer_edit(const FixTarget& subject, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials);
+Fix offer_edit(const FixTarget& array, const Layout& layout, const WrittenEdit& edit, std::span<const Trial> trials);
 
-/// search_layouts, or something that gives the same sooner.
-using LayoutSearch = std::function<std::vector<Layout>(std::span<const LayoutCase>, const LayoutConstraints&)>;
-
-/// The best layout that the user could bring in, or that there is none. `refusal` is why the edits that were tried
-/// failed.
-Fix advise_in_words(const FixTarget& subject, const std::optional<Refusal>& refusal, const LayoutSearch& search);
+/// The fix for an array that gets no edit.
+Fix advise_in_words(const FixTarget& array, const LayoutAdvice& advice);
 
 }  // namespace lds

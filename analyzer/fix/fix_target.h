@@ -14,13 +14,16 @@ class FixTarget {
  public:
   struct Use {
     const LaunchResult* launch = nullptr;
-    std::size_t array = 0;  ///< Into its studies.
+    std::size_t array = 0;  ///< An index into its `arrays`.
     const Architecture* target = nullptr;
 
     const ArrayProfile& profile() const { return launch->arrays[array]; }
   };
 
   explicit FixTarget(std::vector<Use> uses);
+
+  /// For a reason that lies outside the source.
+  void refuse(const Refusal& why) { source_.refuse(why); }
 
   const ArraySource& source() const { return source_; }
   const std::vector<Use>& uses() const { return uses_; }

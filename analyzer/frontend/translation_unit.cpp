@@ -13,35 +13,28 @@
 #include "analyzer/frontend/parse/skipped_kernels.h"
 
 namespace lds {
-namespace {
 
-constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"};
-constexpr std::array<llvm::StringLiteral, 3> kSignsOfLaunch = {"<<<", "LaunchKernel", "LaunchCooperativeKernel"};
-
-/// It does not go by the kernels that are asked for, so that each has the same launches whichever those are.
-bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
-  const auto has_any = [&](llvm::ArrayRef<llvm::StringLiteral> words) {
-    return llvm::any_of(users_texts(parsed.ast().getSourceManager()), [&](llvm::StringRef text) {
-      return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
-    });
-  };
-  return has_any(kDeviceSideMacros) && (!parsed.program().launchers.empty() || has_any(kSignsOfLaunch));
-}
-
-}  // namespace
-
-TranslationUnit::TranslationUnit(ParseRequest request) : request_(std::move(request)) {
-  auto [parsed, is_repeatable] = read_at_best(request_);
-  parsed_ = std::move(parsed);
-  if (is_repeatable) headers_to_repeat_ = parsed_->headers();
+TranslationUnit::TranslationUnit(ParseInput input, const std::optional<ParseRecipe>& recipe,
+                                 std::span<const ExternalCall> incoming, const ParseEnvironment& environment)
+    : input_(std::move(input)), environment_(environment) {
+  ParseStrategy strategy(input_, environment_, ParseStrategy::Product::code);
+  parsed_ = strategy.parse(recipe);
+  recipe_ = parsed_->recipe();
   if (const Failure* error = parsed_->fatal_error()) {
     report_fatal(*error);
     return;
   }
   links_.headers = parsed_->parser().record().files;
-  list_kernels();
-  list_skipped_kernels(*parsed_, request_, diagnostics_);
-  if (!kernels_.empty() && may_launch_otherwise_on_host(*parsed_)) take_launches_from_host_side();
+  list_kernels(incoming);
+  list_skipped_kernels(*parsed_, input_, environment_.dependencies, diagnostics_);
+
+  if (!recipe_.host_launches) {
+    const std::unique_ptr<ParsedFile> host = kernels_.empty() ? nullptr : strategy.parse_host_side(*parsed_);
+    recipe_.host_launches = host ? launches_on(*host, incoming) : HostLaunches();
+  }
+  for (Kernel& kernel : kernels_) {
+    if (recipe_.host_launches->contains(kernel.symbol)) kernel.launches = recipe_.host_launches->at(kernel.symbol);
+  }
 }
 
 TranslationUnit::~TranslationUnit() = default;
@@ -54,31 +47,31 @@ const ArrayUses& TranslationUnit::arrays() const {
 }
 
 void TranslationUnit::report_fatal(Failure error) {
-  if (!is_header(request_.file.path)) {
+  if (!is_header(input_.file.path)) {
     diagnostics_.errors.push_back(std::move(error));
     return;
   }
-  diagnostics_.skipped.insert(SkippedKernel{{request_.file.path}});
+  diagnostics_.skipped.insert(SkippedKernel{{input_.file.path}});
   diagnostics_.notes.push_back(
       {FindingCode::not_analysed, Severity::note, error.location,
-       fmt::format("'{}' is not analysed, as it does not compile by itself: {}", request_.file.path, error.message),
+       fmt::format("'{}' is not analysed, as it does not compile by itself: {}", input_.file.path, error.message),
        error.excerpt});
 }
 
-void TranslationUnit::list_kernels() {
-  HostRun host = HostInterpreter::find_launches(parsed_->ast(), parsed_->program(), request_.incoming);
+void TranslationUnit::list_kernels(std::span<const ExternalCall> incoming) {
+  HostRun host = HostInterpreter::find_launches(parsed_->ast(), parsed_->program(), incoming);
   links_.external_calls = std::move(host.external_calls);
   links_.entry_points = std::move(host.entry_points);
   for (const clang::FunctionDecl* function : parsed_->program().kernels) {
     if (!parsed_->is_wanted(*function) || parsed_->taint().tainting_error(*function) != nullptr) continue;
     if (!parsed_->needs_code(*function)) continue;
     const clang::FunctionDecl& subject = parsed_->subject_of(function);
-    Kernel kernel = describe_kernel(*function, host.launches, request_.incoming);
+    Kernel kernel = describe_kernel(*function, host.launches, incoming);
     kernel.name = display_name(subject);
     kernel.location = location_of(parsed_->ast().getSourceManager(), subject.getLocation());
     kernel.symbol = parsed_->symbol_of(*function);
     kernel.assumptions = assumptions();
-    Hints found = hints_for(subject, *parsed_, request_.configured);
+    Hints found = hints_for(subject, *parsed_, input_.configured);
     kernel.hints = std::move(found.hints);
     llvm::append_range(diagnostics_.errors, found.errors);
 
@@ -113,25 +106,19 @@ std::vector<Assumption> TranslationUnit::assumptions() const {
   return made;
 }
 
-/// The host may see other constants and other launches than the device does.
-void TranslationUnit::take_launches_from_host_side() {
-  ParseRequest request = request_;
-  for (const llvm::StringRef macro : kDeviceSideMacros) request.flags.preprocessor.push_back("-U" + macro.str());
-  // The toolkit's headers do not bear this.
-  const ParsedFile host(request,
-                        parsed_->headers() == HeaderSet::with_library ? HeaderSet::with_library : HeaderSet::stand_ins,
-                        parsed_->patches(), ParsedFile::Product::ast);
-  if (host.fatal_error() != nullptr || host.losses() > parsed_->losses()) return;
-  const HostRun run = HostInterpreter::find_launches(host.ast(), host.program(), request_.incoming);
+HostLaunches TranslationUnit::launches_on(const ParsedFile& host, std::span<const ExternalCall> incoming) const {
+  HostLaunches differing;
+  const HostRun run = HostInterpreter::find_launches(host.ast(), host.program(), incoming);
   for (const clang::FunctionDecl* function : host.program().kernels) {
     if (host.taint().tainting_error(*function) != nullptr) continue;
-    const Kernel twin = describe_kernel(*function, run.launches, request_.incoming);
-    for (Kernel& kernel : kernels_) {
-      if (kernel.name == twin.name && kernel.location == twin.location &&
-          kernel.parameters.size() == twin.parameters.size())
-        kernel.launches = twin.launches;
+    const Kernel twin = describe_kernel(*function, run.launches, incoming);
+    for (const Kernel& kernel : kernels_) {
+      const bool is_same = kernel.name == twin.name && kernel.location == twin.location &&
+                           kernel.parameters.size() == twin.parameters.size();
+      if (is_same && kernel.launches != twin.launches) differing[kernel.symbol] = twin.launches;
     }
   }
+  return differing;
 }
 
 SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& site) const {
@@ -159,6 +146,14 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& 
     return access;
   }
   return find_source_access(*parsed_, parsed_->subject_of(function_named(kernel.symbol)), {}, site);
+}
+
+std::vector<ExternalCall> find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
+                                              const ParseEnvironment& environment) {
+  const std::unique_ptr<ParsedFile> parsed =
+      ParseStrategy(input, environment, ParseStrategy::Product::ast).parse(recipe);
+  if (parsed->fatal_error() != nullptr) return {};
+  return HostInterpreter::find_launches(parsed->ast(), parsed->program(), {}).external_calls;
 }
 
 }  // namespace lds

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@
 #include "analyzer/core/kernel.h"
 #include "analyzer/core/report.h"
 #include "analyzer/frontend/arrays/array_uses.h"
-#include "analyzer/frontend/parse/parse_request.h"
+#include "analyzer/frontend/parse/parse_input.h"
 #include "analyzer/frontend/source_access.h"
 
 namespace llvm {
@@ -24,7 +25,9 @@ class ParsedFile;
 /// A parsed file: its kernels, their IR, and the way back from the IR to the source.
 class TranslationUnit : public SourceMap {
  public:
-  explicit TranslationUnit(ParseRequest request);
+  /// `recipe` is that of an earlier pass over the file, if there was one. `incoming` are the calls from other files.
+  TranslationUnit(ParseInput input, const std::optional<ParseRecipe>& recipe, std::span<const ExternalCall> incoming,
+                  const ParseEnvironment& environment);
   TranslationUnit(const TranslationUnit&) = delete;
   TranslationUnit& operator=(const TranslationUnit&) = delete;
   ~TranslationUnit() override;
@@ -33,8 +36,8 @@ class TranslationUnit : public SourceMap {
   const FileDiagnostics& diagnostics() const { return diagnostics_; }
   const FileLinks& links() const { return links_; }
 
-  /// What a later request for the file may name, to spare the search for them.
-  std::optional<HeaderSet> headers_to_repeat() const { return headers_to_repeat_; }
+  /// With this, a later pass over the file takes one parse.
+  const ParseRecipe& recipe() const { return recipe_; }
 
   /// The device code, not yet optimised. It is there if there are kernels.
   llvm::Module& module() const;
@@ -46,17 +49,22 @@ class TranslationUnit : public SourceMap {
 
  private:
   void report_fatal(Failure error);
-  void list_kernels();
-  void take_launches_from_host_side();
+  void list_kernels(std::span<const ExternalCall> incoming);
+  HostLaunches launches_on(const ParsedFile& host, std::span<const ExternalCall> incoming) const;
   std::vector<Assumption> assumptions() const;
 
-  ParseRequest request_;
+  ParseInput input_;
+  ParseEnvironment environment_;
   std::unique_ptr<ParsedFile> parsed_;
-  std::optional<HeaderSet> headers_to_repeat_;
+  ParseRecipe recipe_;
   std::vector<Kernel> kernels_;
   FileDiagnostics diagnostics_;
   FileLinks links_;
   mutable std::optional<ArrayUses> arrays_;
 };
+
+/// The calls that a file makes of the functions in ParseInput::wanted_externals. No code is generated for this.
+std::vector<ExternalCall> find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
+                                              const ParseEnvironment& environment);
 
 }  // namespace lds

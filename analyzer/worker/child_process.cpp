@@ -8,10 +8,12 @@
 #include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 #include <new>
@@ -25,9 +27,6 @@ namespace lds {
 namespace {
 
 constexpr std::size_t kPipeBytes = 1 << 16;
-
-/// Clang recurses as deep as the source nests. Only the pages that it touches are taken.
-constexpr unsigned kStackBytes = 512U << 20;
 
 constexpr int kHeapStepBytes = 8 << 20;
 
@@ -46,36 +45,43 @@ void send(std::string_view bytes) {
   _exit(kGaveUp);
 }
 
+/// The process dies of SIGALRM after so many seconds, or with 0 not at all.
+void set_timer(double seconds) {
+  const auto microseconds = static_cast<std::int64_t>(std::ceil(seconds * 1e6));
+  const itimerval timer = {.it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
 /// The size comes first, so that the parent need not wait for the process to be torn down.
 [[noreturn]] void deliver(const std::string& output) {
-  alarm(0);  // The parent may be busy for a while.
+  set_timer(0);  // The parent may be busy for a while.
   send(to_bytes(output.size()));
   send(output);
   _exit(0);
 }
 
-[[noreturn]] void run_child(const std::function<std::string()>& task, int output, const ProcessLimits& limits) {
+[[noreturn]] void run_child(const Task& task, int output, unsigned mebibytes) {
   child_output = output;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM, SIGINT, SIGTERM})
     std::signal(signal, SIG_DFL);
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  const rlim_t bytes = (rlim_t{limits.mebibytes} << 20) + kStackBytes;
+  const rlim_t bytes = (rlim_t{mebibytes} << 20) + kTaskStackBytes;
   const rlimit memory = {bytes, bytes};
   // AddressSanitizer has reserved terabytes by now.
   if (LLVM_ADDRESS_SANITIZER_BUILD == 0) setrlimit(RLIMIT_DATA, &memory);
   // A thread's own arena would grow a page at a time, with a system call for each.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, kHeapStepBytes);
-  alarm(limits.seconds);
+  set_timer(task.seconds);
   std::set_new_handler([] { _exit(kOutOfMemory); });
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { _exit(kOutOfMemory); });
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
-  llvm::thread(std::optional(kStackBytes), [&] {
+  llvm::thread(std::optional(kTaskStackBytes), [&] {
     try {
-      deliver(task());
+      deliver(task.run());
     } catch (const std::exception& error) {
       give_up(error.what());
     }
@@ -102,13 +108,13 @@ class Reaper {
 
 }  // namespace
 
-ChildProcess::ChildProcess(const std::function<std::string()>& task, const ProcessLimits& limits) : limits_(limits) {
+ChildProcess::ChildProcess(const Task& task, unsigned mebibytes) {
   std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, as a parent may leave it, nothing can be waited for.
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw InputError("cannot open a pipe: {}", llvm::sys::StrError());
   id_ = fork();
   const int error = errno;
-  if (id_ == 0) run_child(task, ends[1], limits);
+  if (id_ == 0) run_child(task, ends[1], mebibytes);
   close(ends[1]);
   pipe_ = ends[0];
   if (id_ > 0) return;
@@ -129,23 +135,23 @@ std::optional<TaskOutcome> ChildProcess::receive() {
   received_.resize(before + kPipeBytes);
   const ssize_t count = llvm::sys::RetryAfterSignal(-1, read, pipe_, received_.data() + before, kPipeBytes);
   received_.resize(before + std::max<ssize_t>(count, 0));
-  if (count <= 0) return TaskOutcome{.error = error()};
+  if (count <= 0) return failure();
   if (received_.size() < sizeof(std::size_t) ||
       from_bytes<std::size_t>(received_) != received_.size() - sizeof(std::size_t))
     return std::nullopt;
-  return TaskOutcome{std::move(received_.erase(0, sizeof(std::size_t)))};
+  return TaskOutcome{TaskOutcome::Ending::finished, std::move(received_.erase(0, sizeof(std::size_t))),
+                     watch_.seconds()};
 }
 
-std::string ChildProcess::error() {
+TaskOutcome ChildProcess::failure() {
+  using enum TaskOutcome::Ending;
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, std::exchange(id_, -1), &status, 0);
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-    return fmt::format("not analysed: it takes more than the limit of {} s; see --max-seconds", limits_.seconds);
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {out_of_time, "", watch_.seconds()};
   if (WIFSIGNALED(status))
-    return fmt::format("internal failure: the analysis of this file crashed ({})", strsignal(WTERMSIG(status)));
-  if (WEXITSTATUS(status) == kOutOfMemory)
-    return fmt::format("not analysed: it takes more than the limit of {} MiB; see --max-memory", limits_.mebibytes);
-  return "internal failure: " + received_;
+    return {failed, fmt::format("the analysis of this file crashed ({})", strsignal(WTERMSIG(status))),
+            watch_.seconds()};
+  return {WEXITSTATUS(status) == kOutOfMemory ? out_of_memory : failed, received_, watch_.seconds()};
 }
 
 }  // namespace lds

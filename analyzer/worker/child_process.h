@@ -2,24 +2,19 @@
 
 #include <sys/types.h>
 
-#include <functional>
 #include <optional>
 #include <string>
 
-#include "analyzer/worker/process_limits.h"
+#include "analyzer/worker/task.h"
+#include "support/clock.h"
 
 namespace lds {
-
-struct TaskOutcome {
-  std::string output;
-  std::string error;  ///< If not empty, why there is no output.
-};
 
 /// A forked copy of this process that runs one task within limits, and sends its output through a pipe.
 class ChildProcess {
  public:
   /// Throws InputError.
-  ChildProcess(const std::function<std::string()>& task, const ProcessLimits& limits);
+  ChildProcess(const Task& task, unsigned mebibytes);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
@@ -31,9 +26,9 @@ class ChildProcess {
   std::optional<TaskOutcome> receive();
 
  private:
-  std::string error();
+  TaskOutcome failure();
 
-  const ProcessLimits& limits_;
+  Stopwatch watch_;
   pid_t id_ = -1;
   int pipe_ = -1;
   std::string received_;

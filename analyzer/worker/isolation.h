@@ -1,20 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "analyzer/worker/child_process.h"
+#include "analyzer/worker/task.h"
+#include "analyzer/worker/worker_options.h"
 
 namespace lds {
 
-struct IsolatedTask {
-  std::string name;
-  std::function<std::string()> run;
-};
-
 /// Runs each task in a process of its own, so that a crash or a passed limit costs only that one.
-std::vector<TaskOutcome> run_isolated(std::span<const IsolatedTask> tasks, const ProcessLimits& limits);
+std::vector<TaskOutcome> run_isolated(std::span<const Task> tasks, const WorkerOptions& options);
 
 }  // namespace lds

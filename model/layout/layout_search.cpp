@@ -87,7 +87,7 @@ struct Score {
 
 class Judge {
  public:
-  Judge(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) : freedoms_(constraints) {
+  Judge(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) : constraints_(constraints) {
     for (const LayoutCase& each : cases) {
       const LayoutCost before = cost_of(*each.workload, *each.target);
       const double share = before.cycles > 0 ? before.conflicts / before.cycles : 0;
@@ -101,10 +101,11 @@ class Judge {
     for (const auto& [each, before] : cases_ | std::views::values) {
       const ArrayWorkload& workload = *each.workload;
       const std::int64_t extra = extra_bytes(layout, workload.shape);
-      if (!suits(layout, workload.shape, freedoms_.whole_bytes) || extra > (freedoms_.grows ? workload.spare_bytes : 0))
+      if (!suits(layout, workload.shape, constraints_.whole_bytes) ||
+          extra > (constraints_.grows ? workload.spare_bytes : 0))
         return std::nullopt;
       const std::optional<LayoutCost> after =
-          cost_of(workload, *each.target, layout, freedoms_.splits_accesses, before.cycles * (1 + kRounding));
+          cost_of(workload, *each.target, layout, constraints_.splits_accesses, before.cycles * (1 + kRounding));
       if (!after) return std::nullopt;
       if (workload.samples.empty()) continue;
       score.gain += (before.cycles - after->cycles -
@@ -127,7 +128,7 @@ class Judge {
  private:
   /// With their present costs, by their share of conflicts. Most layouts harm the cleanest, and are dropped there.
   std::multimap<double, std::pair<LayoutCase, LayoutCost>> cases_;
-  const LayoutConstraints& freedoms_;
+  const LayoutConstraints& constraints_;
   double conflict_shares_ = 0;
 };
 
@@ -200,14 +201,17 @@ std::vector<Layout> in_order(std::vector<Score> scores) {
 
 }  // namespace
 
-std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
-  std::deque<ArrayWorkload> thin_loads;
+std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints,
+                                   const Deadline& deadline) {
+  std::deque<ArrayWorkload> thin_workloads;
   std::vector<LayoutCase> thin;
-  for (const auto& [workload, target] : cases) thin.push_back({&thin_loads.emplace_back(thinned(*workload)), target});
+  for (const auto& [workload, target] : cases)
+    thin.push_back({&thin_workloads.emplace_back(thinned(*workload)), target});
 
   const Judge rough(thin, constraints);
   std::map<decltype(Score().family()), Score> best;
   for (const Layout& layout : candidates_for(thin, constraints)) {
+    deadline.check();
     const std::optional<Score> score = rough.score(layout);
     if (!score) continue;
     Score& holder = best.try_emplace(score->family(), *score).first->second;
@@ -217,6 +221,7 @@ std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const Layo
   const Judge exact(cases, constraints);
   std::vector<Score> scores;
   for (const auto& [family, score] : best) {
+    deadline.check();
     if (std::optional<Score> confirmed = exact.score(score.layout)) scores.push_back(std::move(*confirmed));
   }
   return in_order(std::move(scores));

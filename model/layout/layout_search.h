@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/layout/swizzle_solver.h"
+#include "support/clock.h"
 
 namespace lds {
 
@@ -17,7 +18,8 @@ struct LayoutConstraints {
 };
 
 /// The layouts that take a good part of the conflicts away, make no case worse, and fit. Each kind has its best, and
-/// the simplest of those that do about as well as any comes first.
-std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints);
+/// the simplest of those that do about as well as any comes first. Throws OutOfTime.
+std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints,
+                                   const Deadline& deadline = {});
 
 }  // namespace lds

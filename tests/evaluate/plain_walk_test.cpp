@@ -103,7 +103,7 @@ TEST_CASE("the symbolic evaluation equals the plain walk on generated kernels") 
       options_from(seed % 2 == 0 ? "--arch sm_90 --max-steps 2000000000" : "--arch gfx942 --max-steps 2000000000");
   const std::vector<Input> files = {{{"generated.cu", source}}};
   const Report symbolic = lint(files, options);
-  options.limits.plain_walk = true;
+  options.evaluation.plain_walk = true;
   const Report walked = lint(files, options);
 
   REQUIRE(symbolic.kernels.size() == kernels.size());

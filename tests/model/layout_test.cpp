@@ -32,6 +32,14 @@ TEST_CASE("the search takes the simplest layout that frees all accesses") {
   CHECK(best_for({{4, {32, 32}}, {row}, 4096}) == "none");
 }
 
+TEST_CASE("the search stops at its deadline") {
+  const ArrayWorkload workload = {{4, {32, 32}}, {sample_of(4, [](int lane) { return lane * 32; })}, 4096};
+  const Architecture target = find_architecture("sm_90");
+  const std::vector<LayoutCase> cases = {{&workload, &target}};
+  CHECK_THROWS_AS(search_layouts(cases, {}, Deadline(0)), OutOfTime);
+  CHECK(!search_layouts(cases, {}, Deadline()).empty());
+}
+
 TEST_CASE("a wide access stays whole and aligned") {
   CHECK(best_for({{4, {32, 32}}, {sample_of(16, [](int lane) { return lane * 32; })}, 4096}) == "pad each row by 4");
   CHECK(best_for({{4, {32, 32}}, {sample_of(4, [](int lane) { return lane * 32; })}, 4096}, {.whole_bytes = 8}) ==

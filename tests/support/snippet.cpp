@@ -22,7 +22,7 @@ std::ostream& operator<<(std::ostream& stream, Certainty certainty) { return str
 namespace lds::test {
 
 LintOptions options_from(const std::string& flags) {
-  std::istringstream words("test.cu " + flags);
+  std::istringstream words("test.cu --verify-ir " + flags);
   CommandLine line = parse_command_line(std::vector<std::string>(std::istream_iterator<std::string>(words), {}));
   if (line.uses_cache) line.options.cache = std::make_shared<Cache>(shared_cache_folder());
   return line.options;

@@ -240,7 +240,8 @@ std::map<ArrayId, ArrayDeclaration> ArrayUses::declarations_for(const std::strin
   return declarations;
 }
 
-SurveyedArray ArrayUses::survey(const std::string& kernel_symbol, const ArrayId& array) const {
+std::optional<SurveyedArray> ArrayUses::survey(const std::string& kernel_symbol, const ArrayId& array) const {
+  if (!by_kernel_.at(kernel_symbol).contains(array)) return std::nullopt;
   const clang::VarDecl& variable = *by_kernel_.at(kernel_symbol).at(array);
   if (!macros_) macros_ = users_macros(variable.getASTContext().getSourceManager());
   SurveyedArray surveyed = Surveyor(*code_, variable).survey(*macros_);

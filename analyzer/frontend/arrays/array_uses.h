@@ -29,8 +29,8 @@ class ArrayUses {
   /// The arrays that a kernel reaches.
   std::map<ArrayId, ArrayDeclaration> declarations_for(const std::string& kernel_symbol) const;
 
-  /// One of those.
-  SurveyedArray survey(const std::string& kernel_symbol, const ArrayId& array) const;
+  /// None unless it is one of those.
+  std::optional<SurveyedArray> survey(const std::string& kernel_symbol, const ArrayId& array) const;
 
  private:
   std::unique_ptr<ReachableCode> code_;

@@ -115,7 +115,7 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
 
   clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
   options.ImplicitPCHInclude = kPrecompiled;
-  // The witnesses have checked more than Clang would.
+  // The cache has checked the entry's dependencies, which is more than Clang would do.
   options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   options.Includes.erase(options.Includes.begin(), end_of_prelude(options.Includes));
   options.Macros.clear();  // They are in it, as the prelude has left them.

@@ -4,12 +4,26 @@
 #include "analyzer/frontend/parse/launch_comments.h"
 #include "analyzer/frontend/parse/launch_repair.h"
 #include "analyzer/project/cuda_toolkit.h"
+#include "support/clock.h"
 
 namespace lds {
 namespace {
 
 /// An instance of a device function takes one round, and the kernel that calls it another.
-constexpr int kMostAmendments = 2;
+constexpr int kMostPatchRounds = 2;
+
+constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"};
+constexpr std::array<llvm::StringLiteral, 3> kSignsOfLaunch = {"<<<", "LaunchKernel", "LaunchCooperativeKernel"};
+
+/// It does not go by the kernels that are asked for, so that each has the same launches whichever those are.
+bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
+  const auto has_any = [&](llvm::ArrayRef<llvm::StringLiteral> words) {
+    return llvm::any_of(users_texts(parsed.ast().getSourceManager()), [&](llvm::StringRef text) {
+      return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
+    });
+  };
+  return has_any(kDeviceSideMacros) && (!parsed.program().launchers.empty() || has_any(kSignsOfLaunch));
+}
 
 std::ptrdiff_t whole_kernels_in(const ParsedFile& parsed) {
   if (parsed.fatal_error() != nullptr) return -1;
@@ -18,95 +32,140 @@ std::ptrdiff_t whole_kernels_in(const ParsedFile& parsed) {
   });
 }
 
-class Reader {
- public:
-  explicit Reader(const ParseRequest& request) : request_(request) {}
+/// Of two parses, the one for which this is less has more of the file.
+auto rank_of(const ParsedFile& parsed) {
+  return std::tuple(-whole_kernels_in(parsed), parsed.losses(), parsed.parser().errors().errors().size());
+}
 
-  BestReading read() {
-    SourcePatches first;
-    if (request_.only_kernel && request_.only_kernel->ends_with('>')) first.instances = {*request_.only_kernel};
-    best_ = std::make_unique<ParsedFile>(request_, request_.headers.value_or(HeaderSet::stand_ins), first);
-    bool has_tried_all = try_more_headers([](const ParseLosses& s) { return s.broken_kernels != 0; });
-    for (int round = 0; round < kMostAmendments && best_->fatal_error() == nullptr; ++round) {
-      SourcePatches more = patches_needed();
-      if (more == best_->patches()) break;
-      auto amended = std::make_unique<ParsedFile>(request_, best_->headers(), std::move(more));
-      if (amended->fatal_error() != nullptr && amended->patches().instances == best_->patches().instances) break;
-      has_tried_all &= amended->patches().instances == best_->patches().instances;
-      best_ = std::move(amended);
-    }
-    // Launches that were mended for other headers stay so.
-    const std::optional<HeaderSet> mended_for =
-        best_->patches().repaired_texts.empty() ? std::nullopt : std::optional(best_->headers());
-    if (!has_tried_all) try_more_headers([](const ParseLosses& s) { return s != ParseLosses(); });
-    const bool is_repeatable = !mended_for || mended_for == best_->headers();
-    return {std::move(best_), is_repeatable};
-  }
-
- private:
-  /// The bare stand-ins are ten times quicker to read, so more is read only for what they lack. Returns whether there
-  /// is nothing more to try.
-  bool try_more_headers(bool (*is_lacking)(const ParseLosses&)) {
-    if (request_.headers) return true;
-    const bool has_toolkit =
-        request_.target.vendor == Vendor::nvidia && request_.dialect == Dialect::cuda && find_cuda_toolkit();
-    for (const HeaderSet headers : {HeaderSet::toolkit, HeaderSet::with_library}) {
-      if (!is_lacking(best_->losses())) return false;
-      if (headers == best_->headers() || (headers == HeaderSet::toolkit && !has_toolkit)) continue;
-      auto next = std::make_unique<ParsedFile>(request_, headers, best_->patches());
-      // These headers may bring launches to light that the others did not get as far as.
-      if (next->fatal_error() == nullptr && next->losses().lost_launches > best_->losses().lost_launches) {
-        SourcePatches mended = next->patches();
-        for (auto& [path, text] : repairs_of(*next)) mended.repaired_texts[path] = std::move(text);
-        next = std::make_unique<ParsedFile>(request_, headers, std::move(mended));
-      }
-      const auto errors = [](const ParsedFile& parsed) {
-        return std::tuple(-whole_kernels_in(parsed), parsed.losses(), parsed.parser().errors().errors().size());
-      };
-      if (errors(*next) < errors(*best_)) best_ = std::move(next);
-    }
-    return true;
-  }
-
-  SourcePatches patches_needed() const {
-    SourcePatches patches = best_->patches();
-    if (patches.repaired_texts.empty()) patches.repaired_texts = repairs_of(*best_);
-    const HostProgram& program = best_->program();
-    for (const clang::FunctionDecl* pattern : program.kernel_templates) add_instances(*pattern, patches);
-    const bool names_no_kernel =
-        request_.only_kernel &&
-        llvm::none_of(program.kernels, [&](const clang::FunctionDecl* k) { return best_->is_wanted(*k); });
-    for (const clang::FunctionDecl* function : program.device_functions) {
-      if (function->isDependentContext()) {
-        add_instances(*function, patches);
-      } else if (best_->is_wanted(*function) && !function->isInvalidDecl() &&
-                 (names_no_kernel || !hints_for(*function, *best_, request_.configured).hints.empty())) {
-        patches.wrappers.emplace(display_name(*function), wrapper_for(*function));
-      }
-    }
-    return patches;
-  }
-
-  /// The text of the file itself has the amendments behind it by now, and they will be added again.
-  static std::map<std::string, std::string> repairs_of(const ParsedFile& parsed) {
-    std::map<std::string, std::string> texts = repair_launches(parsed.ast(), parsed.taint());
-    for (auto& [path, text] : texts) text.erase(std::min(text.rfind(kPatchStart), text.size()));
-    return texts;
-  }
-
-  void add_instances(const clang::FunctionDecl& pattern, SourcePatches& patches) const {
-    if (!best_->is_wanted(pattern)) return;
-    for (const LaunchHint& hint : written_hints(pattern, *best_, request_.configured).hints) {
-      if (!hint.template_arguments.empty()) patches.instances.insert(instance_named_by(hint, pattern));
-    }
-  }
-
-  const ParseRequest& request_;
-  std::unique_ptr<ParsedFile> best_;
-};
+/// The text of the file itself has the patches behind it by now, and they will be added again.
+std::map<std::string, std::string> repairs_of(const ParsedFile& parsed) {
+  std::map<std::string, std::string> texts = repair_launches(parsed.ast(), parsed.taint());
+  for (auto& [path, text] : texts) text.erase(std::min(text.rfind(kPatchStart), text.size()));
+  return texts;
+}
 
 }  // namespace
 
-BestReading read_at_best(const ParseRequest& request) { return Reader(request).read(); }
+std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe>& recipe) {
+  if (recipe) return run_clang(input_, *recipe, Reason::by_recipe, product_);
+  search();
+  return std::move(best_);
+}
+
+/// The cheapest parse comes first, and each step after it is taken only for what the best parse so far still lacks.
+///
+/// 1. Parse with the stand-in headers.
+/// 2. If a kernel does not compile, try the larger sets of headers, and keep the best.
+/// 3. Patch the text, to mend the launches that do not compile and to add the instances and the device functions that
+///    comments, the config or --kernel ask for. What a patch brings to light may need one more.
+/// 4. If anything is still lost, try the larger sets of headers, unless step 2 has tried them all on the same
+/// instances.
+///
+/// For example, a PyTorch extension with no PyTorch installed has whole kernels in step 1, so step 2 is passed over.
+/// Its launches take `tensor.data_ptr()` as arguments and do not compile, so step 3 parses it once more with unknown
+/// values in their place. Nothing is lost then, and the search ends after two parses.
+void ParseStrategy::search() {
+  SourcePatches first;
+  if (input_.only_kernel && input_.only_kernel->ends_with('>')) first.instances = {*input_.only_kernel};
+  best_ = parse_with(HeaderSet::stand_ins, first, Reason::first);
+
+  bool has_tried_all = try_more_headers([](const ParseLosses& losses) { return losses.broken_kernels != 0; });
+
+  for (int round = 0; round < kMostPatchRounds && best_->fatal_error() == nullptr; ++round) {
+    SourcePatches more = patches_needed();
+    if (more == best_->patches()) break;
+    const bool adds_instances = more.instances != best_->patches().instances;
+    std::unique_ptr<ParsedFile> patched = parse_with(best_->headers(), std::move(more), Reason::patches);
+    // An instance that the user asked for must fail aloud. A repair of ours that makes things worse is dropped.
+    if (patched->fatal_error() != nullptr && !adds_instances) break;
+    has_tried_all &= !adds_instances;
+    best_ = std::move(patched);
+  }
+
+  if (!has_tried_all) try_more_headers([](const ParseLosses& losses) { return losses != ParseLosses(); });
+}
+
+/// The bare stand-ins are ten times quicker to read, so more is read only for what they lack. Returns whether there is
+/// nothing more to try.
+bool ParseStrategy::try_more_headers(bool (*is_lacking)(const ParseLosses&)) {
+  const bool has_toolkit =
+      input_.target.vendor == Vendor::nvidia && input_.dialect == Dialect::cuda && find_cuda_toolkit();
+  for (const HeaderSet headers : {HeaderSet::toolkit, HeaderSet::with_library}) {
+    if (!is_lacking(best_->losses())) return false;
+    if (headers == best_->headers() || (headers == HeaderSet::toolkit && !has_toolkit)) continue;
+    std::unique_ptr<ParsedFile> next = parse_with(headers, best_->patches(), Reason::more_headers);
+    // These headers may bring launches to light that the others did not get as far as.
+    if (next->fatal_error() == nullptr && next->losses().lost_launches > best_->losses().lost_launches) {
+      SourcePatches mended = next->patches();
+      for (auto& [path, text] : repairs_of(*next)) mended.repaired_texts[path] = std::move(text);
+      next = parse_with(headers, std::move(mended), Reason::patches);
+    }
+    if (rank_of(*next) < rank_of(*best_)) best_ = std::move(next);
+  }
+  return true;
+}
+
+SourcePatches ParseStrategy::patches_needed() const {
+  SourcePatches patches = best_->patches();
+  if (patches.repaired_texts.empty()) patches.repaired_texts = repairs_of(*best_);
+  const HostProgram& program = best_->program();
+  for (const clang::FunctionDecl* pattern : program.kernel_templates) add_instances(*pattern, patches);
+  const bool names_no_kernel = input_.only_kernel && llvm::none_of(program.kernels, [&](const clang::FunctionDecl* k) {
+                                 return best_->is_wanted(*k);
+                               });
+  for (const clang::FunctionDecl* function : program.device_functions) {
+    if (function->isDependentContext()) {
+      add_instances(*function, patches);
+    } else if (best_->is_wanted(*function) && !function->isInvalidDecl() &&
+               (names_no_kernel || !hints_for(*function, *best_, input_.configured).hints.empty())) {
+      patches.wrappers.emplace(display_name(*function), wrapper_for(*function));
+    }
+  }
+  return patches;
+}
+
+void ParseStrategy::add_instances(const clang::FunctionDecl& pattern, SourcePatches& patches) const {
+  if (!best_->is_wanted(pattern)) return;
+  for (const LaunchHint& hint : written_hints(pattern, *best_, input_.configured).hints) {
+    if (!hint.template_arguments.empty()) patches.instances.insert(instance_named_by(hint, pattern));
+  }
+}
+
+std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParsedFile& device) {
+  if (!may_launch_otherwise_on_host(device)) return nullptr;
+  host_input_ = input_;
+  for (const llvm::StringRef macro : kDeviceSideMacros) host_input_.flags.preprocessor.push_back("-U" + macro.str());
+  ParseRecipe recipe = device.recipe();
+  // The toolkit's headers do not compile without those macros.
+  if (recipe.headers == HeaderSet::toolkit) recipe = {HeaderSet::stand_ins, recipe.patches};
+  std::unique_ptr<ParsedFile> host = parse_with(host_input_, std::move(recipe), Reason::host_side, Product::ast);
+  return host->fatal_error() == nullptr && host->losses() <= device.losses() ? std::move(host) : nullptr;
+}
+
+std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const {
+  const bool needs_all_bodies = best_ && best_->headers() == headers && best_->recipe().needs_all_bodies;
+  return parse_with(input_, {headers, std::move(patches), needs_all_bodies}, reason, product_);
+}
+
+/// The bodies of libraries' host functions are skipped at first. If one of those may have led to a kernel's instance or
+/// launch, the file is parsed again with none skipped.
+std::unique_ptr<ParsedFile> ParseStrategy::parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason,
+                                                      Product product) const {
+  std::unique_ptr<ParsedFile> parsed = run_clang(input, recipe, reason, product);
+  if (!parsed->may_have_skipped_too_much()) return parsed;
+  parsed.reset();
+  recipe.needs_all_bodies = true;
+  return run_clang(input, recipe, Reason::all_bodies, product);
+}
+
+std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
+                                                     Product product) const {
+  const Stopwatch watch;
+  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_);
+  const bool will_be_dropped = reason != Reason::by_recipe && parsed->may_have_skipped_too_much();
+  if (product == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();
+  environment_.log.push_back({reason, input.target.name, recipe.headers, watch.seconds()});
+  return parsed;
+}
 
 }  // namespace lds

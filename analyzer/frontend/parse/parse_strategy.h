@@ -1,18 +1,47 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "analyzer/frontend/parse/parsed_file.h"
 
 namespace lds {
 
-struct BestReading {
-  std::unique_ptr<ParsedFile> parsed;
-  bool is_repeatable = true;  ///< A request that names its headers comes to the same.
-};
+/// Decides every parse of a file for one architecture. Most files take one. A file is parsed again only for one of the
+/// reasons in ParseRecord::Reason, and each time is logged.
+class ParseStrategy {
+ public:
+  enum class Product : std::uint8_t { ast, code };
 
-/// Reads a file as often as it takes: with more headers for what the stand-ins lack, with its launches mended, and with
-/// the instances and device functions that are asked for. Most files take one reading.
-BestReading read_at_best(const ParseRequest& request);
+  /// The input and the environment must outlive it, and whatever it returns.
+  ParseStrategy(const ParseInput& input, const ParseEnvironment& environment, Product product)
+      : input_(input), environment_(environment), product_(product) {}
+
+  /// With the recipe of an earlier pass, this parses once. Without one, it searches for the best.
+  std::unique_ptr<ParsedFile> parse(const std::optional<ParseRecipe>& recipe);
+
+  /// The AST as the host's compiler sees it, in which `__CUDA_ARCH__` is not defined, so that constants and launches
+  /// may be others than in `device`. Null if nothing suggests that they are, or if less of the file comes through.
+  std::unique_ptr<ParsedFile> parse_host_side(const ParsedFile& device);
+
+ private:
+  using Reason = ParseRecord::Reason;
+
+  std::unique_ptr<ParsedFile> run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
+                                        Product product) const;
+  std::unique_ptr<ParsedFile> parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason,
+                                         Product product) const;
+  std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const;
+  void search();
+  bool try_more_headers(bool (*is_lacking)(const ParseLosses&));
+  SourcePatches patches_needed() const;
+  void add_instances(const clang::FunctionDecl& pattern, SourcePatches& patches) const;
+
+  const ParseInput& input_;
+  const ParseEnvironment& environment_;
+  Product product_;
+  ParseInput host_input_;
+  std::unique_ptr<ParsedFile> best_;
+};
 
 }  // namespace lds

@@ -44,64 +44,63 @@ void note_variables_set(llvm::StringRef line, llvm::StringSet<>& names) {
 
 }  // namespace
 
-ParsedFile::ParsedFile(const ParseRequest& request, HeaderSet headers, SourcePatches patches, Product product)
-    : request_(request), headers_(headers), patches_(std::move(patches)) {
+ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment)
+    : input_(input), environment_(environment), recipe_(std::move(recipe)) {
   context_.setDiscardValueNames(true);
   // What the optimiser has to say, such as that a loop was not unrolled, is the compiler's business.
   context_.setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
 
-  const std::optional<std::string> toolkit = headers == HeaderSet::toolkit ? find_cuda_toolkit() : std::nullopt;
-  CompileFlags flags = request.flags;
-  if (headers == HeaderSet::with_library)
+  if (headers() == HeaderSet::toolkit) toolkit_ = find_cuda_toolkit();
+  CompileFlags flags = input.flags;
+  if (headers() == HeaderSet::with_library)
     flags.preprocessor.insert(flags.preprocessor.begin(),
                               {"-std=c++20", "-include", fmt::format("{}/lds/library.h", kStandInFolder)});
-  const std::vector<std::string> command =
-      clang_command(request.file.path, request.dialect, request.target, flags, toolkit);
-  std::map<std::string, std::string> texts = patches_.repaired_texts;
-  std::string& text = texts.try_emplace(command.back(), request.file.text).first->second;
+  const std::vector<std::string> command = clang_command(input.file.path, input.dialect, input.target, flags, toolkit_);
+  std::map<std::string, std::string> texts = patches().repaired_texts;
+  std::string& text = texts.try_emplace(command.back(), input.file.text).first->second;
   text += appended_text();
-  for (const auto& edited : request.edited_texts) {
+  for (const auto& edited : input.edited_texts) {
     if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
-  const auto parse = [&](Parser::Bodies bodies) {
-    parser_.reset();
-    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
-                                       *request.dependencies, request.cache, bodies);
-  };
-  parse(Parser::Bodies::needed);
-  if (fatal_error() == nullptr && parser_->may_have_skipped_too_much()) parse(Parser::Bodies::all);
+  parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
+                                     environment.dependencies, environment.cache,
+                                     recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed);
   if (fatal_error() != nullptr) return;
 
-  program_ = HostProgram::survey(ast(), request.wanted_externals);
+  may_have_skipped_too_much_ = !recipe_.needs_all_bodies && parser_->may_have_skipped_too_much();
+  program_ = HostProgram::survey(ast(), input.wanted_externals);
   for (const CompileError& error : parser_->errors().errors())
     note_variables_set(error.failure.excerpt.line, program_.set_in_broken_code);
   taint_.emplace(ast(), parser_->errors().errors(), parser_->record());
-  if (product == Product::ast) return;
+}
+
+void ParsedFile::generate_code() {
   generator_ = &parser_->create_generator(context_);
   parser_->generate_code([this](const clang::Decl& declaration) { return should_emit(declaration); });
-  if (toolkit && fatal_error() == nullptr)
-    link_device_library(*generator_->GetModule(), *toolkit, *request.dependencies->watch_file_system());
+  if (toolkit_ && fatal_error() == nullptr)
+    link_device_library(*generator_->GetModule(), *toolkit_, *environment_.dependencies.watch_file_system());
 }
 
 std::optional<std::string> ParsedFile::find_header(const std::string& name) {
   // Clang's own headers look for a next one of their name.
-  if (request_.dependencies->exists(resource_folder() + "/include/" + name)) return std::nullopt;
+  if (environment_.dependencies.exists(resource_folder() + "/include/" + name)) return std::nullopt;
   const std::optional<FoundHeader> found =
-      request_.project != nullptr ? request_.dependencies->find_header(*request_.project, name, request_.file.path)
-                                  : std::nullopt;
+      environment_.project != nullptr
+          ? environment_.dependencies.find_header(*environment_.project, name, input_.file.path)
+          : std::nullopt;
   if (found) found_headers_.emplace(name, *found);
   return found ? std::optional(found->path) : std::nullopt;
 }
 
 std::string ParsedFile::appended_text() const {
-  if (patches_.instances.empty() && patches_.wrappers.empty()) return "";
+  if (patches().instances.empty() && patches().wrappers.empty()) return "";
   std::string text(kPatchStart);
   // Taking an instance's address instantiates it. Nothing calls these, so a name that the file lacks does no harm.
-  for (const auto& [index, name] : llvm::enumerate(patches_.instances))
+  for (const auto& [index, name] : llvm::enumerate(patches().instances))
     text += fmt::format("inline __host__ __device__ void {}{}() {{ auto* instance = &{}; }}\n", kInstancePrefix.data(),
                         index, name);
-  for (const auto& [index, wrapper] : llvm::enumerate(llvm::make_second_range(patches_.wrappers)))
+  for (const auto& [index, wrapper] : llvm::enumerate(llvm::make_second_range(patches().wrappers)))
     text += fmt::format("__global__ void {}{}{}\n", kWrapperPrefix.data(), index, wrapper);
   return text;
 }
@@ -136,14 +135,14 @@ ParseLosses ParsedFile::losses() const {
     if (has_errors && program_.kernels.empty() && is_wanted(*pattern) && !is_instantiated(*pattern))
       ++losses.idle_templates;
   }
-  for (const std::string& name : patches_.instances) {
+  for (const std::string& name : patches().instances) {
     if (has_errors && instance(name) == nullptr) ++losses.broken_kernels;
   }
   return losses;
 }
 
 const clang::FunctionDecl* ParsedFile::instance(const std::string& name) const {
-  const auto index = std::distance(patches_.instances.begin(), patches_.instances.find(name));
+  const auto index = std::distance(patches().instances.begin(), patches().instances.find(name));
   const auto* request = ast()
                             .getTranslationUnitDecl()
                             ->lookup(&ast().Idents.get(kInstancePrefix.str() + std::to_string(index)))
@@ -155,7 +154,7 @@ const clang::FunctionDecl* ParsedFile::instance(const std::string& name) const {
 const clang::FunctionDecl& ParsedFile::subject_of(const clang::FunctionDecl* kernel) const {
   if (kernel->getIdentifier() == nullptr || !kernel->getName().starts_with(kWrapperPrefix)) return *kernel;
   const clang::FunctionDecl* subject = function_named_in(
-      kernel->getBody(), [&](const clang::FunctionDecl& f) { return patches_.wrappers.contains(display_name(f)); });
+      kernel->getBody(), [&](const clang::FunctionDecl& f) { return patches().wrappers.contains(display_name(f)); });
   return subject != nullptr ? *subject : *kernel;
 }
 
@@ -176,13 +175,13 @@ ArrayId ParsedFile::id_of(const clang::ValueDecl& variable) const {
 }
 
 bool ParsedFile::is_wanted(const clang::FunctionDecl& function) const {
-  const std::optional<std::string>& only = request_.only_kernel;
+  const std::optional<std::string>& only = input_.only_kernel;
   const clang::FunctionDecl& subject = subject_of(&function);
   return !only || &subject == instance(*only) || matches_name(subject, *only);
 }
 
 bool ParsedFile::needs_code(const clang::FunctionDecl& kernel) const {
-  return request_.only_symbols.empty() || request_.only_symbols.contains(symbol_of(kernel));
+  return !input_.only_symbols || input_.only_symbols->contains(symbol_of(kernel));
 }
 
 bool ParsedFile::is_instantiated(const clang::FunctionDecl& pattern) const {

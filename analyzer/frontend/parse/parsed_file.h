@@ -11,22 +11,13 @@
 #include "analyzer/frontend/clang/parser.h"
 #include "analyzer/frontend/host/host_program.h"
 #include "analyzer/frontend/parse/error_taint.h"
-#include "analyzer/frontend/parse/parse_request.h"
+#include "analyzer/frontend/parse/parse_input.h"
 #include "analyzer/project/source_tokens.h"
 #include "model/prediction/array_id.h"
 
 namespace lds {
 
-/// What is added to the user's text, to get at code that the file does not use as it stands.
-struct SourcePatches {
-  std::map<std::string, std::string> repaired_texts;  ///< By path.
-  std::set<std::string> instances;                    ///< Such as "ns::reduce<float, 256>".
-  std::map<std::string, std::string> wrappers;        ///< A kernel's text, by the device function that it calls.
-
-  bool operator==(const SourcePatches&) const = default;
-};
-
-/// What a reading has failed to get, gravest first.
+/// What a parse has failed to get, gravest first.
 struct ParseLosses {
   std::size_t broken_kernels = 0;
   std::size_t lost_launches = 0;
@@ -39,19 +30,26 @@ struct ParseLosses {
 inline constexpr std::string_view kPatchFile = "<lds-lint>";
 inline constexpr std::string_view kPatchStart = "\n\n#line 1 \"<lds-lint>\"\n";
 
-/// One attempt at a file: its AST, and the IR of the kernels that are wanted and came through whole.
+/// One parse of a file: its AST, and the IR of the kernels that are wanted and came through whole. Only
+/// parse_strategy.cpp makes these.
 class ParsedFile {
  public:
-  enum class Product : std::uint8_t { ast, code };
+  /// The input and the environment must outlive it.
+  ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment);
 
-  ParsedFile(const ParseRequest& request, HeaderSet headers, SourcePatches patches, Product product = Product::code);
+  /// Emits the IR. That may end in a fatal error too.
+  void generate_code();
 
   const Parser& parser() const { return *parser_; }
-  HeaderSet headers() const { return headers_; }
-  const SourcePatches& patches() const { return patches_; }
+  const ParseRecipe& recipe() const { return recipe_; }
+  HeaderSet headers() const { return recipe_.headers; }
+  const SourcePatches& patches() const { return recipe_.patches; }
   /// Those that were on no include path, by the name that was asked for.
   const std::map<std::string, FoundHeader>& found_headers() const { return found_headers_; }
   ParseLosses losses() const;
+
+  /// Whether a body that was skipped might have led to a kernel's instance or launch.
+  bool may_have_skipped_too_much() const { return may_have_skipped_too_much_; }
 
   /// If there is one, nothing below may be used.
   const Failure* fatal_error() const { return parser_->errors().fatal_error(); }
@@ -61,10 +59,10 @@ class ParsedFile {
   const ErrorTaint& taint() const { return *taint_; }
   clang::CodeGenerator& generator() const { return *generator_; }
 
-  /// The definition of one of Amendments::instances. Null if there is no such instance.
+  /// The definition of one of SourcePatches::instances. Null if there is no such instance.
   const clang::FunctionDecl* instance(const std::string& name) const;
 
-  /// The device function that a kernel of Amendments::wrappers stands for, or else the kernel itself.
+  /// The device function that a kernel of SourcePatches::wrappers stands for, or else the kernel itself.
   const clang::FunctionDecl& subject_of(const clang::FunctionDecl* kernel) const;
 
   /// The tokens of one of the files that were read, with its comments.
@@ -87,12 +85,14 @@ class ParsedFile {
   std::string appended_text() const;
   bool should_emit(const clang::Decl& declaration) const;
 
-  const ParseRequest& request_;
-  HeaderSet headers_;
-  SourcePatches patches_;
+  const ParseInput& input_;
+  const ParseEnvironment& environment_;
+  ParseRecipe recipe_;
+  std::optional<std::string> toolkit_;
   std::map<std::string, FoundHeader> found_headers_;
   llvm::LLVMContext context_;
   std::unique_ptr<Parser> parser_;
+  bool may_have_skipped_too_much_ = false;
   HostProgram program_;
   std::optional<ErrorTaint> taint_;
   clang::CodeGenerator* generator_ = nullptr;

@@ -28,20 +28,21 @@ std::string template_parameters_of(const clang::FunctionDecl& function) {
 
 class SkippedKernelLister {
  public:
-  SkippedKernelLister(const ParsedFile& parsed, const ParseRequest& request, FileDiagnostics& diagnostics)
+  SkippedKernelLister(const ParsedFile& parsed, const ParseInput& input, FileDependencies& dependencies,
+                      FileDiagnostics& diagnostics)
       : parsed_(parsed),
-        request_(request),
+        input_(input),
         diagnostics_(diagnostics),
         ast_(parsed.ast()),
         missing_(parsed.parser().record().missing_headers) {
     // The toolkit's would have been read, had a kernel needed them.
     const std::optional<std::string> toolkit =
-        missing_.empty() || request.dialect != Dialect::cuda || request.target.vendor != Vendor::nvidia
+        missing_.empty() || input.dialect != Dialect::cuda || input.target.vendor != Vendor::nvidia
             ? std::nullopt
             : find_cuda_toolkit();
     std::erase_if(missing_, [&](const MissingHeader& header) {
-      return toolkit && (request.dependencies->exists(*toolkit + "/include/" + header.name) ||
-                         request.dependencies->exists(*toolkit + "/include/cccl/" + header.name));
+      return toolkit && (dependencies.exists(*toolkit + "/include/" + header.name) ||
+                         dependencies.exists(*toolkit + "/include/cccl/" + header.name));
     });
   }
 
@@ -118,9 +119,9 @@ class SkippedKernelLister {
     if (failure.location.file == kPatchFile) failure = {kernel.location, failure.message};
     if (!reported_.insert(failure.location).second) return;
     const std::string which = kernel.name.empty() ? "a kernel" : "'" + kernel.name + "'";
-    if (is_header(request_.file.path)) {
+    if (is_header(input_.file.path)) {
       failure.message = fmt::format("{} is not analysed, as '{}' does not compile by itself: {}", which,
-                                    request_.file.path, failure.message);
+                                    input_.file.path, failure.message);
       diagnostics_.notes.push_back({FindingCode::not_analysed,
                                     Severity::note,
                                     failure.location,
@@ -151,7 +152,7 @@ class SkippedKernelLister {
   /// Whether the instances that a template's hints name all exist.
   bool check_hints(const clang::FunctionDecl& pattern) {
     const std::size_t errors_before = diagnostics_.errors.size();
-    Hints found = written_hints(pattern, parsed_, request_.configured);
+    Hints found = written_hints(pattern, parsed_, input_.configured);
     if (!parsed_.is_instantiated(pattern)) llvm::append_range(diagnostics_.errors, found.errors);
     for (const LaunchHint& hint : found.hints) {
       const std::string name = instance_named_by(hint, pattern);
@@ -170,7 +171,7 @@ class SkippedKernelLister {
 
   /// The instance that --kernel names may be missing because its template is broken.
   void add_broken_request() {
-    const std::optional<std::string>& name = request_.only_kernel;
+    const std::optional<std::string>& name = input_.only_kernel;
     if (!name || !name->ends_with('>') || parsed_.instance(*name) != nullptr) return;
     for (const clang::FunctionDecl* pattern : parsed_.program().kernel_templates) {
       const CompileError* error =
@@ -188,7 +189,7 @@ class SkippedKernelLister {
         return e.failure.location.file == place.file && e.failure.location.line == place.line;
       });
       const std::string why = on_line != errors.end() ? ": " + on_line->failure.message : "";
-      if (!request_.only_kernel)
+      if (!input_.only_kernel)
         diagnostics_.notes.push_back(
             note_at(brackets, FindingCode::not_analysed, "this launch is missed, as it does not compile" + why));
     }
@@ -200,8 +201,7 @@ class SkippedKernelLister {
     const auto first = llvm::find_if(
         errors, [](const CompileError& e) { return e.failure.location.file != kPatchFile && e.functions.empty(); });
     if (first != errors.end() && parsed_.parser().record().missing_headers.empty() &&
-        parsed_.taint().lost_launches().empty() && !parsed_.program().has_main && !is_header(request_.file.path) &&
-        request_.wanted_externals.empty()) {
+        parsed_.taint().lost_launches().empty() && !parsed_.program().has_main && !is_header(input_.file.path)) {
       diagnostics_.errors.push_back(first->failure);
     }
   }
@@ -215,13 +215,13 @@ class SkippedKernelLister {
       return llvm::any_of(tokens, [&](const RawToken& token) { return token.text == word; });
     };
     if (!has("__global__") || !has("__shared__") || !has("endif") || !diagnostics_.skipped.empty() ||
-        request_.only_kernel)
+        input_.only_kernel)
       return;
-    diagnostics_.skipped.insert(SkippedKernel{{request_.file.path}});
+    diagnostics_.skipped.insert(SkippedKernel{{input_.file.path}});
     diagnostics_.notes.push_back(
         {FindingCode::not_analysed,
          Severity::note,
-         {request_.file.path},
+         {input_.file.path},
          "no kernel is left after preprocessing; define the macro that it needs with `-- -DNAME`"});
   }
 
@@ -229,7 +229,7 @@ class SkippedKernelLister {
     if (parsed_.found_headers().empty()) return;
     Finding note{FindingCode::missing_header,
                  Severity::note,
-                 {request_.file.path},
+                 {input_.file.path},
                  "read with headers that are on no include path"};
     for (const auto& [name, header] : parsed_.found_headers())
       note.details.push_back(fmt::format("'{}' is taken as {}", name, shortest_path(header.path)));
@@ -255,7 +255,7 @@ class SkippedKernelLister {
   }
 
   const ParsedFile& parsed_;
-  const ParseRequest& request_;
+  const ParseInput& input_;
   FileDiagnostics& diagnostics_;
   const clang::ASTContext& ast_;
   std::vector<MissingHeader> missing_;
@@ -264,8 +264,9 @@ class SkippedKernelLister {
 
 }  // namespace
 
-void list_skipped_kernels(const ParsedFile& parsed, const ParseRequest& request, FileDiagnostics& diagnostics) {
-  SkippedKernelLister(parsed, request, diagnostics).list();
+void list_skipped_kernels(const ParsedFile& parsed, const ParseInput& input, FileDependencies& dependencies,
+                          FileDiagnostics& diagnostics) {
+  SkippedKernelLister(parsed, input, dependencies, diagnostics).list();
 }
 
 }  // namespace lds

@@ -9,6 +9,7 @@
 namespace lds {
 
 /// Says what of a file has not become a kernel to analyse, and what would mend that.
-void list_skipped_kernels(const ParsedFile& parsed, const ParseRequest& request, FileDiagnostics& diagnostics);
+void list_skipped_kernels(const ParsedFile& parsed, const ParseInput& input, FileDependencies& dependencies,
+                          FileDiagnostics& diagnostics);
 
 }  // namespace lds

@@ -1,0 +1,70 @@
+#include "analyzer/driver/compilation.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include "analyzer/checks/deleted_access.h"
+
+namespace lds {
+namespace {
+
+Optimisation optimisation_for(const Architecture& target, const CompileFlags& flags) {
+  if (flags.device_debug) return {.level = 0};
+  // nvcc's -O is for the host code alone.
+  return target.vendor == Vendor::nvidia ? Optimisation{.by_ptxas = flags.ptxas_optimises}
+                                         : Optimisation{flags.optimisation_level.value_or(3)};
+}
+
+}  // namespace
+
+Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecipe>& recipe, const FileJob& job,
+                         const LintOptions& options, const ParseEnvironment& environment)
+    : unit_(input, recipe, job.incoming, environment),
+      target_(input.target),
+      thresholds_(job.input->config->thresholds),
+      verifies_ir_(options.verifies_ir) {
+  for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
+  if (symbols_.empty()) return;
+  lowered_.emplace(unit_.module(), symbols_, target_, optimisation_for(target_, input.flags));
+  if (verifies_ir_) lowered_->verify();
+}
+
+KernelView Compilation::view_of(std::size_t kernel, const LoweredKernel& code) const {
+  return {unit_, unit_.kernels()[kernel], code, target_, thresholds_};
+}
+
+KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely) {
+  if (!as_written_.contains(kernel)) {
+    std::vector<std::size_t> batch;
+    for (std::size_t other = 0; other < kernel_count(); ++other) {
+      if (other == kernel || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
+    }
+    const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
+    const LoweredModule& plain = unoptimised_.emplace_back(unit_.module(), symbols, target_, kAsWritten);
+    if (verifies_ir_) plain.verify();
+    for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
+  }
+  return view_of(kernel, *as_written_.at(kernel));
+}
+
+bool Compilation::may_have_deleted(std::size_t kernel) const {
+  const LoweredKernel& code = lowered_->kernels()[kernel];
+  return code.instruction_source != InstructionSource::as_written && !one_sided_arrays(code).empty();
+}
+
+KernelView Compilation::as_written_for_analysis(std::size_t kernel) {
+  return as_written(
+      kernel, [&](std::size_t other) { return may_have_deleted(other) || Attribution::is_needed(optimised(other)); });
+}
+
+KernelView Compilation::attributed(std::size_t kernel) {
+  KernelView view = optimised(kernel);
+  if (!Attribution::is_needed(view)) return view;
+  return view.through(attributions_.emplace_back(view, as_written_for_analysis(kernel).lowered()));
+}
+
+std::optional<KernelView> Compilation::with_deleted_accesses(std::size_t kernel) {
+  return may_have_deleted(kernel) ? std::optional(as_written_for_analysis(kernel)) : std::nullopt;
+}
+
+}  // namespace lds

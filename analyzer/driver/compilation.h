@@ -1,0 +1,56 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "analyzer/cost/attribution.h"
+#include "analyzer/driver/job.h"
+#include "analyzer/driver/lint_options.h"
+#include "analyzer/frontend/translation_unit.h"
+#include "analyzer/lowering/lowering.h"
+
+namespace lds {
+
+/// A file as it is compiled for one architecture: parsed, and its kernels lowered. The same kernels as they are written
+/// are lowered only when they are first needed.
+class Compilation {
+ public:
+  Compilation(const ParseInput& input, const std::optional<ParseRecipe>& recipe, const FileJob& job,
+              const LintOptions& options, const ParseEnvironment& environment);
+
+  const TranslationUnit& unit() const { return unit_; }
+  const Architecture& target() const { return target_; }
+
+  /// Kernels are numbered as in the unit.
+  std::size_t kernel_count() const { return symbols_.size(); }
+  KernelView optimised(std::size_t kernel) const { return view_of(kernel, lowered_->kernels()[kernel]); }
+
+  /// Each lowering copies the whole module, so it takes along the other kernels that are likely to be asked for.
+  KernelView as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely);
+
+  /// The optimised kernel, with the cost of each instruction on the source access that causes it.
+  KernelView attributed(std::size_t kernel);
+
+  /// The kernel as it is written, if the optimiser may have deleted some of its accesses.
+  std::optional<KernelView> with_deleted_accesses(std::size_t kernel);
+
+ private:
+  KernelView view_of(std::size_t kernel, const LoweredKernel& code) const;
+  bool may_have_deleted(std::size_t kernel) const;
+  KernelView as_written_for_analysis(std::size_t kernel);
+
+  TranslationUnit unit_;
+  Architecture target_;
+  Thresholds thresholds_;
+  bool verifies_ir_;
+  std::vector<std::string> symbols_;
+  std::optional<LoweredModule> lowered_;
+  std::deque<LoweredModule> unoptimised_;
+  std::map<std::size_t, const LoweredKernel*> as_written_;
+  std::deque<Attribution> attributions_;
+};
+
+}  // namespace lds
