@@ -28,7 +28,7 @@ struct PreprocessorRecord {
   std::set<std::string> files;  ///< The user's, by real_path.
 };
 
-/// Has the preprocessor fill in `notes`, and go on where a header is missing.
+/// Has the preprocessor fill in `record`, and go on where a header is missing.
 void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord& record);
 
 }  // namespace lds

@@ -32,7 +32,7 @@ HostRun HostInterpreter::find_launches(const clang::ASTContext& context, const H
 /// Runs a function as other files call it, or with unknown arguments if nothing is seen to.
 void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const ExternalCall> incoming) {
   const bool is_exported = function.isExternallyVisible() && !function.isMain() && !function.param_empty();
-  bool matches_name = program_.called.contains(&function);
+  bool is_called = program_.called.contains(&function);
   for (const ExternalCall& call : incoming) {
     if (!is_exported || call.is_launch || call.arguments.size() != function.param_size() ||
         call.callee != display_name(function))
@@ -41,10 +41,10 @@ void HostInterpreter::enter(const clang::FunctionDecl& function, std::span<const
     llvm::transform(call.arguments, std::back_inserter(arguments), HostValue::from_integers);
     state_ = {};
     run_function(function, arguments);
-    matches_name = true;
+    is_called = true;
   }
   if (is_exported) result_.entry_points.insert(function.getNameAsString());
-  if (matches_name) return;
+  if (is_called) return;
   state_ = {};
   run_function(function, {});
 }

@@ -46,7 +46,7 @@ class HostValue {
   KnownIntegers integers() const;
   bool is_unknown() const { return scalars_.empty(); }
 
-  /// Puts a number in the place of each copy of `unnamed`, or with none, forgets that they are copies.
+  /// Puts a number in the place of each copy of `symbolic`. With no number, it forgets that they are copies.
   void settle(SymbolicInt symbolic, std::optional<std::int64_t> number);
 
   HostValue slice(std::int64_t offset, std::int64_t bytes) const;

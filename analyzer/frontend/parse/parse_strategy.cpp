@@ -58,8 +58,8 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 /// 2. If a kernel does not compile, try the larger sets of headers, and keep the best.
 /// 3. Patch the text, to mend the launches that do not compile and to add the instances and the device functions that
 ///    comments, the config or --kernel ask for. What a patch brings to light may need one more.
-/// 4. If anything is still lost, try the larger sets of headers, unless step 2 has tried them all on the same
-/// instances.
+/// 4. If anything is still lost, try the larger sets of headers, unless step 2 has already tried them all on the
+///    same instances.
 ///
 /// For example, a PyTorch extension with no PyTorch installed has whole kernels in step 1, so step 2 is passed over.
 /// Its launches take `tensor.data_ptr()` as arguments and do not compile, so step 3 parses it once more with unknown
