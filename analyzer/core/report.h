@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-
 #include "analyzer/core/refusal.h"
 #include "analyzer/core/text_edit.h"
 #include "model/prediction/prediction.h"

@@ -100,19 +100,17 @@ Fix offer_edit(const FixTarget& array, const Layout& layout, const WrittenEdit& 
     effect.after = state_of(use, weighed_cycles(*trial.after, use.profile().id), trial.after->static_shared_bytes);
     frees_kernels &= trial.before == &use.launch->prediction && trial.after->totals.conflict_cycles == Count();
   }
-  const auto is_own = [&](const SharedAccess& access) {
-    return access.array_id == array.uses().front().profile().id;
-  };
+  const auto is_own = [&](const SharedAccess& access) { return access.array_id == array.uses().front().profile().id; };
   llvm::copy_if(trials.front().before->accesses, std::back_inserter(fix.accesses_before), is_own);
   llvm::copy_if(trials.front().after->accesses, std::back_inserter(fix.accesses_after), is_own);
 
   std::string gain = gain_of(fix.effects);
-  gain = gain.empty()
-             ? fmt::format(
-                   "leaves no {}conflict on '{}'",
-                   llvm::any_of(array.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)) ? "certain " : "",
-                   source.name)
-             : fmt::format("takes away {} of the conflicts on '{}'", gain, source.name);
+  gain =
+      gain.empty()
+          ? fmt::format("leaves no {}conflict on '{}'",
+                        llvm::any_of(array.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)) ? "certain " : "",
+                        source.name)
+          : fmt::format("takes away {} of the conflicts on '{}'", gain, source.name);
   if (frees_kernels)
     gain = trials.size() == 1 ? "leaves no conflict in this kernel" : "leaves no conflict in these launches";
   fix.message = fmt::format("{} ({}); that {}", fix.effects.front().layout, growth_of(fix.effects), gain);

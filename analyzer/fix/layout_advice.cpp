@@ -11,8 +11,7 @@ namespace {
 
 using enum Refusal::Kind;
 
-std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarget& array,
-                               const LayoutSearch& search) {
+std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarget& array, const LayoutSearch& search) {
   const std::vector<Layout> layouts = search(cases, {.whole_bytes = array.source().whole_bytes});
   return layouts.empty() ? std::nullopt : std::optional(layouts.front());
 }

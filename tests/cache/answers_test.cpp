@@ -191,7 +191,7 @@ TEST_CASE("a run with --no-cache leaves the cache alone") {
   CHECK(folder.entries().empty());
 }
 
-TEST_CASE("the precompiled prelude gives the answers that its text does") {
+TEST_CASE("the precompiled prelude gives the answers that its text does", "[slow]") {
   const CachedFolder folder;
   const std::string file = GENERATE("ladder.cu", "widths.cu", "fresh.cu", "libraries.cu");
   folder.lint("--format json " + project_path("tests/data/cases/" + file).string());

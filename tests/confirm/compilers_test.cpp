@@ -37,11 +37,11 @@ unsigned count_confirmed(const std::string& arch, unsigned seed, unsigned count)
   return confirmed;
 }
 
-TEST_CASE("generated kernels have the instructions that the AMD back end emits") {
+TEST_CASE("generated kernels have the instructions that the AMD back end emits", "[slow]") {
   CHECK(count_confirmed(GENERATE("gfx942", "gfx1100"), 1, 24) == 24);
 }
 
-TEST_CASE("generated kernels have the instructions that nvcc emits") {
+TEST_CASE("generated kernels have the instructions that nvcc emits", "[slow]") {
   if (!lacks_nvcc()) CHECK(count_confirmed("sm_90", 1, 60) >= 57);
 }
 

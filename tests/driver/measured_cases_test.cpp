@@ -45,7 +45,7 @@ TEST_CASE("whole kernels give the counters that the H100 gave") {
                 GENERATE("ladder.cu", "puzzles.cu", "control_flow.cu", "widths.cu", "tensor.cu", "fresh.cu"), "sm_90");
 }
 
-TEST_CASE("CUB's kernels give the counters that the H100 gave") {
+TEST_CASE("CUB's kernels give the counters that the H100 gave", "[slow]") {
   if (find_cuda_toolkit()) {
     check_against("h100-cases.tsv", "libraries.cu", "sm_90");
   } else {

@@ -21,11 +21,11 @@ void check_build(const std::string& compiler, const std::string& chip, const Wor
   }
 }
 
-TEST_CASE("the ladder and the probe build and link with hipcc") {
+TEST_CASE("the ladder and the probe build and link with hipcc", "[slow]") {
   check_build("hipcc", "gfx90a", {"-Wall", "-Wextra", "-Werror"});
 }
 
-TEST_CASE("the ladder and the probe build and link with nvcc") {
+TEST_CASE("the ladder and the probe build and link with nvcc", "[slow]") {
   check_build("nvcc", "sm_90", {"-Werror", "all-warnings"});
 }
 

@@ -72,7 +72,7 @@ TEST_CASE_METHOD(WithLinter, "the broadcast's conflicts on a large grid are expl
   CHECK_THAT(result.output, Contains("are not the kernel's"));
 }
 
-TEST_CASE_METHOD(WithLinter, "one command predicts, builds, times, profiles and reports the ladder") {
+TEST_CASE_METHOD(WithLinter, "one command predicts, builds, times, profiles and reports the ladder", "[slow]") {
   if (is_missing()) return;
   add_compiler("nvcc");
   add_ncu(read_file(project_path("docs/ladder/h100/counters.csv")));
