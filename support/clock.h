@@ -19,15 +19,17 @@ struct OutOfTime : std::runtime_error {
   OutOfTime() : std::runtime_error("the time has run out") {}
 };
 
-/// Bounds work that runs in the main process, where nothing can stop it from outside. By default it never comes.
+/// Bounds work that cannot be stopped from outside, or that must clean up first. By default it never comes.
 class Deadline {
  public:
   Deadline() = default;
   explicit Deadline(double seconds) : seconds_(seconds) {}
 
+  bool has_passed() const { return watch_.seconds() >= seconds_; }
+
   /// Throws OutOfTime once the seconds have passed.
   void check() const {
-    if (watch_.seconds() >= seconds_) throw OutOfTime();
+    if (has_passed()) throw OutOfTime();
   }
 
  private:

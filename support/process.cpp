@@ -13,6 +13,8 @@
 #include <memory>
 #include <utility>
 
+#include <csignal>
+#include <thread>
 #include "support/input_error.h"
 #include "support/text.h"
 
@@ -76,8 +78,15 @@ Finished execute(const Command& command) {
 
   int status = 0;
   rusage usage{};
-  while (wait4(child, &status, 0, &usage) < 0) {
-    if (errno != EINTR) throw InputError("cannot wait for '{}': {}", words[0], std::generic_category().message(errno));
+  bool has_time = command.deadline.has_value();
+  for (pid_t ended = 0; ended <= 0;) {
+    ended = wait4(child, &status, has_time ? WNOHANG : 0, &usage);
+    if (ended < 0 && errno != EINTR)
+      throw InputError("cannot wait for '{}': {}", words[0], std::generic_category().message(errno));
+    if (ended != 0) continue;
+    has_time = !command.deadline->has_passed();
+    if (!has_time) kill(child, SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0, output.text(),
           errors.text(), usage.ru_maxrss * 1024};

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/clock.h"
 #include "support/files.h"
 
 namespace lds {
@@ -15,8 +16,9 @@ using Words = std::vector<std::string>;
 /// A program to run. No shell sees its words.
 struct Command {
   Words words;
-  Path directory;             ///< If empty, ours.
-  bool shows_output = false;  ///< Its standard output goes to ours.
+  Path directory;                    ///< If empty, ours.
+  bool shows_output = false;         ///< Its standard output goes to ours.
+  std::optional<Deadline> deadline;  ///< At which it is told to end.
 };
 
 struct Finished {

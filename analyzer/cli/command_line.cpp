@@ -92,7 +92,7 @@ void read_baseline(CommandLine& line, StringRef path, bool writes) {
 template <class Number>
 void read_positive(std::string_view flag, StringRef text, Number& number) {
   if (text.getAsInteger(10, number) || number < 1)
-    throw InputError("{} takes a positive number; found '{}'", flag, text.str());
+    throw InputError("{} takes a positive whole number; found '{}'", flag, text.str());
 }
 
 enum class Takes : std::uint8_t { nothing, value, optional_value };

@@ -78,8 +78,10 @@ std::string CompilerWorkspace::link_to(const std::string& folder) {
   return name;
 }
 
-std::string CompilerWorkspace::run(const Words& command) const {
-  const Finished finished = execute({command, folder_.path});
+std::string CompilerWorkspace::run(const Words& command, const Deadline& deadline) const {
+  const Finished finished = execute({.words = command, .directory = folder_.path, .deadline = deadline});
+  if (!finished.succeeded() && deadline.has_passed())
+    throw InputError("--confirm: {} has run out of time; see --max-seconds", command.front());
   if (!finished.succeeded()) throw InputError("--confirm: {} failed: {}", command.front(), first_error_in(finished));
   return finished.output;
 }

@@ -32,7 +32,7 @@ class CompilerWorkspace {
   const Words& arguments() const { return arguments_; }
 
   /// Runs a program in the folder, and returns what it printed. Throws InputError if it fails.
-  std::string run(const Words& command) const;
+  std::string run(const Words& command, const Deadline& deadline = {}) const;
 
   std::string read(const std::string& name) const { return read_bytes(folder_.path / name); }
 

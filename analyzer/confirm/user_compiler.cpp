@@ -37,6 +37,8 @@ Words hipcc_arguments(const std::string& processor, const CompileFlags& flags, c
   words.push_back(fmt::format("-O{}", flags.optimisation_level.value_or(3)));
   // Otherwise an instruction without a line would pass for part of the line before it.
   llvm::append_values(words, "-mllvm", "-use-unknown-locations=Enable");
+  // A file that is written for nvcc relies on the runtime's header without including it.
+  llvm::append_values(words, "-include", "hip/hip_runtime.h");
   if (flags.wave64) words.emplace_back("-mwavefrontsize64");
   words.push_back(fmt::format("-imacros{}", CompilerWorkspace::kMacroFile));
   return words + workspace.arguments() + Words{"-x", "hip"};
@@ -60,9 +62,10 @@ Listing list_with_user_compiler(const CompilerRequest& request, const Architectu
   const std::string processor = plain_word("--confirm: the processor", target.compile_as);
   const CompilerWorkspace workspace(request.path, flags, request.instance);
   workspace.run(Words{compiler} + (is_nvidia ? nvcc_arguments : hipcc_arguments)(processor, flags, workspace) +
-                Words{std::string(CompilerWorkspace::kMainFile), "-o", "code"});
+                    Words{std::string(CompilerWorkspace::kMainFile), "-o", "code"},
+                request.deadline);
   if (!is_nvidia) return read_amd_assembly(workspace.read("code"));
-  return read_sass(workspace.run({disassembler, "--print-code", "--print-line-info-inline", "code"}));
+  return read_sass(workspace.run({disassembler, "--print-code", "--print-line-info-inline", "code"}, request.deadline));
 }
 
 }  // namespace lds

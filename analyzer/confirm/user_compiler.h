@@ -6,6 +6,7 @@
 #include "analyzer/confirm/listing.h"
 #include "analyzer/project/compile_flags.h"
 #include "model/hardware/architecture.h"
+#include "support/clock.h"
 
 namespace lds {
 
@@ -13,6 +14,7 @@ struct CompilerRequest {
   std::string compiler;  ///< A name on the PATH or a path. If empty, nvcc or hipcc.
   std::string path;
   std::optional<std::string> instance;  ///< A kernel template's instance that the file may lack.
+  Deadline deadline;
 };
 
 /// Compiles the device code with the user's own compiler, and lists what it made. Throws InputError.

@@ -33,6 +33,11 @@ struct LaunchResult {
     return found != arrays.end() ? &*found : nullptr;
   }
 
+  bool has_warning() const {
+    return std::ranges::any_of(findings,
+                               [](const LaunchFinding& found) { return found.finding.severity == Severity::warning; });
+  }
+
   LaunchKey key() const { return {prediction.symbol, prediction.architecture, number}; }
 };
 

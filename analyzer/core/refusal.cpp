@@ -68,7 +68,10 @@ Wording wording_of(Refusal::Kind kind) {
     case file_not_named: return {"file-not-named", "its file was not named"};
     case unseen_instances:
       return {"unseen-instances", "{subject} may have other instances of this template; lint the files together"};
-    case out_of_time: return {"out-of-time", "the time for the file ran out before one was found; see --max-seconds"};
+    case out_of_time:
+      return {"out-of-time",
+              "the time for the search ran out; raise --max-seconds, of which --fix and --diff keep half or more to "
+              "check their edits"};
     case text_changed: return {"text-changed", "line {line} is not as it was analysed"};
     case already_mapped:
       return {"already-mapped",

@@ -7,7 +7,7 @@
 namespace lds {
 
 /// Why an array gets no edit. A new reason is a kind here, its sentence in refusal.cpp, and the code that
-/// detects it, in the file that its group names.
+/// detects it, which is as a rule in the file that its group names.
 struct Refusal {
   enum class Kind : std::uint8_t {
     // What the declaration is (frontend/arrays/array_uses.cpp).

@@ -7,8 +7,8 @@
 namespace lds {
 namespace {
 
-/// Code as it is written takes more steps than optimised code, and to know the line is not worth a long wait.
-constexpr std::int64_t kBudgetDivisor = 4;
+/// Code as it is written takes more steps than optimised code, so it gets this many times the budget.
+constexpr std::int64_t kBudgetFactor = 2;
 
 bool may_stand_for_several(const KernelView& view, const MemoryInstruction& instruction) {
   // Branches within a library all lead back to the same call of the user's.
@@ -86,7 +86,7 @@ ServedTogether Attribution::apply(EvaluationRequest request, AccessProfile& prof
 
   const auto* global = std::get_if<CountGlobal>(&request.goal);
   request.goal = global != nullptr ? Goal(CountGlobal{global->sector_bytes}) : CountShared();
-  request.steps /= kBudgetDivisor;
+  request.steps = std::min(request.steps, std::numeric_limits<std::int64_t>::max() / kBudgetFactor) * kBudgetFactor;
   BranchMatcher matcher(kernel_, as_written_, evaluate(as_written_, request), target_, request.space());
   const bool can_share_out = profile.alternatives.size() == 1 && profile.ending == Ending::complete;
   for (Workload& work : profile.alternatives)
@@ -99,6 +99,7 @@ ServedTogether Attribution::apply(EvaluationRequest request, AccessProfile& prof
       for (const Branch& branch : branches) loop.instructions.insert(branch.instruction);
     }
   }
+  profile.guessed_sources = matcher.has_guessed();
   return matcher.served_together();
 }
 

@@ -38,6 +38,7 @@ BranchMatcher::Distances BranchMatcher::distances_of(const Pattern& pattern, Lan
 
 BranchMatcher::Group BranchMatcher::group_of(const std::vector<Branch>& branches, const Pattern& pattern) {
   std::vector<unsigned> accesses;
+  accesses.reserve(branches.size());
   for (const Branch& branch : branches) accesses.push_back(branch.as_written.front());
   return {accesses, pattern.active.may, distances_of(pattern, pattern.active.may)};
 }
@@ -126,6 +127,8 @@ unsigned BranchMatcher::payer_of(const std::vector<Branch>& branches, const Patt
   const unsigned payer = fitting.empty()
                              ? branches.front().instruction
                              : std::ranges::max_element(fitting, {}, &std::pair<unsigned, unsigned>::second)->first;
+
+  has_guessed_ |= !is_complete_ && whole.empty();
 
   // If the code as written was not seen to its end, no branch can be ruled out.
   for (const Branch& branch : branches) {

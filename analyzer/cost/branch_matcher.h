@@ -36,6 +36,9 @@ class BranchMatcher {
 
   const ServedTogether& served_together() const { return served_together_; }
 
+  /// Whether an execution fitted no branch, because the code as written was not seen to its end.
+  bool has_guessed() const { return has_guessed_; }
+
  private:
   /// The distance of each of some lanes from the first of them.
   using Distances = std::vector<std::int64_t>;
@@ -64,6 +67,7 @@ class BranchMatcher {
   const Architecture& target_;
   Space space_;
   bool is_complete_;
+  bool has_guessed_ = false;
   std::map<unsigned, Written> written_;  ///< By the instructions that run.
   ServedTogether served_together_;
 };

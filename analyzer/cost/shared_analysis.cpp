@@ -157,6 +157,7 @@ class SharedAnalyser {
   void note_assumptions(const AccessProfile& profile) {
     using enum Assumption::Kind;
     if (profile.assumed_checks) assume(bounds_checks_pass, view_.describe(profile.assumed_checks));
+    if (profile.guessed_sources) assume(merged_sources, "");
     if (profile.assumed_grid) assume(grid_limit, format_dim3(kNominalGrid));
     std::set<std::string> tables;
     for (const llvm::GlobalVariable* table : profile.assumed_tables) tables.insert(source_name_of(table->getName()));

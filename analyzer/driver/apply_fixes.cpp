@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <fmt/format.h>
 #include "analyzer/driver/fix_search.h"
 #include "analyzer/fix/edit_writer.h"
 #include "analyzer/fix/patch.h"
@@ -12,7 +13,7 @@
 namespace lds {
 namespace {
 
-/// Each takes a fifth of some array's conflicts at least, and one is nearly always enough.
+/// One round of edits is nearly always enough. Each further round must remove a fifth of some array's conflicts.
 constexpr int kMostRounds = 8;
 
 /// Like `lint`, but it starts from the recipes of the round before, leaves those of this one, and keeps time for the
@@ -76,7 +77,8 @@ void FixedSources::report_what_is_stored(std::span<const Input> inputs, LintOpti
 }
 
 FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
-  JobRunner runner(options.workers.limits);
+  JobRunner runner(options.workers);
+  runner.keep_results();
   RecipesByInput recipes;
   FixedSources fixed{lint_round(inputs, options, runner, recipes)};
   std::vector<Fix> applied;
@@ -90,10 +92,15 @@ FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
     follow_edits(recipes, edits, fixed.report);
     Report next = lint_round(inputs, options, runner, recipes);
     // Each edit was checked on the kernels that have the array. This is the rest of the files.
-    if (next.failures.size() > fixed.report.failures.size()) {
+    const auto added = llvm::find_if(next.failures, [&](const Failure& failure) {
+      const auto is_in_its_file = [&](const Failure& other) { return other.location.file == failure.location.file; };
+      return llvm::count_if(next.failures, is_in_its_file) > llvm::count_if(fixed.report.failures, is_in_its_file);
+    });
+    if (added != next.failures.end()) {
       for (const std::string& path : llvm::make_first_range(edits))
-        fixed.report.failures.push_back(
-            {{shortest_path(path)}, "not edited, as that would lead to an error: " + next.failures.back().message});
+        fixed.report.failures.push_back({{shortest_path(path)},
+                                         fmt::format("not edited, as that would lead to an error in {}: {}",
+                                                     added->location.file, added->message)});
       break;
     }
     llvm::append_range(applied, offered);

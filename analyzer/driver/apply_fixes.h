@@ -26,7 +26,8 @@ struct FixedSources {
   /// Returns whether all were written.
   bool write();
 
-  /// After a failure to write, the report must not speak of edits that are not there.
+  /// Lints again. After a failure to write, the report must not speak of edits that are not there, and the user's
+  /// compiler can confirm only what has been written.
   void report_what_is_stored(std::span<const Input> inputs, LintOptions options);
 };
 

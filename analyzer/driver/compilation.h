@@ -28,6 +28,10 @@ class Compilation {
   std::size_t kernel_count() const { return symbols_.size(); }
   KernelView optimised(std::size_t kernel) const { return view_of(kernel, lowered_->kernels()[kernel]); }
 
+  std::map<ArrayId, ArrayDeclaration> declarations_of(std::size_t kernel) const {
+    return unit_.arrays().declarations_for(symbols_[kernel]);
+  }
+
   /// Each lowering copies the whole module, so it takes along the other kernels that are likely to be asked for.
   KernelView as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely);
 

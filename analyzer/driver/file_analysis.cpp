@@ -8,11 +8,9 @@
 
 #include "analyzer/confirm/comparison.h"
 #include "analyzer/confirm/user_compiler.h"
-#include "analyzer/cost/array_sampler.h"
-#include "analyzer/driver/compilation.h"
+#include "analyzer/driver/array_profiling.h"
 #include "analyzer/driver/dumps.h"
 #include "support/input_error.h"
-#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -28,12 +26,13 @@ using Confirmation = std::optional<CompilerOutput>;
 /// One job. It is called with the job's kind.
 class FileWork {
  public:
-  FileWork(const FileJob& job, const FileSetting& setting, const LintOptions& options, FileDependencies& dependencies)
+  FileWork(const FileJob& job, const FileSetting& setting, const LintOptions& options, const JobContext& context)
       : job_(job),
         setting_(setting),
         options_(options),
+        context_(context),
         result_{.targets = setting.targets},
-        environment_{job.input->project.get(), options.cache.get(), dependencies, result_.parses} {}
+        environment_{job.input->project.get(), options.cache.get(), context.dependencies, result_.parses} {}
 
   FileResult run() {
     try {
@@ -46,14 +45,18 @@ class FileWork {
 
   void operator()(const Analyse& job) {
     for (const Architecture& target : setting_.targets) analyse_all(compile(input_for(target)));
-    if (job.profiles_arrays) profile_arrays_with_warnings();
+    if (!job.profiles_arrays) return;
+    for (const auto& [launch, result] : llvm::zip_equal(launched_, result_.launches))
+      result.declarations = launch.compilation->declarations_of(launch.kernel);
+    if (llvm::any_of(result_.launches, std::mem_fn(&LaunchResult::has_warning))) context_.save_progress(result_);
+    profile_arrays_with_warnings(launched_, compilations_, options_, result_.launches);
   }
 
   void operator()(const FindCalls& job) {
     // The host code is the same for all architectures.
     ParseInput input = input_for(setting_.targets.front());
     input.wanted_externals = job.callees;
-    result_.links.external_calls = find_external_calls(input, recipe_for(input.target), environment_);
+    result_.links = find_external_calls(input, recipe_for(input.target), environment_);
   }
 
   void operator()(const ProfileArrays& job) {
@@ -78,14 +81,6 @@ class FileWork {
   }
 
  private:
-  struct Launched {
-    Compilation* compilation = nullptr;
-    std::size_t kernel = 0;
-    PlannedLaunch plan;
-
-    KernelView view() const { return compilation->optimised(kernel); }
-  };
-
   ParseInput input_for(const Architecture& target, EditedTexts texts = {}) const {
     const Input& given = *job_.input;
     texts.insert(options_.edited_texts.begin(), options_.edited_texts.end());
@@ -146,10 +141,16 @@ class FileWork {
 
   /// A compiler that fails is an error, but the predictions still stand.
   Confirmation ask_compiler(const Architecture& target) {
-    if (!options_.confirm_with) return std::nullopt;
     const std::string& path = job_.input->file.path;
+    // The compiler reads the stored files, so it cannot confirm an edit that is only in memory.
+    const auto is_unstored = [&](const auto& edited) {
+      return (edited.first == real_path(path) || result_.links.headers.contains(edited.first)) &&
+             text_or_nothing(edited.first) != edited.second;
+    };
+    if (!options_.confirm_with || llvm::any_of(options_.edited_texts, is_unstored)) return std::nullopt;
     const bool names_instance = options_.kernel && options_.kernel->ends_with('>');
-    const CompilerRequest request{*options_.confirm_with, path, names_instance ? options_.kernel : std::nullopt};
+    const CompilerRequest request{*options_.confirm_with, path, names_instance ? options_.kernel : std::nullopt,
+                                  context_.deadline};
     try {
       return CompilerOutput{llvm::sys::path::filename(compiler_name(request, target)).str(),
                             list_with_user_compiler(request, target, setting_.flags)};
@@ -193,71 +194,6 @@ class FileWork {
     return impossible;
   }
 
-  /// An array that has a warning in one instance or on one architecture is edited for all, so all are profiled.
-  void profile_arrays_with_warnings() {
-    std::set<ArrayDeclaration> wanted;
-    for (const auto& [launch, result] : llvm::zip_equal(launched_, result_.launches)) {
-      result.declarations = declarations_of(*launch.compilation, launch.kernel);
-      for (const LaunchFinding& found : result.findings) {
-        const auto declared = result.declarations.find(found.finding.array_id);
-        if (found.finding.severity == Severity::warning && declared != result.declarations.end())
-          wanted.insert(declared->second);
-      }
-    }
-    if (wanted.empty()) return;
-
-    const std::map<ArrayDeclaration, std::string> unanalysed_users = find_unanalysed_users();
-    for (const auto& [launch, result] : llvm::zip_equal(launched_, result_.launches)) {
-      const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
-      std::set<ArrayId> arrays;
-      for (const auto& [id, declaration] : llvm::make_filter_range(result.declarations, is_wanted)) arrays.insert(id);
-      result.arrays = profile(launch, arrays, ProfilePurpose::choose_layout, [&](std::size_t kernel) {
-        return llvm::any_of(declarations_of(*launch.compilation, kernel), is_wanted);
-      });
-      for (ArrayProfile& array : result.arrays) {
-        const auto user = unanalysed_users.find(result.declarations.at(array.id));
-        if (user != unanalysed_users.end())
-          array.source.refuse({Refusal::Kind::unanalysed_user, shortened(user->second)});
-      }
-    }
-  }
-
-  static std::map<ArrayId, ArrayDeclaration> declarations_of(const Compilation& compilation, std::size_t kernel) {
-    return compilation.unit().arrays().declarations_for(compilation.unit().kernels()[kernel].symbol);
-  }
-
-  /// For each array of a kernel that was compiled but has no launch that can run, that kernel's name.
-  std::map<ArrayDeclaration, std::string> find_unanalysed_users() const {
-    std::set<std::pair<const Compilation*, std::size_t>> analysed;
-    for (const Launched& launch : launched_) analysed.emplace(launch.compilation, launch.kernel);
-    std::map<ArrayDeclaration, std::string> users;
-    for (const Compilation& compilation : compilations_) {
-      for (const auto& [index, kernel] : llvm::enumerate(compilation.unit().kernels())) {
-        if (analysed.contains({&compilation, index})) continue;
-        for (const auto& [id, declaration] : declarations_of(compilation, index))
-          users.emplace(declaration, kernel.name);
-      }
-    }
-    return users;
-  }
-
-  /// `is_likely` tells which other kernels of the compilation will be profiled too.
-  std::vector<ArrayProfile> profile(const Launched& launch, const std::set<ArrayId>& arrays, ProfilePurpose purpose,
-                                    llvm::function_ref<bool(std::size_t)> is_likely) const {
-    const KernelView view = launch.view();
-    std::vector<SurveyedArray> surveyed;
-    for (const ArrayId& id : arrays) {
-      if (std::optional<SurveyedArray> array = launch.compilation->unit().arrays().survey(view.kernel().symbol, id))
-        surveyed.push_back(std::move(*array));
-    }
-    // What the command line says need not be what the program does.
-    const bool launch_may_differ =
-        launch.plan.block_is_assumed || options_.overrides.block || !options_.overrides.arguments.empty();
-    return profile_arrays(
-        view, [&] { return launch.compilation->as_written(launch.kernel, is_likely); },
-        request_for(view, launch.plan, options_.evaluation), launch_may_differ, surveyed, purpose);
-  }
-
   /// Compiles only the kernels of the chosen launches. Each that can still run gets what `start` gives for it, and the
   /// profiles of its arrays.
   void for_each_chosen(const ChosenLaunches& chosen, const EditedTexts& texts,
@@ -272,7 +208,8 @@ class FileWork {
       for (const auto& [key, launch] : find_chosen(compile(input), chosen)) {
         LaunchResult& result = result_.launches.emplace_back(start(launch));
         result.number = std::get<2>(key);
-        result.arrays = profile(launch, chosen.at(key).arrays, purpose, [](std::size_t) { return true; });
+        result.arrays =
+            profile_launch(launch, chosen.at(key).arrays, options_, purpose, [](std::size_t) { return true; });
       }
     }
   }
@@ -296,6 +233,7 @@ class FileWork {
   const FileJob& job_;
   const FileSetting& setting_;
   const LintOptions& options_;
+  const JobContext& context_;
   FileResult result_;
   ParseEnvironment environment_;
   std::deque<Compilation> compilations_;
@@ -305,8 +243,8 @@ class FileWork {
 }  // namespace
 
 FileResult do_job(const FileJob& job, const FileSetting& setting, const LintOptions& options,
-                  FileDependencies& dependencies) {
-  auto work = std::make_unique<FileWork>(job, setting, options, dependencies);
+                  const JobContext& context) {
+  auto work = std::make_unique<FileWork>(job, setting, options, context);
   FileResult result = work->run();
   // A forked process is about to end, which frees the ASTs and the IR sooner than their destructors would.
   if (options.workers.forks) llvm::BuryPointer(std::move(work));

@@ -3,11 +3,19 @@
 #include "analyzer/cache/file_dependencies.h"
 #include "analyzer/driver/file_setting.h"
 #include "analyzer/driver/job.h"
+#include "support/clock.h"
 
 namespace lds {
 
+struct JobContext {
+  FileDependencies& dependencies;
+  /// It is given the analysis before the arrays are profiled, so that a failure there loses no finding.
+  std::function<void(const FileResult&)> save_progress;
+  Deadline deadline;  ///< For the user's compiler, which must end before the job is killed.
+};
+
 /// Does one job, in this process and for each of the file's architectures.
 FileResult do_job(const FileJob& job, const FileSetting& setting, const LintOptions& options,
-                  FileDependencies& dependencies);
+                  const JobContext& context);
 
 }  // namespace lds

@@ -15,7 +15,7 @@ namespace {
 
 using enum Refusal::Kind;
 
-/// Each takes a compile.
+/// Trying a layout takes a compile, so only this many are tried for an array.
 constexpr std::size_t kMostEditsTried = 3;
 
 bool wants_fix(const Finding& finding) {

@@ -94,6 +94,7 @@ class Trials {
     }
 
     std::vector<FileJob> jobs;
+    jobs.reserve(by_file.size());
     const auto text_before = [&](const std::string& path) -> std::string_view { return texts_.of(path); };
     for (auto& [file, job] : by_file)
       jobs.push_back(

@@ -12,7 +12,7 @@
 #include "analyzer/core/file_links.h"
 #include "analyzer/core/launch_result.h"
 #include "analyzer/driver/inputs.h"
-#include "analyzer/frontend/parse/parse_recipe.h"
+#include "analyzer/frontend/parse/parse_record.h"
 
 namespace lds {
 

@@ -15,6 +15,25 @@
 namespace lds {
 namespace {
 
+/// Of the time that a job has, the user's compiler may run until this much is gone.
+constexpr double kShareForCompiler = 0.8;
+
+std::string identity_of(const FileJob& job) {
+  return to_bytes(job.job.index(), job.incoming) + std::visit([](const auto& kind) { return to_bytes(kind); }, job.job);
+}
+
+bool is_for_fixes(const FileJob& job) {
+  return std::holds_alternative<ProfileArrays>(job.job) || std::holds_alternative<TryEdit>(job.job);
+}
+
+EditedTexts edits_read_by(const FileJob& job, const FileResult& result, const LintOptions& options) {
+  EditedTexts edits = options.edited_texts;
+  const std::string own = real_path(job.input->file.path);
+  std::erase_if(
+      edits, [&](const auto& edited) { return edited.first != own && !result.links.headers.contains(edited.first); });
+  return edits;
+}
+
 /// All that a result depends on, but for the files that it reads. The bindings name every field, so that a new one is
 /// not forgotten here.
 std::string key_of(const FileJob& file_job, const FileSetting& setting, const LintOptions& options) {
@@ -24,11 +43,25 @@ std::string key_of(const FileJob& file_job, const FileSetting& setting, const Li
   const auto& [file, is_named, own_flags, project, config] = *input;
   const auto& [folder, configured_targets, configured_flags, hints, thresholds, severities, exclusions] = *config;
   const auto of_file = std::tie(file, setting, hints, thresholds);
-  const std::string of_job =
-      to_bytes(job.index(), incoming, recipes) + std::visit([](const auto& kind) { return to_bytes(kind); }, job);
+  const std::string of_job = identity_of(file_job) + to_bytes(recipes);
   const auto of_run = std::tie(kernel, overrides, evaluation, edits, verifies_ir);
   return to_bytes(of_file, of_job, of_run, real_path(file.path), project != nullptr, real_path("."), resource_folder(),
                   find_cuda_toolkit(), clang_environment());
+}
+
+/// For a job that has analysed its file, and has failed while it profiled the arrays.
+FileResult without_fixes(FileResult result, const TaskOutcome& outcome) {
+  using enum TaskOutcome::Ending;
+  std::string why = "an internal failure: " + outcome.output;
+  if (outcome.ending == out_of_time) why = "the limit on time; see --max-seconds";
+  if (outcome.ending == out_of_memory) why = "the limit on memory; see --max-memory";
+  for (LaunchResult& launch : result.launches) {
+    for (LaunchFinding& found : launch.findings) {
+      if (found.finding.severity == Severity::warning)
+        found.finding.details.push_back("the search for a fix was ended by " + why);
+    }
+  }
+  return result;
 }
 
 FileResult result_of(const FileJob& job, const TaskOutcome& outcome, const ProcessLimits& limits) {
@@ -39,6 +72,7 @@ FileResult result_of(const FileJob& job, const TaskOutcome& outcome, const Proce
     message = fmt::format("not analysed: it takes more than the limit of {} s; see --max-seconds", limits.seconds);
   if (outcome.ending == out_of_memory)
     message = fmt::format("not analysed: it takes more than the limit of {} MiB; see --max-memory", limits.mebibytes);
+  if (!outcome.saved.empty()) return without_fixes(from_bytes<FileResult>(outcome.saved), outcome);
   const Location file = {job.input->file.path};
   return {.diagnostics = {.errors = {{file, message}}, .skipped = {{file}}},
           .ran_out_of_time = outcome.ending == out_of_time};
@@ -61,6 +95,10 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
       results[index].diagnostics.errors.push_back({{job.input->file.path}, error.what()});
       continue;
     }
+    if (const FileResult* known = unchanged_result(job, options)) {
+      results[index] = *known;
+      continue;
+    }
     const std::string key = cache != nullptr ? key_of(job, setting, options) : "";
     const double seconds = time_.left_for(job.input);
     if (const auto entry = cache != nullptr ? cache->find(key, job.input->project.get()) : std::nullopt) {
@@ -69,9 +107,11 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
     } else if (seconds <= 0) {
       results[index] = result_of(job, {TaskOutcome::Ending::out_of_time}, limits);
     } else {
-      const auto work = [&job, &options, cache, setting, key] {
+      const auto work = [&job, &options, cache, setting, key, seconds](const SaveProgress& save) {
         FileDependencies dependencies;
-        std::string bytes = to_bytes(do_job(job, setting, options, dependencies));
+        const JobContext context{dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
+                                 Deadline(seconds * kShareForCompiler)};
+        std::string bytes = to_bytes(do_job(job, setting, options, context));
         if (cache != nullptr) cache->keep(key, bytes, dependencies);
         return bytes;
       };
@@ -88,7 +128,18 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
     }
     dump_ += results[index].dump;
   }
+  for (const auto& [job, result] : llvm::zip(jobs, results)) {
+    if (keeps_results_ && !is_for_fixes(job))
+      kept_[{job.input, identity_of(job)}] = {edits_read_by(job, result, options), result};
+  }
   return results;
+}
+
+const FileResult* JobRunner::unchanged_result(const FileJob& job, const LintOptions& options) const {
+  const auto kept = keeps_results_ && !is_for_fixes(job) ? kept_.find({job.input, identity_of(job)}) : kept_.end();
+  if (kept == kept_.end()) return nullptr;
+  const auto& [edits, result] = kept->second;
+  return edits == edits_read_by(job, result, options) ? &result : nullptr;
 }
 
 }  // namespace lds

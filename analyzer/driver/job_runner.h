@@ -12,7 +12,11 @@ namespace lds {
 /// Runs all the jobs of one run, and so is the one that knows how much time and how many parses each file has taken.
 class JobRunner {
  public:
-  explicit JobRunner(const ProcessLimits& limits) : time_(limits.seconds) {}
+  explicit JobRunner(const WorkerOptions& options)
+      : time_(options.forks ? options.limits.seconds : std::numeric_limits<int>::max()) {}
+
+  /// From now on, a file is not analysed again unless an edit has changed what it reads. That is for runs that edit.
+  void keep_results() { keeps_results_ = true; }
 
   /// Takes each job's result from the cache, or else does the job in a process of its own. A job that fails has a
   /// result with an error in it.
@@ -24,7 +28,12 @@ class JobRunner {
   const std::string& dump() const { return dump_; }
 
  private:
+  const FileResult* unchanged_result(const FileJob& job, const LintOptions& options) const;
+
   TimeBudget time_;
+  bool keeps_results_ = false;
+  /// By the file and the job. Each has the edited texts that it was made from.
+  std::map<std::pair<const Input*, std::string>, std::pair<EditedTexts, FileResult>> kept_;
   std::size_t parses_ = 0;
   std::string dump_;
 };

@@ -55,7 +55,7 @@ class ProjectRun {
 
   void analyse(const std::vector<FileJob>& jobs) {
     for (auto&& [job, result] : llvm::zip(jobs, runner_.run(jobs, options_))) {
-      // A second look that fails takes nothing from the first.
+      // If a file is analysed again with the calls of other files and that fails, its first result still stands.
       FileResult& known = results_[job.input];
       if (result.launches.empty() && !known.launches.empty()) {
         llvm::append_range(known.diagnostics.errors, result.diagnostics.errors);

@@ -1,5 +1,6 @@
 #include "analyzer/driver/report_builder.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <algorithm>
 
 namespace lds {
@@ -15,13 +16,18 @@ auto gravity(const LaunchFinding& found) {
 
 void ReportBuilder::add(LaunchResult launch) {
   const std::size_t kernel = report_.kernels.size();
+  // Two arrays of one name may be read at one place. Their order tells them apart, as it is the same in each instance.
+  std::map<std::pair<Location, std::string>, std::vector<ArrayId>> namesakes;
   for (LaunchFinding& found : launch.findings) {
+    std::vector<ArrayId>& arrays = namesakes[{found.finding.location, found.finding.array}];
+    if (!llvm::is_contained(arrays, found.finding.array_id)) arrays.push_back(found.finding.array_id);
+    const std::size_t number = llvm::find(arrays, found.finding.array_id) - arrays.begin();
     // A conflict that is sure in one instance says more than a possible one in another.
     const FindingCode code = found.finding.code;
     const FindingCode kind = code == FindingCode::possible_conflict ? FindingCode::bank_conflict : code;
     found.finding.kernels = {kernel};
     const auto [entry, is_new] = findings_.try_emplace(
-        {found.finding.location, kind, launch.prediction.architecture, found.finding.array}, found);
+        {found.finding.location, kind, launch.prediction.architecture, found.finding.array, number}, found);
     if (is_new) continue;
     if (gravity(found) > gravity(entry->second)) std::swap(found, entry->second);
     entry->second.finding.lost_cycles = std::max(entry->second.finding.lost_cycles, found.finding.lost_cycles);
@@ -36,7 +42,7 @@ void ReportBuilder::add(LaunchResult launch) {
 }
 
 void ReportBuilder::add_note(Finding note) {
-  const auto key = std::tuple(note.location, note.code, "", "");
+  const auto key = std::tuple(note.location, note.code, "", "", 0);
   findings_.try_emplace(key, LaunchFinding{std::move(note)});
 }
 

@@ -119,7 +119,8 @@ struct AccessProfile {
   Cause assumed_checks;                                  ///< Set if a bounds check was taken as passing.
   std::set<const llvm::GlobalVariable*> assumed_tables;  ///< Taken to keep their initial values.
   bool assumed_grid = false;                             ///< Blocks beyond kNominalGrid may behave otherwise.
-  Ending ending = Ending::complete;                      ///< Unless complete, the times are only what was seen so far.
+  bool guessed_sources = false;      ///< Which of several branches pays for some execution could not be told.
+  Ending ending = Ending::complete;  ///< Unless complete, the times are only what was seen so far.
   const llvm::Instruction* stopped_at = nullptr;
   Traffic traffic;                            ///< Of global memory, if the grid is known.
   std::vector<std::vector<Execution>> waves;  ///< For RecordSequence: what each wave runs, in order.

@@ -76,7 +76,7 @@ void Wave::branch(const llvm::BranchInst& branch, const ActiveLanes& active) {
   if (condition.assumed_of && !frames_.empty() && frames_.back().loop->isLoopExiting(&block)) {
     Frame& frame = frames_.back();
     if (!frame.unknown_end) frame.unknown_end = symbols_.unknown(*condition.assumed_of)->cause;
-    if (frame.doubtful_trips + 2 >= kNominalTrips) {
+    if (frame.unsure_trips + 2 >= kNominalTrips) {
       unsure = active.may;
       answer.cause.join(symbols_.unknown(*condition.assumed_of)->cause);
     }

@@ -21,8 +21,8 @@ class Wave {
   struct Frame {
     const llvm::Loop* loop = nullptr;
     LaneMask left = 0;                 ///< The lanes that may have left in this iteration.
-    std::optional<Cause> unknown_end;  ///< Set once it is in doubt whether the loop goes on.
-    std::uint64_t doubtful_trips = 0;  ///< Since then.
+    std::optional<Cause> unknown_end;  ///< Set once it is not known whether the loop goes on.
+    std::uint64_t unsure_trips = 0;    ///< The iterations since then.
     std::optional<SymbolId> trial;     ///< Counts the periods while a progression is being proved.
     unsigned steady_period = 0;        ///< Set if the iterations were proved to repeat, up to the nominal trips.
   };

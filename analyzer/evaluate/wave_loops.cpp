@@ -20,7 +20,7 @@ void Wave::run_loop(const llvm::Loop& loop) {
   InductionFinder finder(symbols_);
   const Arrival& head = arrival_at(*loop.getHeader());
   while (head.active.may != 0) {
-    if (const Frame& frame = frames_.back(); frame.unknown_end && frame.doubtful_trips >= kNominalTrips) {
+    if (const Frame& frame = frames_.back(); frame.unknown_end && frame.unsure_trips >= kNominalTrips) {
       cut_off(loop, Cause(*frame.unknown_end));
     } else if (const auto progression = context_.request.walks_plainly()
                                             ? std::nullopt
@@ -39,19 +39,19 @@ void Wave::run_iteration(const llvm::Loop& loop) {
   Frame& frame = frames_.back();
   const ActiveLanes& again = arrival_at(*loop.getHeader()).active;
   if ((frame.left & again.may) != 0 && !frame.unknown_end) frame.unknown_end = again.cause;
-  if (frame.unknown_end) ++frame.doubtful_trips;
+  if (frame.unknown_end) ++frame.unsure_trips;
 }
 
 /// Runs as many periods at once as behave alike, or else one iteration. The loop's own exit test cuts their number
 /// down.
 void Wave::skip_ahead(const llvm::Loop& loop, const Progression& progression, InductionFinder& finder) {
   std::uint64_t periods =
-      frames_.back().unknown_end ? nominal_periods(frames_.back().doubtful_trips, progression) : kEndless;
+      frames_.back().unknown_end ? nominal_periods(frames_.back().unsure_trips, progression) : kEndless;
   while (periods > 1) {
     std::optional<Split> split;
     if (prove(loop, progression, periods, split)) {
       if (periods == kEndless) throw Stop{Ending::endless_loop, loop.getLoopLatch()->getTerminator()};
-      if (frames_.back().unknown_end) frames_.back().doubtful_trips += periods * progression.period();
+      if (frames_.back().unknown_end) frames_.back().unsure_trips += periods * progression.period();
       arrival_at(*loop.getHeader()) = progression.after(Algebra::constant(64, static_cast<std::int64_t>(periods)));
       finder.succeeded();
       return;
@@ -100,7 +100,7 @@ bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::ui
   }
 
   // If a loop of unknown length repeats through all its nominal trips, this is also what each further trip adds.
-  const bool is_steady = holds && unknown_end && periods == nominal_periods(saved.frame.doubtful_trips, progression);
+  const bool is_steady = holds && unknown_end && periods == nominal_periods(saved.frame.unsure_trips, progression);
   if (is_steady) context_.recorder.note_rates(periods * progression.period());
   if (holds) {
     context_.recorder.commit_attempt();
@@ -118,7 +118,7 @@ bool Wave::prove(const llvm::Loop& loop, const Progression& progression, std::ui
 void Wave::run_period(const llvm::Loop& loop, unsigned period) {
   const Frame frame = frames_.back();
   for (unsigned i = 0; i < period; ++i) {
-    frames_.back().doubtful_trips = frame.doubtful_trips;
+    frames_.back().unsure_trips = frame.unsure_trips;
     // What an iteration costs is asked given that it runs.
     ActiveLanes& present = arrival_at(*loop.getHeader()).active;
     const ActiveLanes unconditional = present;
@@ -176,7 +176,7 @@ void Wave::note_unknown_end(const llvm::Loop& loop, const Cause& cause) {
   entry->cause.join(cause);
   // The last trips of an outer loop are vague, and say nothing of how this one repeats.
   const bool is_vague = std::any_of(frames_.begin(), frames_.end() - 1,
-                                    [](const Frame& outer) { return outer.doubtful_trips + 2 >= kNominalTrips; });
+                                    [](const Frame& outer) { return outer.unsure_trips + 2 >= kNominalTrips; });
   if (!is_vague) entry->period = std::lcm(entry->period, frames_.back().steady_period);
   for (const llvm::BasicBlock* block : loop.blocks()) {
     for (const llvm::Instruction* instruction : slice_[*block].body) {

@@ -96,9 +96,8 @@ std::vector<Assumption> TranslationUnit::assumptions() const {
   // A specialisation that Clang drops leaves the general template in its place, with no error in the kernel.
   for (const CompileError& error : parsed_->parser().errors().errors()) {
     const Failure& failure = error.failure;
-    std::string line = failure.excerpt.line;
-    std::erase(line, ' ');
-    if (error.functions.empty() && line.starts_with("template<>"))
+    const std::vector<SourceToken> line = tokens_of(failure.excerpt.line);
+    if (error.functions.empty() && line.size() > 2 && line[0].text == "template" && line[2].text == ">")
       made.push_back(Assumption::of(specialisation_ignored, std::to_string(failure.location.line), failure.message));
   }
   const std::set<std::string>& macros = parsed_->parser().record().defaulted_macros;
@@ -148,12 +147,13 @@ SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& 
   return find_source_access(*parsed_, parsed_->subject_of(function_named(kernel.symbol)), {}, site);
 }
 
-std::vector<ExternalCall> find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
-                                              const ParseEnvironment& environment) {
+FileLinks find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
+                              const ParseEnvironment& environment) {
   const std::unique_ptr<ParsedFile> parsed =
       ParseStrategy(input, environment, ParseStrategy::Product::ast).parse(recipe);
   if (parsed->fatal_error() != nullptr) return {};
-  return HostInterpreter::find_launches(parsed->ast(), parsed->program(), {}).external_calls;
+  return {.headers = parsed->parser().record().files,
+          .external_calls = HostInterpreter::find_launches(parsed->ast(), parsed->program(), {}).external_calls};
 }
 
 }  // namespace lds

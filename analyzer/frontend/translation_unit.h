@@ -64,7 +64,7 @@ class TranslationUnit : public SourceMap {
 };
 
 /// The calls that a file makes of the functions in ParseInput::wanted_externals. No code is generated for this.
-std::vector<ExternalCall> find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
-                                              const ParseEnvironment& environment);
+FileLinks find_external_calls(const ParseInput& input, const std::optional<ParseRecipe>& recipe,
+                              const ParseEnvironment& environment);
 
 }  // namespace lds

@@ -36,12 +36,17 @@ constexpr int kOutOfMemory = 71;
 /// For the handlers, which take no context.
 int child_output = -1;
 
-void send(std::string_view bytes) {
-  if (!write_all(child_output, bytes)) _exit(kGaveUp);
+/// What a child sends is a series of these, each followed by its size and its bytes.
+enum class Message : char { progress, output, reason };
+constexpr std::size_t kHeaderBytes = 1 + sizeof(std::size_t);
+
+void send(Message kind, std::string_view bytes) {
+  if (!write_all(child_output, static_cast<char>(kind) + to_bytes(bytes.size())) || !write_all(child_output, bytes))
+    _exit(kGaveUp);
 }
 
 [[noreturn]] void give_up(std::string_view reason) {
-  send(reason);
+  send(Message::reason, reason);
   _exit(kGaveUp);
 }
 
@@ -52,11 +57,10 @@ void set_timer(double seconds) {
   setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-/// The size comes first, so that the parent need not wait for the process to be torn down.
+/// The parent knows the end of the output by its size, and so need not wait for the process to be torn down.
 [[noreturn]] void deliver(const std::string& output) {
   set_timer(0);  // The parent may be busy for a while.
-  send(to_bytes(output.size()));
-  send(output);
+  send(Message::output, output);
   _exit(0);
 }
 
@@ -81,7 +85,7 @@ void set_timer(double seconds) {
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
   llvm::thread(std::optional(kTaskStackBytes), [&] {
     try {
-      deliver(task.run());
+      deliver(task.run([](const std::string& progress) { send(Message::progress, progress); }));
     } catch (const std::exception& error) {
       give_up(error.what());
     }
@@ -136,22 +140,30 @@ std::optional<TaskOutcome> ChildProcess::receive() {
   const ssize_t count = llvm::sys::RetryAfterSignal(-1, read, pipe_, received_.data() + before, kPipeBytes);
   received_.resize(before + std::max<ssize_t>(count, 0));
   if (count <= 0) return failure();
-  if (received_.size() < sizeof(std::size_t) ||
-      from_bytes<std::size_t>(received_) != received_.size() - sizeof(std::size_t))
-    return std::nullopt;
-  return TaskOutcome{TaskOutcome::Ending::finished, std::move(received_.erase(0, sizeof(std::size_t))),
-                     watch_.seconds()};
+  while (received_.size() >= kHeaderBytes) {
+    const auto size = from_bytes<std::size_t>(std::string_view(received_).substr(1));
+    if (received_.size() < kHeaderBytes + size) break;
+    const auto kind = static_cast<Message>(received_.front());
+    (kind == Message::progress ? outcome_.saved : outcome_.output) = received_.substr(kHeaderBytes, size);
+    received_.erase(0, kHeaderBytes + size);
+    if (kind == Message::output) return ended(TaskOutcome::Ending::finished);
+  }
+  return std::nullopt;
+}
+
+TaskOutcome ChildProcess::ended(TaskOutcome::Ending ending) {
+  outcome_.ending = ending;
+  outcome_.seconds = watch_.seconds();
+  return std::move(outcome_);
 }
 
 TaskOutcome ChildProcess::failure() {
   using enum TaskOutcome::Ending;
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, std::exchange(id_, -1), &status, 0);
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) return {out_of_time, "", watch_.seconds()};
-  if (WIFSIGNALED(status))
-    return {failed, fmt::format("the analysis of this file crashed ({})", strsignal(WTERMSIG(status))),
-            watch_.seconds()};
-  return {WEXITSTATUS(status) == kOutOfMemory ? out_of_memory : failed, received_, watch_.seconds()};
+  if (!WIFSIGNALED(status)) return ended(WEXITSTATUS(status) == kOutOfMemory ? out_of_memory : failed);
+  outcome_.output = fmt::format("the analysis of this file crashed ({})", strsignal(WTERMSIG(status)));
+  return ended(WTERMSIG(status) == SIGALRM ? out_of_time : failed);
 }
 
 }  // namespace lds

@@ -26,12 +26,14 @@ class ChildProcess {
   std::optional<TaskOutcome> receive();
 
  private:
+  TaskOutcome ended(TaskOutcome::Ending ending);
   TaskOutcome failure();
 
   Stopwatch watch_;
   pid_t id_ = -1;
   int pipe_ = -1;
   std::string received_;
+  TaskOutcome outcome_;
 };
 
 }  // namespace lds

@@ -34,9 +34,10 @@ TaskOutcome run_here(const Task& task) {
   TaskOutcome outcome;
   llvm::thread(std::optional(kTaskStackBytes), [&] {
     try {
-      outcome.output = task.run();
+      outcome.output = task.run([&](const std::string& progress) { outcome.saved = progress; });
     } catch (const std::exception& error) {
-      outcome = {TaskOutcome::Ending::failed, error.what()};
+      outcome.ending = TaskOutcome::Ending::failed;
+      outcome.output = error.what();
     }
   }).join();
   return outcome;

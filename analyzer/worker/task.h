@@ -10,9 +10,12 @@ namespace lds {
 /// taken.
 inline constexpr unsigned kTaskStackBytes = 512U << 20;
 
+/// Takes what a task has made so far. If the task then fails or runs out of time, that much is not lost.
+using SaveProgress = std::function<void(const std::string&)>;
+
 struct Task {
   std::string name;  ///< To show as progress.
-  std::function<std::string()> run;
+  std::function<std::string(const SaveProgress&)> run;
   double seconds = 0;  ///< That it may take.
 };
 
@@ -22,6 +25,7 @@ struct TaskOutcome {
   Ending ending = Ending::finished;
   std::string output;  ///< What it returned, or else what is known of why it failed.
   double seconds = 0;  ///< That it took.
+  std::string saved;   ///< The last progress that it saved.
 };
 
 }  // namespace lds

@@ -20,6 +20,9 @@ Wording wording_of(Assumption::Kind kind) {
     case specialisation_ignored:
       return {"specialisation-ignored", "the specialisation at line {subject} does not apply ({detail})"};
     case macros_undefined: return {"macros-undefined", "no missing header defines {subject}"};
+    case merged_sources:
+      return {"merged-sources",
+              "an instruction that serves several lines is charged to the right one (raise --max-steps to find out)"};
     case other: break;
   }
   return {"other", "{subject}"};

@@ -18,6 +18,7 @@ struct Assumption {
     header_choice,
     specialisation_ignored,
     macros_undefined,
+    merged_sources,
     other,  ///< Only in a prediction that was read from a file which does not name a kind that we know.
   };
 

@@ -108,7 +108,7 @@ TEST_CASE("two arrays of one name and size each get their own findings and their
                                     "--block 32,32 --grid 1 --arch " + arch);
   REQUIRE(report.fixes.size() == 1);
   CHECK(report.fixes[0].kind == Fix::Kind::edit);
-  CHECK(report.fixes[0].location.line == (is_first ? 2 : 5));
+  CHECK(report.fixes[0].location.line == (is_first ? 2U : 5U));
   CHECK(report.fixes[0].effects.at(0).after.cycles.all == 64);
 }
 
@@ -126,6 +126,35 @@ TEST_CASE("each line and array of a generated kernel has the cycles that its own
     }
     CHECK(cycles == kernel.cycles);
   }
+}
+
+TEST_CASE("with too few steps to follow the code as written, a wrong line is never called exact") {
+  const std::string source = R"(__global__ void k(float* p) {
+  __shared__ float a[32][32], b[32][32];
+  int x = threadIdx.x, y = threadIdx.y; unsigned h = y; float s = 0;
+  a[y][x] = p[x]; b[y][x] = p[y]; __syncthreads();
+  for (int i = 0; i < 50; ++i) { h = h * h + 1 + i; float v;
+    if (y < 30) v = a[(y + h) % 32][x];
+    else        v = b[x][(y + h) % 32];
+    s += v; }
+  p[y * 32 + x] = s;
+})";
+  const int steps = GENERATE(20'000, 30'000, 40'000, 60'000, 100'000, 1'000'000);
+  const Report report = lint_source(source, fmt::format("--block 32,32 --grid 1 --no-advice --max-steps {}", steps));
+  const bool is_exact = report.kernels.at(0).totals.certainty == Certainty::exact;
+  CHECK((is_exact || steps < 100'000));
+  if (is_exact) CHECK(report.findings.at(0).location.line == 7);
+}
+
+TEST_CASE("two arrays of one name that are read at one place have a finding each") {
+  const Report report = lint_source(R"(__device__ float column(float (*t)[32]) { return t[threadIdx.x][threadIdx.y]; }
+#define BODY { __shared__ float tile[32][32]; tile[threadIdx.y][threadIdx.x] = *p; __syncthreads(); return column(tile); }
+__device__ float f(float* p) BODY
+__device__ float g(float* p) BODY
+template <int N> __global__ void k(float* p) { p[threadIdx.x] = f(p) + g(p + N); }
+void host(float* p) { k<1><<<1, dim3(32, 32)>>>(p); k<2><<<1, dim3(32, 32)>>>(p); })",
+                                    "--no-advice");
+  CHECK(std::ranges::count(report.findings, FindingCode::bank_conflict, &Finding::code) == 2);
 }
 
 }  // namespace

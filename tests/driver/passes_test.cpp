@@ -81,7 +81,7 @@ TEST_CASE("a launch that only the host side shows holds for the trials, and move
 TEST_CASE("the search for fixes gets only the time that the analysis has left") {
   const std::vector<Input> inputs = {{{"test.cu", std::string(kThreeTiles) + kLaunch}}};
   const LintOptions options = options_from("--no-cache");
-  JobRunner runner(options.workers.limits);
+  JobRunner runner(options.workers);
   Analysis analysis = analyse(inputs, options, runner);
   CHECK(runner.time().left_for(inputs.data()) < options.workers.limits.seconds);
 
@@ -98,7 +98,7 @@ TEST_CASE("the search for fixes gets only the time that the analysis has left") 
 TEST_CASE("a file whose time is spent gets no further job, and another file is not held to its account") {
   const std::vector<Input> inputs = {{{"a.cu", kThreeTiles}}, {{"b.cu", kernel_with("s[t] = 1;")}}};
   const LintOptions options = options_from("--no-cache");
-  JobRunner runner(options.workers.limits);
+  JobRunner runner(options.workers);
   runner.time().charge(inputs.data(), options.workers.limits.seconds);
   const Analysis analysis = analyse(inputs, options, runner);
   CHECK(analysis.files.at(0).result.ran_out_of_time);
@@ -136,6 +136,15 @@ TEST_CASE("a run with no fork gives the same report") {
   const Outcome forked = lds_lint(command, source);
   CHECK(forked.status == ExitStatus::findings);
   CHECK(lds_lint(command + " --no-fork", source).output == forked.output);
+}
+
+TEST_CASE("a file that reads no edited text is not analysed again") {
+  const std::vector<Input> inputs = {{{"a.cu", std::string(kThreeTiles) + kLaunch}},
+                                     {{"other.cu", "__global__ void j(int* p) { *p = 1; }"}}};
+  const FixedSources fixed = lint_and_fix(inputs, options_from("--dump parses"));
+  CHECK(fixed.report.applied.size() == 3);
+  CHECK(fixed.report.kernels.size() == 2);
+  CHECK(lines_with(fixed.report.dump, "other.cu") == 1);
 }
 
 }  // namespace

@@ -136,5 +136,12 @@ TEST_CASE("C++20 needs no flag") {
   CHECK(lint_broken(source, "--block 32").kernels.at(0).totals.conflict_cycles == Count::exactly(1));
 }
 
+TEST_CASE("a name that a template lacks is reported, and not the errors that follow from it in an instance") {
+  const Report report = lint_broken(
+      "template <int N> __global__ void k(float* o) { const unsigned w = threadIdx.x / WARP; o[w] = N; }\n"
+      "void go(float* o) { k<32><<<1, 32>>>(o); }");
+  CHECK_THAT(report.failures.at(0).message, Catch::Contains("-DWARP="));
+}
+
 }  // namespace
 }  // namespace lds::test

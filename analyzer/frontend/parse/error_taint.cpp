@@ -155,7 +155,8 @@ const CompileError* ErrorTaint::tainting_error(const clang::Decl& declaration) c
 const CompileError* ErrorTaint::own_error(const clang::Decl& declaration) const {
   if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
     const clang::FunctionDecl* pattern = function->getTemplateInstantiationPattern();
-    for (const clang::FunctionDecl* version : {function, pattern}) {
+    // An error in a template leads to others in its instances, which say less.
+    for (const clang::FunctionDecl* version : {pattern, function}) {
       if (const CompileError* error = version != nullptr ? in_function_.lookup(version->getCanonicalDecl()) : nullptr)
         return error;
     }

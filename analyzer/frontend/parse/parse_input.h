@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analyzer/core/kernel.h"
-#include "analyzer/frontend/parse/parse_recipe.h"
+#include "analyzer/frontend/parse/parse_record.h"
 #include "analyzer/project/compile_flags.h"
 #include "analyzer/project/project.h"
 #include "model/hardware/architecture.h"

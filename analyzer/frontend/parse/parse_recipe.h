@@ -45,14 +45,4 @@ struct ParseRecipe {
 std::optional<ParseRecipe> after_edits(ParseRecipe recipe, const std::string& path, std::string_view before,
                                        std::vector<TextEdit> edits);
 
-/// One run of Clang, for `--dump=parses`.
-struct ParseRecord {
-  enum class Reason : std::uint8_t { first, by_recipe, more_headers, patches, all_bodies, host_side };
-
-  Reason reason = Reason::first;
-  std::string architecture;
-  HeaderSet headers = HeaderSet::stand_ins;
-  double seconds = 0;
-};
-
 }  // namespace lds

@@ -15,7 +15,7 @@ constexpr int kMostPatchRounds = 2;
 constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"};
 constexpr std::array<llvm::StringLiteral, 3> kSignsOfLaunch = {"<<<", "LaunchKernel", "LaunchCooperativeKernel"};
 
-/// It does not go by the kernels that are asked for, so that each has the same launches whichever those are.
+/// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
 bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
   const auto has_any = [&](llvm::ArrayRef<llvm::StringLiteral> words) {
     return llvm::any_of(users_texts(parsed.ast().getSourceManager()), [&](llvm::StringRef text) {
@@ -37,7 +37,7 @@ auto rank_of(const ParsedFile& parsed) {
   return std::tuple(-whole_kernels_in(parsed), parsed.losses(), parsed.parser().errors().errors().size());
 }
 
-/// The text of the file itself has the patches behind it by now, and they will be added again.
+/// The mended texts, without what was appended to the main file, since the next parse appends that again.
 std::map<std::string, std::string> repairs_of(const ParsedFile& parsed) {
   std::map<std::string, std::string> texts = repair_launches(parsed.ast(), parsed.taint());
   for (auto& [path, text] : texts) text.erase(std::min(text.rfind(kPatchStart), text.size()));
@@ -90,6 +90,7 @@ void ParseStrategy::search() {
 bool ParseStrategy::try_more_headers(bool (*is_lacking)(const ParseLosses&)) {
   const bool has_toolkit =
       input_.target.vendor == Vendor::nvidia && input_.dialect == Dialect::cuda && find_cuda_toolkit();
+  // The toolkit's headers come first although they are slower, because they are what the user's compiler reads.
   for (const HeaderSet headers : {HeaderSet::toolkit, HeaderSet::with_library}) {
     if (!is_lacking(best_->losses())) return false;
     if (headers == best_->headers() || (headers == HeaderSet::toolkit && !has_toolkit)) continue;

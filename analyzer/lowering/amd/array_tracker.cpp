@@ -27,19 +27,24 @@ llvm::SetVector<llvm::Function*> functions_using(llvm::Constant& value) {
 
 }  // namespace
 
+ArrayTracker::Accessed ArrayTracker::accessed_by(const llvm::Instruction& access) {
+  Accessed accessed;
+  for (const llvm::Use& operand : access.operands()) {
+    const bool is_stored_value = llvm::isa<llvm::StoreInst>(access) && operand.getOperandNo() == 0;
+    if (!operand->getType()->isPointerTy() || is_stored_value) continue;
+    const bool is_copied_from = llvm::isa<llvm::MemTransferInst>(access) && operand.getOperandNo() == 1;
+    llvm::append_range(access.mayWriteToMemory() && !is_copied_from ? accessed.written : accessed.read,
+                       arrays_behind(*operand));
+  }
+  return accessed;
+}
+
 void ArrayTracker::tag_accesses(llvm::Module& module) {
   std::map<Accessed, unsigned> tags;
   for (llvm::Function& function : module) {
     for (llvm::Instruction& access : llvm::instructions(function)) {
       if (!access.mayReadOrWriteMemory()) continue;
-      Accessed accessed;
-      for (const llvm::Use& operand : access.operands()) {
-        const bool is_stored_value = llvm::isa<llvm::StoreInst>(access) && operand.getOperandNo() == 0;
-        if (!operand->getType()->isPointerTy() || is_stored_value) continue;
-        const bool is_copied_from = llvm::isa<llvm::MemTransferInst>(access) && operand.getOperandNo() == 1;
-        llvm::append_range(access.mayWriteToMemory() && !is_copied_from ? accessed.written : accessed.read,
-                           arrays_behind(*operand));
-      }
+      const Accessed accessed = accessed_by(access);
       Sources sources = accessed != Accessed() ? sources_of(access) : Sources();
       if (sources.empty() || llvm::is_contained(sources, nullptr)) continue;
       const auto [entry, is_new] = tags.try_emplace(accessed, kFirstTag + by_tag_.size());

@@ -37,6 +37,8 @@ class ArrayTracker {
     auto operator<=>(const Accessed&) const = default;
   };
 
+  static Accessed accessed_by(const llvm::Instruction& access);
+
   std::vector<Accessed> by_tag_;
   std::vector<std::pair<llvm::CallInst*, SharedObject>> markers_;
   PackedArrays packed_;

@@ -1,0 +1,31 @@
+#pragma once
+
+// The part of a job that finds out, for the search for fixes, what the launches do to their arrays.
+
+#include <span>
+
+#include "analyzer/cost/array_sampler.h"
+#include "analyzer/driver/compilation.h"
+
+namespace lds {
+
+/// One launch of one of a compilation's kernels.
+struct Launched {
+  Compilation* compilation = nullptr;
+  std::size_t kernel = 0;
+  PlannedLaunch plan;
+
+  KernelView view() const { return compilation->optimised(kernel); }
+};
+
+/// `is_likely` tells which other kernels of the compilation will be profiled too.
+std::vector<ArrayProfile> profile_launch(const Launched& launch, const std::set<ArrayId>& arrays,
+                                         const LintOptions& options, ProfilePurpose purpose,
+                                         llvm::function_ref<bool(std::size_t)> is_likely);
+
+/// An array that has a warning in one instance or on one architecture is edited for all, so all are profiled. `results`
+/// are in the order of `launched`.
+void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
+                                  const LintOptions& options, std::vector<LaunchResult>& results);
+
+}  // namespace lds
