@@ -9,7 +9,7 @@
 
 - id: lds-lint-fix
   name: lds-lint --fix
-  description: Removes the bank conflicts that have a checked edit, and reports the rest
+  description: Removes the bank conflicts that have a safe edit, and reports the rest
   entry: scripts/pre-commit-hook --fix
   language: script
   files: *sources

@@ -116,6 +116,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--explain", Takes::optional_value, read_explain},
     {"--diff", Takes::nothing, [](CommandLine& line, StringRef) { read_editing(line, CommandLine::Editing::diff); }},
     {"--fix", Takes::nothing, [](CommandLine& line, StringRef) { read_editing(line, CommandLine::Editing::fix); }},
+    {"--unsafe-fixes", Takes::nothing, [](CommandLine& line, StringRef) { line.options.allows_unsafe_fixes = true; }},
     {"--no-advice", Takes::nothing, [](CommandLine& line, StringRef) { line.options.finds_fixes = false; }},
     {"--kernel", Takes::value, read_kernel},
     {"--block", Takes::value,

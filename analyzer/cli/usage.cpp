@@ -39,8 +39,9 @@ The report:
   --write-baseline FILE   accept the present findings, and record them there
 
 Fixes:
-  --diff                  print the checked edits as a patch
+  --diff                  print the safe edits as a patch
   --fix                   make those edits, and report what is left
+  --unsafe-fixes          also take the edits that are not shown to keep every result
   --no-advice             do not search for other layouts, which takes more compiles
 
 Limits:

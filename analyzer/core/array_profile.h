@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analyzer/core/array_source.h"
+#include "analyzer/core/safety_facts.h"
 #include "model/layout/array_workload.h"
 
 namespace lds {
@@ -24,6 +25,8 @@ struct ArrayProfile {
   bool is_certain = true;                  ///< Those are all that it touches.
   bool padding_is_unused = false;          ///< Whatever the arguments and the grid.
   bool is_beside_dynamic = false;          ///< The launch asks for more shared memory, of a size that is not followed.
+  SourceFacts facts;                       ///< This and the next are filled in if it may be edited.
+  RowProof rows;
 };
 
 }  // namespace lds

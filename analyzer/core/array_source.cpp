@@ -19,6 +19,7 @@ void ArraySource::join(const ArraySource& other) {
   whole_bytes = std::max(whole_bytes, other.whole_bytes);
   element_lines.insert(other.element_lines.begin(), other.element_lines.end());
   first_row_line = std::max(first_row_line, other.first_row_line);
+  standard = std::min(standard, other.standard);
   if (!refusal) refusal = other.refusal;
   if (!index_refusal) index_refusal = other.index_refusal;
 }

@@ -76,6 +76,7 @@ struct ArraySource {
   std::set<unsigned> element_lines;       ///< Those that use it with no such view.
   unsigned first_row_line = 0;            ///< Of a use such as `tile[0][i]`, which may walk through all rows.
   bool is_generic = false;                ///< A template in a header, of which other files may have other instances.
+  unsigned standard = 2017;               ///< The year of the oldest C++ that it is compiled as.
   std::optional<Refusal> refusal;         ///< Why no edit is safe.
   std::optional<Refusal> index_refusal;   ///< Why its subscripts cannot be rewritten.
 

@@ -13,6 +13,9 @@
 
 namespace lds {
 
+/// The attribute in the IR of a function that another file defines, and that may therefore use shared memory unseen.
+inline constexpr std::string_view kDefinedElsewhere = "lds-defined-elsewhere";
+
 /// A scalar that a kernel receives: an argument, or a field of one.
 struct Parameter {
   enum class Type : std::uint8_t { signed_integer, unsigned_integer, floating, pointer };

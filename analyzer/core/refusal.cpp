@@ -57,7 +57,7 @@ Wording wording_of(Refusal::Kind kind) {
               "at line {line} it is passed to '{subject}', which may reach other elements from it"};
     case alias_in_inactive_code:
       return {"alias-in-inactive-code",
-              "at line {line} it becomes '{subject}', which code names that no kernel here is compiled with"};
+              "from line {line} on '{subject}' leads into it, and is used in code that this build leaves out"};
     case returned_indirectly:
       return {"returned-indirectly", "at line {line} it is returned by '{subject}', whose address is taken"};
     case use_in_inactive_code:
@@ -82,6 +82,8 @@ Wording wording_of(Refusal::Kind kind) {
     case index_has_side_effects:
       return {"index-has-side-effects",
               "an index has side effects, and would have to be evaluated twice or in another order"};
+    case old_standard:
+      return {"old-standard", "the new indices need a lambda of C++14, and the flags name an older standard"};
     case rests_on_merging:
       return {"rests-on-merging",
               "it cannot be told whether nvcc would merge the accesses through a mapped index; write them as vectors"};

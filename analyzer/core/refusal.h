@@ -10,7 +10,7 @@ namespace lds {
 /// detects it, which is as a rule in the file that its group names.
 struct Refusal {
   enum class Kind : std::uint8_t {
-    // What the declaration is (frontend/arrays/array_uses.cpp).
+    // What the declaration is (frontend/arrays/array_survey.cpp).
     dynamic_size,
     library_array,
     struct_variable,
@@ -19,7 +19,7 @@ struct Refusal {
     ambiguous_macro,
     generic_vector_view,
     unanalysed_user,
-    // How the array is named (frontend/arrays/array_uses.cpp).
+    // How the array is named (frontend/arrays/array_survey.cpp).
     size_taken,
     cast_to_view,
     escapes_to_callee,
@@ -56,6 +56,7 @@ struct Refusal {
     already_mapped,
     size_test_needed,
     index_has_side_effects,
+    old_standard,
     // Checking the edit (fix/edit_check.cpp).
     rests_on_merging,
     trial_failed,

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/core/caveat.h"
 #include "analyzer/core/refusal.h"
 #include "analyzer/core/text_edit.h"
 #include "model/prediction/prediction.h"
@@ -84,6 +85,8 @@ struct Fix {
   std::string message;
   std::vector<std::string> details;
   std::optional<Refusal> refusal;  ///< Why there is no edit.
+  std::optional<Caveat> caveat;    ///< Why the edit is unsafe.
+  bool is_allowed = false;         ///< It is an edit that --fix makes: a safe one, or any under --unsafe-fixes.
   std::string pattern;             ///< The name of a well-known cause.
   std::vector<FixEffect> effects;
   std::string file;  ///< That the edits are for.

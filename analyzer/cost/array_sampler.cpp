@@ -9,9 +9,6 @@
 namespace lds {
 namespace {
 
-/// Whole addresses make many more patterns, and advice is not worth a long wait.
-constexpr std::int64_t kBudgetDivisor = 4;
-
 /// What an execution of an instruction does to one array, with the addresses taken from the start of that.
 struct Visit {
   ArrayProfile* profile = nullptr;
@@ -138,26 +135,6 @@ void note_touches(const KernelView& as_written, const EvaluationRequest& request
   for (ArrayProfile& profile : profiles) profile.is_certain &= walk.is_complete() && !walk.has_assumed();
 }
 
-void test_padding(const KernelView& as_written, EvaluationRequest request, std::vector<ArrayProfile>& profiles) {
-  request.launch = {.block = partial(request.block)};
-  request.assumes = false;
-  std::set<const ArrayProfile*> in_use;
-  Walk walk(as_written, request, profiles);
-  walk.for_each([&](Visit& visit) {
-    const ArrayShape& shape = visit.profile->workload.shape;
-    const std::int64_t last_byte = as_written.lowered().instructions[visit.instruction].shape.bytes - 1;
-    const auto is_padding = [&](std::int64_t at) {
-      return at / shape.element_bytes % shape.row() >= shape.row() - shape.padding;
-    };
-    if (shape.padding != 0 &&
-        (shape.padding < 0 || !visit.is_known() ||
-         llvm::any_of(visit.offsets, [&](std::int64_t at) { return is_padding(at) || is_padding(at + last_byte); })))
-      in_use.insert(visit.profile);
-  });
-  for (ArrayProfile& profile : profiles)
-    profile.padding_is_unused |= walk.is_complete() && !walk.has_assumed() && !in_use.contains(&profile);
-}
-
 }  // namespace
 
 std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::function<KernelView()>& as_written,
@@ -179,14 +156,10 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
   if (profiles.empty()) return profiles;
 
   request.goal = SampleShared();
-  request.steps /= kBudgetDivisor;
+  request.steps /= kAdviceBudgetDivisor;
   if (purpose == ProfilePurpose::choose_layout) take_samples(view, request, profiles);
   if (llvm::none_of(profiles, [](const ArrayProfile& profile) { return !profile.source.refusal; })) return profiles;
-  const KernelView plain = as_written();
-  note_touches(plain, request, profiles);
-  if (purpose == ProfilePurpose::choose_layout && !launch_may_differ &&
-      llvm::any_of(profiles, [](const ArrayProfile& profile) { return profile.workload.shape.padding > 0; }))
-    test_padding(plain, request, profiles);
+  note_touches(as_written(), request, profiles);
   return profiles;
 }
 

@@ -11,6 +11,9 @@
 
 namespace lds {
 
+/// Whole addresses make many more patterns, and advice is not worth a long wait.
+inline constexpr std::int64_t kAdviceBudgetDivisor = 4;
+
 enum class ProfilePurpose : std::uint8_t {
   choose_layout,
   check_edit,  ///< That takes only the offsets that each access touches.

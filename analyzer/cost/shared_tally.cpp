@@ -4,11 +4,20 @@
 
 #include <map>
 
+#include <llvm/ADT/StringRef.h>
 #include "analyzer/cost/pattern_cost.h"
 #include "analyzer/cost/scattered_lanes.h"
 
 namespace lds {
 namespace {
+
+/// For an instruction that has no rule. A permute has no banks to conflict in, and NVIDIA's counter of conflicts leaves
+/// out what its asynchronous units do.
+bool may_add_conflicts(const MemoryInstruction& instruction) {
+  const auto is_of = [&](llvm::StringRef family) { return llvm::StringRef(instruction.name).contains(family); };
+  return instruction.coverage != Coverage::permute &&
+         llvm::none_of(std::array{"cp.", "wgmma", "tcgen05", "mbarrier", "fence"}, is_of);
+}
 
 class Tallier {
  public:
@@ -20,7 +29,8 @@ class Tallier {
     const MemoryInstruction& instruction = kernel_.instructions[execution.instruction];
     const Pattern& pattern = profile_.patterns[execution.pattern];
     tally.runs = true;
-    if (is_left_out(instruction, target_)) return {};
+    if (is_left_out(instruction, target_))
+      return {Count(), may_add_conflicts(instruction) ? Count::unknown() : Count()};
     tally.in_unknown_memory |= pattern.in_unknown_memory;
     const auto& cost = cost_of(execution.pattern, instruction.shape);
     if (!cost || pattern.in_unknown_memory || instruction.coverage == Coverage::unfollowed) {

@@ -84,8 +84,7 @@ FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
   std::vector<Fix> applied;
   for (int round = 0; round < kMostRounds; ++round) {
     EditsByFile edits;
-    const auto offered =
-        llvm::make_filter_range(fixed.report.fixes, [](const Fix& fix) { return fix.kind == Fix::Kind::edit; });
+    const auto offered = llvm::make_filter_range(fixed.report.fixes, [](const Fix& fix) { return fix.is_allowed; });
     for (const Fix& fix : offered) llvm::append_range(edits[fix.file], fix.edits);
     if (edits.empty()) break;
     for (const auto& [path, own] : edits) options.edited_texts[path] = apply_edits(fixed.report.sources.at(path), own);

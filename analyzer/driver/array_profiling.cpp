@@ -22,6 +22,22 @@ std::map<ArrayDeclaration, std::string> find_unanalysed_users(std::span<const La
   return users;
 }
 
+void add_safety_facts(const Launched& launch, const EvaluationRequest& request, bool launch_may_differ,
+                      std::vector<ArrayProfile>& profiles) {
+  const auto editable =
+      llvm::make_filter_range(profiles, [](const ArrayProfile& profile) { return !profile.source.refusal; });
+  std::map<ArrayId, ArrayShape> shapes;
+  for (const ArrayProfile& profile : editable) shapes[profile.id] = profile.workload.shape;
+  std::map<ArrayId, RowProof> proofs =
+      launch.compilation->row_proofs(launch.kernel, launch.plan.block, shapes, request.steps / kAdviceBudgetDivisor);
+  for (ArrayProfile& profile : editable) {
+    profile.facts = launch.compilation->unit().arrays().facts_for(launch.view().kernel().symbol, profile.id);
+    profile.rows = proofs[profile.id];
+    profile.padding_is_unused |=
+        profile.workload.shape.padding > 0 && !launch_may_differ && !profile.rows.may_use_padding;
+  }
+}
+
 }  // namespace
 
 std::vector<ArrayProfile> profile_launch(const Launched& launch, const std::set<ArrayId>& arrays,
@@ -36,9 +52,12 @@ std::vector<ArrayProfile> profile_launch(const Launched& launch, const std::set<
   // What the command line says need not be what the program does.
   const bool launch_may_differ =
       launch.plan.block_is_assumed || options.overrides.block || !options.overrides.arguments.empty();
-  return profile_arrays(
-      view, [&] { return launch.compilation->as_written(launch.kernel, is_likely); },
-      request_for(view, launch.plan, options.evaluation), launch_may_differ, surveyed, purpose);
+  const EvaluationRequest request = request_for(view, launch.plan, options.evaluation);
+  std::vector<ArrayProfile> profiles = profile_arrays(
+      view, [&] { return launch.compilation->as_written(launch.kernel, is_likely); }, request, launch_may_differ,
+      surveyed, purpose);
+  if (purpose == ProfilePurpose::choose_layout) add_safety_facts(launch, request, launch_may_differ, profiles);
+  return profiles;
 }
 
 void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,

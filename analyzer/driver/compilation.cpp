@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 
 #include "analyzer/checks/deleted_access.h"
+#include "analyzer/cost/row_proof.h"
 
 namespace lds {
 namespace {
@@ -65,6 +66,24 @@ KernelView Compilation::attributed(std::size_t kernel) {
 
 std::optional<KernelView> Compilation::with_deleted_accesses(std::size_t kernel) {
   return may_have_deleted(kernel) ? std::optional(as_written_for_analysis(kernel)) : std::nullopt;
+}
+
+std::map<ArrayId, RowProof> Compilation::row_proofs(std::size_t kernel, const Dim3& block,
+                                                    const std::map<ArrayId, ArrayShape>& arrays, std::int64_t steps) {
+  // With --block, the source's own launches are not analysed, but the edit must still suit them.
+  std::set<Dim3> blocks = {block};
+  for (const Launch& launch : unit_.kernels()[kernel].launches) {
+    const std::optional<Dim3> own = complete(launch.block);
+    if (own && !block_error(target_, *own)) blocks.insert(*own);
+  }
+  const auto ids = llvm::make_first_range(arrays);
+  std::map<ArrayId, RowProof> proofs;
+  for (const Dim3& each : blocks) {
+    const auto [known, is_new] = row_proofs_.try_emplace({kernel, each, {ids.begin(), ids.end()}});
+    if (is_new) known->second = prove_rows(unit_.module(), optimised(kernel), each, arrays, steps);
+    for (const auto& [array, proof] : known->second) proofs[array].join(proof);
+  }
+  return proofs;
 }
 
 }  // namespace lds

@@ -41,6 +41,10 @@ class Compilation {
   /// The kernel as it is written, if the optimiser may have deleted some of its accesses.
   std::optional<KernelView> with_deleted_accesses(std::size_t kernel);
 
+  /// Whether the indices into some arrays stay within their rows, in a block and in those of the kernel's launches.
+  std::map<ArrayId, RowProof> row_proofs(std::size_t kernel, const Dim3& block,
+                                         const std::map<ArrayId, ArrayShape>& arrays, std::int64_t steps);
+
  private:
   KernelView view_of(std::size_t kernel, const LoweredKernel& code) const;
   bool may_have_deleted(std::size_t kernel) const;
@@ -55,6 +59,7 @@ class Compilation {
   std::deque<LoweredModule> unoptimised_;
   std::map<std::size_t, const LoweredKernel*> as_written_;
   std::deque<Attribution> attributions_;
+  std::map<std::tuple<std::size_t, Dim3, std::set<ArrayId>>, std::map<ArrayId, RowProof>> row_proofs_;
 };
 
 }  // namespace lds

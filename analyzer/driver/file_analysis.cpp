@@ -117,6 +117,8 @@ class FileWork {
     llvm::append_range(diagnostics.errors, unit.diagnostics().errors);
     llvm::append_range(diagnostics.notes, unit.diagnostics().notes);
     diagnostics.skipped.insert(unit.diagnostics().skipped.begin(), unit.diagnostics().skipped.end());
+    llvm::append_range(diagnostics.inactive, unit.diagnostics().inactive);
+    diagnostics.taken.insert(unit.diagnostics().taken.begin(), unit.diagnostics().taken.end());
     if (compilation.kernel_count() == 0) return;
 
     const Confirmation confirmation = ask_compiler(compilation.target());

@@ -92,7 +92,7 @@ class FixSearch {
     std::vector<AnalysedFile*> others;
     for (AnalysedFile& file : files_) {
       ChosenLaunches chosen;
-      for (const LaunchResult& launch : file.result.launches) {
+      for (const LaunchResult& launch : llvm::concat<LaunchResult>(file.result.launches, file.repeats)) {
         for (const auto& [id, declaration] : launch.declarations) {
           if (!numbers_.contains(declaration) || launch.profile_of(id) != nullptr) continue;
           chosen.try_emplace(launch.key(), launch.prediction.block).first->second.arrays.insert(id);
@@ -103,55 +103,77 @@ class FixSearch {
       others.push_back(&file);
     }
     for (const auto& [file, result] : llvm::zip(others, runner_.run(jobs, options_))) {
-      for (LaunchResult& launch : file->result.launches) {
+      for (LaunchResult& launch : llvm::concat<LaunchResult>(file->result.launches, file->repeats)) {
         if (const LaunchResult* twin = result.find_launch(launch.key()))
           llvm::append_range(launch.arrays, twin->arrays);
       }
     }
   }
 
-  void gather_attempts() {
-    std::vector<std::vector<FixTarget::Use>> uses(numbers_.size());
-    std::vector<std::vector<const AnalysedFile*>> files(numbers_.size());
-    // A launch whose profile failed, or ran out of time, might be harmed by an edit.
-    std::map<std::size_t, std::string> unprofiled_users;
-    for (const AnalysedFile& file : files_) {
-      for (const LaunchResult& launch : file.result.launches) {
-        const auto target = std::ranges::find(file.result.targets, launch.prediction.architecture, &Architecture::name);
-        for (const auto& [id, declaration] : launch.declarations) {
-          const auto number = numbers_.find(declaration);
-          if (number == numbers_.end()) continue;
-          if (const ArrayProfile* profile = launch.profile_of(id)) {
-            uses[number->second].push_back(
-                {&launch, static_cast<std::size_t>(profile - launch.arrays.data()), &*target});
-            files[number->second].push_back(&file);
-          } else {
-            unprofiled_users.emplace(number->second, launch.prediction.name);
-          }
-        }
+  /// What the files have of one array's declaration.
+  struct Users {
+    std::vector<FixTarget::Use> uses;
+    std::vector<const AnalysedFile*> files;  ///< For each of the uses.
+    std::vector<FixTarget::Repeat> repeats;
+    std::set<const AnalysedFile*> with_array;
+    std::string unprofiled;  ///< A kernel whose profile has failed or has run out of time. An edit might harm it.
+  };
+
+  void add_users(const AnalysedFile& file, const LaunchResult& launch, bool is_repeat, std::vector<Users>& all) const {
+    const auto target = std::ranges::find(file.result.targets, launch.prediction.architecture, &Architecture::name);
+    for (const auto& [id, declaration] : launch.declarations) {
+      if (!numbers_.contains(declaration)) continue;
+      Users& users = all[numbers_.at(declaration)];
+      users.with_array.insert(&file);
+      const ArrayProfile* profile = launch.profile_of(id);
+      if (profile == nullptr) {
+        users.unprofiled = launch.prediction.name;
+        continue;
       }
-    }
-    for (std::size_t number = 0; number < numbers_.size(); ++number) {
-      FixTarget& array = attempts_.emplace_back(FixTarget(std::move(uses[number])), std::move(files[number])).array;
-      if (unprofiled_users.contains(number)) array.refuse({unanalysed_user, shortened(unprofiled_users[number])});
-      if (array.source().refusal) continue;
-      if (const std::optional<Refusal> refusal = why_out_of_reach(array.source())) array.refuse(*refusal);
+      const FixTarget::Use use{&launch, static_cast<std::size_t>(profile - launch.arrays.data()), &*target};
+      if (is_repeat) {
+        users.repeats.push_back({use, file.input->file.path});
+      } else {
+        users.uses.push_back(use);
+        users.files.push_back(&file);
+      }
     }
   }
 
-  /// None unless the file is not this run's to change, or others may have instances that an edit would harm.
-  std::optional<Refusal> why_out_of_reach(const ArraySource& source) {
-    if (Configs().of_file(source.file)->excludes(source.file)) return Refusal{file_excluded};
-    if (!options_.own_files.empty() && !options_.own_files.contains(source.file)) return Refusal{file_not_named};
-    if (!source.is_generic) return std::nullopt;
-    const auto [entry, is_new] = unseen_.try_emplace(source.file);
-    if (!is_new) return entry->second;
-    std::set<std::string> linted;
-    for (const AnalysedFile& file : files_) linted.insert(real_path(file.input->file.path));
-    for (const std::string& other : includers_of(source.file)) {
-      if (!linted.contains(other)) return entry->second = Refusal{unseen_instances, shortest_path(other)};
+  void gather_attempts() {
+    std::vector<Users> all(numbers_.size());
+    for (const AnalysedFile& file : files_) {
+      for (const LaunchResult& launch : file.result.launches) add_users(file, launch, /*is_repeat=*/false, all);
+      for (const LaunchResult& launch : file.repeats) add_users(file, launch, /*is_repeat=*/true, all);
     }
-    return entry->second;
+    for (Users& users : all) {
+      FixTarget& array =
+          attempts_.emplace_back(FixTarget(std::move(users.uses), std::move(users.repeats)), std::move(users.files))
+              .array;
+      const std::string& path = array.source().file;
+      if (!users.unprofiled.empty()) array.refuse({unanalysed_user, shortened(users.unprofiled)});
+      if (Configs().of_file(path)->excludes(path)) array.refuse({file_excluded});
+      if (!options_.own_files.empty() && !options_.own_files.contains(path)) array.refuse({file_not_named});
+      if (!array.source().refusal) check_includers(array, users.with_array);
+    }
+  }
+
+  void check_includers(FixTarget& array, const std::set<const AnalysedFile*>& with_array) {
+    const std::string& path = array.source().file;
+    for (const std::string& includer : includes_.includers_of(path)) {
+      const auto is_it = [&](const AnalysedFile& file) { return real_path(file.input->file.path) == includer; };
+      // Where a file has no instance of the array, one may hide in what was not analysed of it.
+      const auto shows_it = [&](const AnalysedFile& file) {
+        const FileResult& result = file.result;
+        return (is_it(file) || (is_header(includer) && result.links.headers.contains(includer))) &&
+               result.links.headers.contains(path) && result.diagnostics.errors.empty() &&
+               (with_array.contains(&file) || result.diagnostics.inactive.empty());
+      };
+      if (array.source().is_generic && !is_header(includer) && llvm::none_of(files_, is_it))
+        array.refuse({unseen_instances, shortest_path(includer)});
+      if (array.unseen_includer().empty() && llvm::none_of(files_, shows_it))
+        array.note_unseen_includer(shortest_path(includer));
+    }
   }
 
   std::vector<AnalysedFile>& files_;
@@ -159,7 +181,7 @@ class FixSearch {
   LintOptions options_;
   JobRunner& runner_;
   std::map<ArrayDeclaration, std::size_t> numbers_;
-  std::map<std::string, std::optional<Refusal>> unseen_;  ///< By the header.
+  IncludeSearch includes_;
   std::vector<FixAttempt> attempts_;
 };
 

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analyzer/fix/edit_check.h"
+#include "analyzer/fix/edit_safety.h"
 #include "analyzer/fix/fix_messages.h"
 #include "analyzer/fix/patch.h"
 #include "analyzer/project/stored_file.h"
@@ -134,9 +135,15 @@ class Trials {
     const auto& [attempt, edit] = candidate;
     const std::string& path = attempt->array.source().file;
     const std::string mark = mark_of(path);
-    attempt->fix = offer_edit(attempt->array, attempt->untried.front(), edit, trials);
+    const Layout layout = attempt->untried.front();
+    attempt->fix = offer_edit(attempt->array, layout, edit, trials);
+    attempt->fix->caveat = caveat_of(attempt->array, layout, growth_);
+    attempt->fix->is_allowed = !attempt->fix->caveat || options_.allows_unsafe_fixes;
     attempt->fix->patch = unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), edit.edits));
     attempt->untried.clear();
+    // The later edits are tried on top of those that will be made.
+    if (!attempt->fix->is_allowed) return;
+    add_growth(attempt->array, layout, growth_);
     llvm::append_range(accepted_[path], edit.edits);
     for (const auto& [use, trial] : llvm::zip(attempt->array.uses(), trials)) latest_[use.launch] = trial.after;
   }
@@ -147,6 +154,7 @@ class Trials {
   JobRunner& runner_;
   std::map<std::string, EditableText> editable_;
   EditsByFile accepted_;
+  Growth growth_;
   std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
   std::deque<FileResult> results_;                                 ///< They hold those predictions.
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <unistd.h>
 #include "analyzer/project/compile_commands.h"
 #include "analyzer/project/related_files.h"
 #include "support/input_error.h"
@@ -34,7 +35,7 @@ class Gatherer {
     }
     for (const std::string& path : paths) {
       if (llvm::sys::fs::is_directory(path)) {
-        for (const std::string& file : files_below(path)) add(file, false, path);
+        add_folder(path);
       } else if (selection_.are_changed && !configs_.of_file(path)->excludes(path)) {
         for (const std::string& file : affected_by(real_path(path))) add(shortest_path(file), false, std::nullopt);
       }
@@ -47,6 +48,16 @@ class Gatherer {
   }
 
  private:
+  void add_folder(const std::string& folder) {
+    UnreadableFolders unreadable;
+    for (const std::string& file : files_below(folder, /*with_builds=*/false, &unreadable)) add(file, false, folder);
+    for (const auto& [name, error] : unreadable) {
+      // The config's patterns are for files, so it is asked about one that might be in there.
+      if (!configs_.of_file(name)->excludes(name + "/any.cu"))
+        result_.unread.push_back({{name}, "cannot read this folder: " + error.message()});
+    }
+  }
+
   void add(const std::string& path, bool is_named, const std::optional<std::string>& found_in) {
     const std::string identity = real_path(path);
     if (!seen_.insert(identity).second) return;
@@ -58,8 +69,9 @@ class Gatherer {
     try {
       input.file = selection_.piped ? *selection_.piped : read_source(path);
     } catch (const InputError& error) {
-      // In a folder, what cannot be read and is not plainly a GPU's source is some other program's affair.
-      if (is_named || path.ends_with(".cu") || path.ends_with(".cuh") || path.ends_with(".hip"))
+      // In a folder, a file that is no text and is not plainly a GPU's source is some other program's affair.
+      if (is_named || ::access(path.c_str(), R_OK) != 0 || path.ends_with(".cu") || path.ends_with(".cuh") ||
+          path.ends_with(".hip"))
         result_.unread.push_back({{path}, error.what()});
       return;
     }

@@ -80,6 +80,8 @@ struct AnalysedFile {
   const Input* input = nullptr;
   std::vector<ExternalCall> incoming;
   FileResult result;
+  std::vector<LaunchResult>
+      repeats;  ///< The launches that were taken out of the result, as another file has their like.
 };
 
 /// The same recipes after some edits. One that cannot follow them is dropped, and is then searched for anew.

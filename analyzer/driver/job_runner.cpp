@@ -38,8 +38,8 @@ EditedTexts edits_read_by(const FileJob& job, const FileResult& result, const Li
 /// not forgotten here.
 std::string key_of(const FileJob& file_job, const FileSetting& setting, const LintOptions& options) {
   const auto& [input, job, incoming, recipes] = file_job;
-  const auto& [architectures, kernel, overrides, flags, evaluation, workers, confirm_with, ranks, finds_fixes, edits,
-               baseline, own_files, cache, dumps, verifies_ir] = options;
+  const auto& [architectures, kernel, overrides, flags, evaluation, workers, confirm_with, ranks, finds_fixes,
+               allows_unsafe_fixes, edits, baseline, own_files, cache, dumps, verifies_ir] = options;
   const auto& [file, is_named, own_flags, project, config] = *input;
   const auto& [folder, configured_targets, configured_flags, hints, thresholds, severities, exclusions] = *config;
   const auto of_file = std::tie(file, setting, hints, thresholds);

@@ -6,12 +6,13 @@
 
 #include "analyzer/driver/apply_policy.h"
 #include "analyzer/driver/fix_search.h"
+#include "analyzer/driver/inactive_notes.h"
 
 namespace lds {
 namespace {
 
 /// A kernel in a header is seen once for each file that includes it.
-void drop_repeated_launches(std::vector<AnalysedFile>& files) {
+void set_repeats_aside(std::vector<AnalysedFile>& files) {
   const auto name_of = [](const KernelPrediction& kernel) {
     return std::tuple(kernel.location, kernel.name, kernel.architecture);
   };
@@ -27,10 +28,12 @@ void drop_repeated_launches(std::vector<AnalysedFile>& files) {
   }
   std::set<decltype(work_of({}))> seen;
   for (AnalysedFile& file : files) {
-    std::erase_if(file.result.launches, [&](const LaunchResult& launch) {
+    for (LaunchResult& launch : std::exchange(file.result.launches, {})) {
       const KernelPrediction& kernel = launch.prediction;
-      return seen.contains(work_of(kernel)) || (!kernel.launched_at && launched.contains(name_of(kernel)));
-    });
+      const bool is_repeat =
+          seen.contains(work_of(kernel)) || (!kernel.launched_at && launched.contains(name_of(kernel)));
+      (is_repeat ? file.repeats : file.result.launches).push_back(std::move(launch));
+    }
     for (const LaunchResult& launch : file.result.launches) seen.insert(work_of(launch.prediction));
   }
 }
@@ -40,14 +43,15 @@ void drop_repeated_launches(std::vector<AnalysedFile>& files) {
 Analysis analyse(std::span<const Input> inputs, const LintOptions& options, JobRunner& runner, RecipesByInput recipes) {
   Analysis analysis{analyse_project(inputs, options, runner, std::move(recipes)),
                     SourceTexts(inputs, options.edited_texts)};
-  for (const auto& [input, incoming, result] : analysis.files) {
-    const bool has_nothing =
-        result.launches.empty() && result.diagnostics.skipped.empty() && result.diagnostics.errors.empty();
+  note_inactive_code(analysis.files);
+  for (const auto& [input, incoming, result, repeats] : analysis.files) {
+    const bool has_nothing = result.launches.empty() && result.diagnostics.skipped.empty() &&
+                             result.diagnostics.errors.empty() && result.diagnostics.inactive.empty();
     if (input->is_named && has_nothing && !options.kernel &&
         !llvm::is_contained(analysis.files_without_kernels, input->file.path))
       analysis.files_without_kernels.push_back(input->file.path);
   }
-  drop_repeated_launches(analysis.files);
+  set_repeats_aside(analysis.files);
   apply_policy(analysis.files, analysis.texts, options);
   return analysis;
 }

@@ -29,6 +29,7 @@ struct LintOptions {
   std::optional<std::string> confirm_with;  ///< A compiler to compare the instructions with. Empty for the vendor's.
   bool ranks = true;                        ///< The findings by the cycles that they lose, and not by their place.
   bool finds_fixes = true;
+  bool allows_unsafe_fixes = false;
   EditedTexts edited_texts;
   std::shared_ptr<const Baseline> baseline;
   /// If there are any, no other file is edited, and an error in another is only a note. By real_path.

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include <fmt/format.h>
 #include "analyzer/driver/job_runner.h"
 
 namespace lds {
@@ -38,6 +39,7 @@ class ProjectRun {
              (input.is_named || leads_to_gpu_code(input));
     });
     if (inputs_.size() > 1) pass_calls_on();
+    if (!options_.kernel) note_undefined_kernels();
 
     std::vector<AnalysedFile> files;
     files.reserve(results_.size());
@@ -133,6 +135,24 @@ class ProjectRun {
       for (ParseRecipe& recipe : llvm::make_second_range(jobs.back().recipes)) recipe.host_launches.reset();
     }
     analyse(jobs);
+  }
+
+  /// A launch whose kernel no one file of the run defines has not been analysed.
+  void note_undefined_kernels() {
+    for (auto& [input, result] : results_) {
+      for (const ExternalCall& call : result.links.external_calls) {
+        const std::string name = plain_name(call.callee);
+        if (!call.is_launch || definer_of(name, *input) != nullptr) continue;
+        result.diagnostics.notes.push_back(
+            {.code = FindingCode::not_analysed,
+             .location = call.location,
+             .message = fmt::format("this launch is not analysed, as {} '{}'",
+                                    definers_.contains(name) ? "several files that are equally near define"
+                                                             : "no file of this run defines",
+                                    call.callee),
+             .details = {"lint this file together with the one that defines the kernel"}});
+      }
+    }
   }
 
   std::span<const Input> inputs_;

@@ -15,6 +15,10 @@ using enum Refusal::Kind;
 /// An index that is longer is not written twice, if a helper can spare that.
 constexpr std::size_t kLongestRepeated = 28;
 
+/// The years of the first C++ standards that have these. The accessor is a lambda that returns `auto&`.
+constexpr unsigned kStandardOfConstexpr = 2011;
+constexpr unsigned kStandardOfAccessor = 2014;
+
 /// Whether the file mostly writes `a+b*c`, and not `a + b * c`.
 bool is_tightly_spaced(llvm::StringRef text) {
   const auto is_operand = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_()]").contains(c); };
@@ -136,7 +140,8 @@ class Writer {
     }
     // A call's arguments are evaluated in no fixed order.
     const bool can_call =
-        source_.statement && llvm::all_of(all, [](const Subscript& subscript) {
+        source_.standard >= kStandardOfAccessor && source_.statement &&
+        llvm::all_of(all, [](const Subscript& subscript) {
           return subscript.indices.size() == 1 || llvm::all_of(subscript.indices, std::mem_fn(&Index::is_pure));
         });
     if (can_call && (layout_.terms.size() > 1 || !can_repeat_up_to(kLongestRepeated))) {
@@ -144,14 +149,16 @@ class Writer {
     } else if (can_repeat_up_to(std::string::npos) && (condition.empty() || layout_.terms.size() == 1)) {
       write_in_place(condition);
     } else {
-      result_.refusal = Refusal{index_has_side_effects};
+      result_.refusal = Refusal{source_.standard < kStandardOfAccessor ? old_standard : index_has_side_effects};
     }
   }
 
   void write_in_place(const std::string& condition) {
     const std::string mask = condition.empty() ? "" : unused_name("_swizzle");
     add_helper(mask.empty() ? ""
-                            : fmt::format("constexpr int {} = {} ? {} : 0;", mask, condition, layout_.terms[0].mask));
+                            : fmt::format("{} int {} = {} ? {} : 0;",
+                                          source_.standard >= kStandardOfConstexpr ? "constexpr" : "const", mask,
+                                          condition, layout_.terms[0].mask));
     for (const auto& [span, indices] : llvm::make_second_range(source_.subscripts)) {
       const auto operand = [&](const Index& index) {
         return enclosed(span.text.substr(index.begin, index.end - index.begin),

@@ -6,7 +6,8 @@ namespace lds {
 
 using enum Refusal::Kind;
 
-FixTarget::FixTarget(std::vector<Use> uses) : uses_(std::move(uses)), source_(uses_.front().profile().source) {
+FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
+    : uses_(std::move(uses)), repeats_(std::move(repeats)), source_(uses_.front().profile().source) {
   const ArrayShape& first = uses_.front().profile().workload.shape;
   bool may_drop_padding = !source_.is_generic;
   bool is_certain = true;

@@ -20,11 +20,22 @@ class FixTarget {
     const ArrayProfile& profile() const { return launch->arrays[array]; }
   };
 
-  explicit FixTarget(std::vector<Use> uses);
+  /// A use in a launch that the report leaves out, because an earlier file has its like.
+  struct Repeat {
+    Use use;
+    std::string file;
+  };
+
+  FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats);
 
   /// For a reason that lies outside the source.
   void refuse(const Refusal& why) { source_.refuse(why); }
 
+  /// For a file that includes the array's, and of which this run has not seen all.
+  void note_unseen_includer(std::string file) { unseen_includer_ = std::move(file); }
+  const std::string& unseen_includer() const { return unseen_includer_; }
+
+  const std::vector<Repeat>& repeats() const { return repeats_; }
   const ArraySource& source() const { return source_; }
   const std::vector<Use>& uses() const { return uses_; }
 
@@ -37,6 +48,8 @@ class FixTarget {
 
  private:
   std::vector<Use> uses_;
+  std::vector<Repeat> repeats_;
+  std::string unseen_includer_;
   ArraySource source_;
   std::vector<ArrayWorkload> workloads_;
 };

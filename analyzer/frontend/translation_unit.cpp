@@ -8,9 +8,11 @@
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
 #include "analyzer/frontend/host/kernel_description.h"
+#include "analyzer/frontend/parse/inactive_branches.h"
 #include "analyzer/frontend/parse/launch_comments.h"
 #include "analyzer/frontend/parse/parse_strategy.h"
 #include "analyzer/frontend/parse/skipped_kernels.h"
+#include "analyzer/frontend/parse/unseen_code.h"
 
 namespace lds {
 
@@ -27,6 +29,8 @@ TranslationUnit::TranslationUnit(ParseInput input, const std::optional<ParseReci
   links_.headers = parsed_->parser().record().files;
   list_kernels(incoming);
   list_skipped_kernels(*parsed_, input_, environment_.dependencies, diagnostics_);
+  list_unseen_code(*parsed_, diagnostics_);
+  list_inactive_branches(*parsed_, diagnostics_);
 
   if (!recipe_.host_launches) {
     const std::unique_ptr<ParsedFile> host = kernels_.empty() ? nullptr : strategy.parse_host_side(*parsed_);

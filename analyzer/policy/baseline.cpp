@@ -62,7 +62,7 @@ bool is_judged(const std::string& file, const Report& report) {
     return finding.code == FindingCode::not_analysed && real_path(finding.location.file) == file;
   };
   return is_linted(file) && llvm::none_of(report.findings, is_gap) &&
-         (!is_header(file) || llvm::all_of(includers_of(file), is_linted));
+         (!is_header(file) || llvm::all_of(sources_including(file), is_linted));
 }
 
 std::string as_utf8(const std::string& text) { return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text); }

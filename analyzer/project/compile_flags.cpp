@@ -12,6 +12,7 @@
 #include <array>
 #include <deque>
 
+#include <llvm/ADT/StringSwitch.h>
 #include "analyzer/project/source_tokens.h"
 #include "support/input_error.h"
 
@@ -104,6 +105,18 @@ class FlagReader {
       flags_.architecture = value.split(',').first.str();
   }
 
+  /// A build's C files have standards of their own. An older C++ is read as C++17, which the built-in headers need.
+  void read_standard(llvm::StringRef value) {
+    if (llvm::Regex("^(c|gnu)[0-9]").match(value)) return;
+    const llvm::StringRef version = value.split("++").second;
+    flags_.standard = llvm::StringSwitch<unsigned>(version)
+                          .Cases({"98", "03"}, 2003)
+                          .Cases({"0x", "11"}, 2011)
+                          .Cases({"1y", "14"}, 2014)
+                          .Default(2017);
+    if (flags_.standard == 2017U) flags_.preprocessor.push_back("-std=" + value.str());
+  }
+
   void read_option_file(const std::string& name) {
     const std::string path = path_of(name);
     if (++option_files_ > kMostOptionFiles)
@@ -142,9 +155,7 @@ class FlagReader {
       }
     }
     if (const auto value = value_of(word.starts_with("--") ? word.drop_front() : word, "-std")) {
-      // A build's C files have standards of their own, and the built-in headers need C++17.
-      if (!llvm::Regex(R"(\+\+(98|03|0x|11|1y|14)$|^(c|gnu)[0-9])").match(*value))
-        flags_.preprocessor.push_back("-std=" + *value);
+      read_standard(*value);
       return true;
     }
     return llvm::any_of(kIgnoredOptions, [&](llvm::StringRef name) { return value_of(word, name).has_value(); });
@@ -208,7 +219,8 @@ CompileFlags combine(CompileFlags build, const CompileFlags& user) {
           user.optimisation_level ? user.optimisation_level : build.optimisation_level,
           build.device_debug || user.device_debug,
           build.ptxas_optimises && user.ptxas_optimises,
-          build.wave64 || user.wave64};
+          build.wave64 || user.wave64,
+          user.standard ? user.standard : build.standard};
 }
 
 std::vector<std::string> split_command(std::string_view command) {
@@ -226,6 +238,16 @@ std::vector<std::string> include_folders(const CompileFlags& flags) {
       folders.push_back(flags.preprocessor[i + 1]);
   }
   return folders;
+}
+
+std::vector<std::string> macros_set_by(const CompileFlags& flags) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i + 1 < flags.preprocessor.size(); ++i) {
+    const std::string& value = flags.preprocessor[i + 1];
+    if (flags.preprocessor[i] == "-D" || flags.preprocessor[i] == "-U")
+      names.push_back(value.substr(0, value.find_first_of("=(")));
+  }
+  return names;
 }
 
 std::optional<Dialect> dialect_of(const SourceFile& file) {

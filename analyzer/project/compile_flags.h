@@ -22,6 +22,8 @@ struct CompileFlags {
   bool device_debug = false;
   bool ptxas_optimises = true;
   bool wave64 = false;
+  std::optional<unsigned>
+      standard;  ///< The year of the C++ standard that they name. 2017 stands for all later ones too.
 };
 
 /// Reads flags as nvcc, hipcc or clang take them. Only known ones pass, so none can make Clang run or write anything.
@@ -40,6 +42,9 @@ std::vector<std::string> split_command(std::string_view command);
 
 /// The folders that the flags put on the include path, other than as system folders.
 std::vector<std::string> include_folders(const CompileFlags& flags);
+
+/// The names of the macros that the flags define or undefine.
+std::vector<std::string> macros_set_by(const CompileFlags& flags);
 
 /// The language that a file's name and text show, if they show one.
 std::optional<Dialect> dialect_of(const SourceFile& file);

@@ -7,6 +7,7 @@
 
 #include <set>
 
+#include <unistd.h>
 #include "analyzer/project/source_tokens.h"
 
 namespace lds {
@@ -37,15 +38,22 @@ std::optional<std::string> resolve(const IncludeDirective& include, const std::s
 
 }  // namespace
 
-std::vector<std::string> files_below(const std::string& folder, bool with_builds) {
+std::vector<std::string> files_below(const std::string& folder, bool with_builds, UnreadableFolders* unreadable) {
   std::vector<std::string> files;
+  const auto can_list = [&](const std::string& name) {
+    if (::access(name.c_str(), R_OK | X_OK) == 0) return true;
+    if (unreadable != nullptr)
+      unreadable->emplace(path::remove_leading_dotslash(name).str(), std::error_code(errno, std::generic_category()));
+    return false;
+  };
+  if (!can_list(folder)) return files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error, false), end; entry != end; entry.increment(error)) {
     const std::string& name = entry->path();
     if (path::filename(name).starts_with('.')) {
       entry.no_push();
     } else if (entry->type() == fs::file_type::directory_file) {
-      if (!with_builds && fs::exists(name + "/CMakeCache.txt")) entry.no_push();
+      if ((!with_builds && fs::exists(name + "/CMakeCache.txt")) || !can_list(name)) entry.no_push();
     } else if (is_source_or_header(name) && fs::is_regular_file(name)) {
       files.push_back(path::remove_leading_dotslash(name).str());
     }

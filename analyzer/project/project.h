@@ -5,13 +5,17 @@
 #include <string>
 #include <vector>
 
+#include <system_error>
 #include "analyzer/project/source_file.h"
 
 namespace lds {
 
+using UnreadableFolders = std::map<std::string, std::error_code>;
+
 /// The sources and headers below a folder, in order. Hidden folders, CMake's build trees and links to folders are
 /// passed over, and with `with_builds` only the first and the last.
-std::vector<std::string> files_below(const std::string& folder, bool with_builds = false);
+std::vector<std::string> files_below(const std::string& folder, bool with_builds = false,
+                                     UnreadableFolders* unreadable = nullptr);
 
 struct FoundHeader {
   std::string path;

@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "analyzer/project/launch_words.h"
 #include "analyzer/project/project.h"
 
 namespace lds {
@@ -40,7 +41,7 @@ Names kernels_defined(StringRef text) {
 bool launches(StringRef text, const std::string& kernel) {
   return text.contains(kernel) && llvm::any_of(llvm::split(text, ';'), [&](StringRef statement) {
            const StringRef own = statement.substr(statement.find_last_of("{}") + 1);
-           return (own.contains("<<<") || own.contains("LaunchKernel")) && mentions(own, kernel);
+           return has_launch_word(own) && mentions(own, kernel);
          });
 }
 
@@ -58,26 +59,37 @@ struct Outline {
 
 }  // namespace
 
-std::vector<std::string> includers_of(const std::string& header) {
-  const Project project(root_of(header));
-  std::vector<SourceFile> files;
-  for (const std::string& file : files_below(root_of(header))) files.push_back({file, text_or_nothing(file)});
-  const auto is_header_itself = [&](const SourceFile& other) { return real_path(other.path) == header; };
-  std::vector<std::string> reached = {header};
+const std::vector<std::string>& IncludeSearch::includers_of(const std::string& file) {
+  const auto [known, is_new] = includers_.try_emplace(file);
+  if (!is_new) return known->second;
+  const std::string root = root_of(file);
+  const auto [tree, is_unread] = by_root_.try_emplace(root);
+  for (const std::string& path : is_unread ? files_below(root) : std::vector<std::string>())
+    tree->second.push_back({path, text_or_nothing(path)});
+
+  const Project project(root);
+  const auto is_file_itself = [&](const SourceFile& other) { return real_path(other.path) == file; };
+  std::vector<std::string> reached = {file};
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    for (const SourceFile& file : files) {
-      if (StringRef(file.text).contains(llvm::sys::path::filename(reached[next])) &&
-          !llvm::is_contained(reached, file.path) && llvm::any_of(included_files(file, &project, {}), is_header_itself))
-        reached.push_back(file.path);
+    for (const SourceFile& other : tree->second) {
+      if (StringRef(other.text).contains(llvm::sys::path::filename(reached[next])) &&
+          !llvm::is_contained(reached, other.path) && llvm::any_of(included_files(other, &project, {}), is_file_itself))
+        reached.push_back(other.path);
     }
   }
-  llvm::erase_if(reached, [&](const std::string& file) { return file == header || is_header(file); });
-  for (std::string& file : reached) file = real_path(file);
-  return reached;
+  llvm::transform(llvm::drop_begin(reached), std::back_inserter(known->second), real_path);
+  llvm::erase(known->second, file);
+  return known->second;
+}
+
+std::vector<std::string> sources_including(const std::string& file) {
+  std::vector<std::string> sources = IncludeSearch().includers_of(file);
+  llvm::erase_if(sources, is_header);
+  return sources;
 }
 
 std::vector<std::string> affected_by(const std::string& file) {
-  std::vector<std::string> affected = is_header(file) ? includers_of(file) : std::vector<std::string>();
+  std::vector<std::string> affected = sources_including(file);
   std::vector<Outline> changed = {Outline(text_or_nothing(file))};
   for (const std::string& includer : affected) changed.emplace_back(text_or_nothing(includer));
   llvm::erase_if(changed, [](const Outline& outline) { return !has_gpu_code(outline.text); });

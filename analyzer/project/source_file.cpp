@@ -7,6 +7,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include "analyzer/project/launch_words.h"
 #include "support/input_error.h"
 
 namespace lds {
@@ -54,8 +55,7 @@ bool is_source_or_header(std::string_view path) {
 bool has_gpu_code(std::string_view text) {
   const llvm::StringRef code(text);
   return code.contains("__global__") || code.contains("__shared__") || code.contains("HIP_DYNAMIC_SHARED") ||
-         (code.contains("<<<") && code.contains(">>>")) || code.contains("LaunchKernel") ||
-         code.contains("LaunchCooperativeKernel");
+         (has_launch_word(text) && (!code.contains("<<<") || code.contains(">>>")));
 }
 
 bool mentions(std::string_view text, std::string_view name) {

@@ -53,13 +53,4 @@ std::vector<IncludeDirective> includes_in(llvm::StringRef text) {
   return includes;
 }
 
-std::vector<MacroDefinition> macros_defined_in(llvm::StringRef text) {
-  std::vector<MacroDefinition> macros;
-  for_each_directive(text, scan::pp_define, [&](llvm::ArrayRef<scan::Token> operands) {
-    const scan::Token& name = operands.front();
-    macros.push_back({text.substr(name.Offset, name.Length), text.slice(name.getEnd(), operands.back().getEnd())});
-  });
-  return macros;
-}
-
 }  // namespace lds

@@ -29,11 +29,4 @@ struct IncludeDirective {
 /// Those that spell out a name. One whose name comes from a macro is left out.
 std::vector<IncludeDirective> includes_in(llvm::StringRef text);
 
-struct MacroDefinition {
-  llvm::StringRef name;
-  llvm::StringRef body;  ///< All that follows the name, so it starts with the parameters if there are any.
-};
-
-std::vector<MacroDefinition> macros_defined_in(llvm::StringRef text);
-
 }  // namespace lds

@@ -155,6 +155,7 @@ class Page {
                            &fixes == &report_.fixes ? fmt::format(R"( id="fix{}")", &fix - fixes.data()) : "",
                            link_to(fix.location), element("b", fix.message));
       html_ += list_of(fix.details);
+      if (fix.caveat) html_ += list_of({warning_of(*fix.caveat)});
       add_effects(fix);
       add_patch(fix.patch);
       if (!fix.accesses_after.empty()) add_before_and_after(fix);
@@ -209,8 +210,8 @@ class Page {
     for (const KernelPrediction& kernel : report_.kernels) {
       if (kernel.accesses.empty()) continue;
       std::vector<std::string> lines = {
-          fmt::format("{} LDS cycles for {}, {} of them conflicts ({})", format_count(kernel.totals.all_cycles()),
-                      kernel.grid ? "the launch" : "each block", format_count(kernel.totals.conflict_cycles),
+          fmt::format("{}: {} ({})", kernel.grid ? "the launch" : "each block",
+                      cycles_of({kernel.totals.all_cycles(), kernel.totals.conflict_cycles}, kernel),
                       name_of(kernel.totals.certainty))};
       for (const Assumption& assumption : kernel.assumptions) lines.push_back("assuming that " + assumption.text);
       if (kernel.floors && kernel.totals.conflict_cycles.low != 0)
@@ -244,10 +245,17 @@ class Page {
         continue;
       }
       const WeighedCycles cost = cost_of(accesses->second);
+      const auto has = [&](auto test) {
+        return std::ranges::any_of(accesses->second, [&](const auto& entry) { return test(*entry.second); });
+      };
+      const bool is_unknown = has([](const SharedAccess& access) { return access.certainty == Certainty::unknown; });
+      const std::string more =
+          has([](const SharedAccess& access) { return !access.ways.is_exact(); }) ? " or more" : "";
+      const auto shown = [&](double cycles) { return is_unknown ? "not known" : grouped(cycles) + more; };
       html_ += fmt::format(
           R"(<tr id="{}"><td>{}</td><td>{}</td><td>{}</td><td><span class="bar"><i style="width:{:.1f}%"></i><i style="width:{:.1f}%"></i></span></td><td>{})",
-          anchor_of(file, line), line, grouped(cost.all), grouped(cost.conflicts),
-          (cost.all - cost.conflicts) / most * 100, cost.conflicts / most * 100, text);
+          anchor_of(file, line), line, shown(cost.all), shown(cost.conflicts), (cost.all - cost.conflicts) / most * 100,
+          cost.conflicts / most * 100, text);
       for (const auto& [kernel, access] : accesses->second)
         html_ += picture_of(*access, kernel->block,
                             fmt::format(", in {} on {}", shortened(kernel->name), kernel->architecture), false);

@@ -63,6 +63,11 @@ Json json_of(const Fix& fix) {
     json["refusal"] = describe(*fix.refusal);
     json["refusal_kind"] = name_of(fix.refusal->kind);
   }
+  if (fix.kind == Fix::Kind::edit) json["safety"] = fix.caveat ? "unsafe" : "safe";
+  if (fix.caveat) {
+    json["caveat"] = describe(*fix.caveat);
+    json["caveat_kind"] = name_of(fix.caveat->kind);
+  }
   if (!fix.pattern.empty()) json["pattern"] = fix.pattern;
   json["effects"] = array_of(fix.effects);
   json["edits"] = array_of(fix.edits);

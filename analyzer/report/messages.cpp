@@ -54,7 +54,7 @@ void add_rows(const Twins& twins, std::size_t columns, std::vector<std::vector<s
   for (const auto& [column, kernel] : twins) {
     const Count lost = kernel->totals.conflict_cycles;
     head[column + 1] = lost == Count() ? "free" : format_count(lost);
-    if (lost.high == kUnbounded) head[column + 1] = "no total";
+    if (lost.high == kUnbounded || has_unknown_access(*kernel)) head[column + 1] = "no total";
   }
   for (const auto& [source, cells] : by_source) {
     if (std::ranges::all_of(cells, [](const auto& cell) { return cell.second->ways.high <= 1; })) continue;
@@ -65,6 +65,17 @@ void add_rows(const Twins& twins, std::size_t columns, std::vector<std::vector<s
 }
 
 }  // namespace
+
+bool has_unknown_access(const KernelPrediction& kernel) {
+  return std::ranges::count(kernel.accesses, Certainty::unknown, &SharedAccess::certainty) != 0;
+}
+
+std::string cycles_of(const Cycles& part, const KernelPrediction& kernel) {
+  if (!has_unknown_access(kernel))
+    return fmt::format("{} LDS cycles, {} of them conflicts", format_count(part.all), format_count(part.conflicts));
+  return fmt::format("{} LDS cycles or more; the conflicts are not all known",
+                     grouped(static_cast<double>(part.all.low)));
+}
 
 std::string ways_of(const SharedAccess& access) {
   const auto [low, high] = access.ways;
@@ -110,13 +121,17 @@ std::vector<std::string> floors_of(const TimeLowerBounds& floors) {
           verdict};
 }
 
+std::string warning_of(const Caveat& caveat) { return "this edit is unsafe: check that " + describe(caveat); }
+
 std::string whole_message(const Finding& finding, const Report& report) {
   std::vector<std::string> lines = {finding.message};
   if (finding.fix) {
     const Fix& fix = report.fixes[*finding.fix];
     lines[0] += fmt::format(". {} {}:{}: {}", fix.kind == Fix::Kind::none ? "See" : "Fix at", fix.location.file,
                             fix.location.line, fix.message);
-    if (fix.kind == Fix::Kind::edit) lines.emplace_back("lds-lint --fix makes this edit");
+    if (fix.caveat) lines.push_back(warning_of(*fix.caveat));
+    if (fix.kind == Fix::Kind::edit)
+      lines.push_back(fmt::format("lds-lint --fix{} makes this edit", fix.caveat ? " --unsafe-fixes" : ""));
     if (fix.kind == Fix::Kind::layout) lines.push_back("--fix leaves this to you: " + describe(fix.refusal.value()));
   }
   lines.insert(lines.end(), finding.details.begin(), finding.details.end());
@@ -147,12 +162,16 @@ std::string summary_of(const Report& report) {
   }
   if (!report.failures.empty()) outcome.push_back(counted(report.failures.size(), "error"));
   if (!report.silenced.empty()) outcome.push_back(fmt::format("{} silenced", report.silenced.size()));
+  const auto is_free = [](const KernelPrediction& kernel) {
+    return kernel.totals.conflict_cycles == Count() && !has_unknown_access(kernel);
+  };
   const auto is_side_matter = [](const Finding& f) {
     return f.code == FindingCode::uncoalesced_global || f.code == FindingCode::missing_header ||
            f.code == FindingCode::unused_suppression;
   };
   if (std::ranges::all_of(report.findings, is_side_matter) && std::ranges::all_of(report.silenced, is_side_matter) &&
-      report.failures.empty() && !report.kernels.empty())
+      report.failures.empty() && report.skipped.empty() && !report.kernels.empty() &&
+      std::ranges::all_of(report.kernels, is_free))
     outcome.insert(outcome.begin(), "no bank conflicts");
   std::string summary = counted(report.kernels.size(), "kernel") + " analysed";
   if (!kinds.empty()) summary += fmt::format(" ({})", fmt::join(kinds, ", "));

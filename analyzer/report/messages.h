@@ -29,4 +29,12 @@ std::string summary_of(const Report& report);
 /// The first row has the titles. Empty unless a launch was analysed for several.
 std::vector<std::vector<std::string>> architecture_comparison(const Report& report);
 
+/// The line that marks an edit as unsafe.
+std::string warning_of(const Caveat& caveat);
+
+bool has_unknown_access(const KernelPrediction& kernel);
+
+/// Such as "64 LDS cycles, 31 of them conflicts", for some part of a kernel's work.
+std::string cycles_of(const Cycles& part, const KernelPrediction& kernel);
+
 }  // namespace lds

@@ -78,7 +78,7 @@ Json result(const Finding& finding, const Report& report) {
   const Fix& fix = report.fixes[*finding.fix];
   json["relatedLocations"] = Json::array({location(fix.location, fix.excerpt)});
   json["relatedLocations"][0]["message"] = message(fix.message);
-  if (fix.kind == Fix::Kind::edit) json["fixes"] = Json::array({json_of(fix, report.sources.at(fix.file))});
+  if (fix.is_allowed) json["fixes"] = Json::array({json_of(fix, report.sources.at(fix.file))});
   return json;
 }
 

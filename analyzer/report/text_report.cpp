@@ -18,8 +18,7 @@ constexpr std::size_t kMostLaunchesNamed = 4;
 void print_rates(Printer& printer, const KernelPrediction& kernel) {
   const auto print = [&](const std::string& what, const Cycles& part) {
     if (part.all.high == 0 || part.all.high == kUnbounded) return;
-    printer.line(fmt::format("  {}: {} LDS cycles, {} of them conflicts", what, format_count(part.all),
-                             format_count(part.conflicts)));
+    printer.line(fmt::format("  {}: {}", what, cycles_of(part, kernel)));
   };
   const Totals& totals = kernel.totals;
   if (kernel.loops.empty() && !kernel.grid) print("each block", {totals.all_cycles(), totals.conflict_cycles});
@@ -43,6 +42,7 @@ void print_fix(Printer& printer, const Fix& fix, const std::string& lead) {
   printer.diagnostic(fix.location, "note", lead + fix.message);
   printer.excerpt(fix.location.line, fix.excerpt, fix.replacement);
   for (const std::string& detail : fix.details) printer.line("  " + detail);
+  if (fix.caveat) printer.line("  " + warning_of(*fix.caveat));
 }
 
 class FindingsPrinter {
@@ -80,7 +80,9 @@ class FindingsPrinter {
       if (!finding.fix || !advised_.insert(*finding.fix).second) continue;
       const Fix& fix = report_.fixes[*finding.fix];
       print_fix(printer_, fix, "");
-      if (fix.kind == Fix::Kind::edit) printer_.line("  --diff shows this edit, and --fix makes it");
+      if (fix.kind == Fix::Kind::edit)
+        printer_.line(
+            fmt::format("  {}--diff shows this edit, and --fix makes it", fix.caveat ? "with --unsafe-fixes, " : ""));
     }
     const bool has_conflict = std::ranges::find(findings, FindingCode::bank_conflict, &Finding::code) != findings.end();
     const std::vector<std::size_t>& kernels = findings.front().kernels;

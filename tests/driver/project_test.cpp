@@ -103,8 +103,7 @@ TEST_CASE_METHOD(Repository, "a kernel behind macros is found, and one that is s
   add("macros.h", "#define KERNEL __global__ void");
   add("k.cuh", "#include \"macros.h\"\nKERNEL k() {}");
   add("off.cu", "#ifdef WANTED\n" + kKernel + "#endif");
-  CHECK_THAT(run(Words{"."}).output,
-             Contains("1 kernel analysed") && Contains("no kernel is left after preprocessing"));
+  CHECK_THAT(run(Words{"."}).output, Contains("1 kernel analysed") && Contains("with `-- -DWANTED`"));
 }
 
 TEST_CASE_METHOD(Repository, "a header's byte order mark, line ends and Latin-1 move no column") {

@@ -54,7 +54,7 @@ TEST_CASE("a use that depends on the layout leaves the edit to the user, who is 
        " out[1] = *b(q) + b(q)[n];",
        "may reach other elements"},
       {"  float* p = &tile[0][0]; out[1] = *p;\n#ifdef DUMP\n  out[2] = p[n];\n#endif",
-       "becomes 'p', which code names"},
+       "'p' leads into it, and is used in code"},
       {"#ifdef FLAT\n#define AT(i) (&tile[0][0])[i]\n#else\n#define AT(i) tile[i][0]\n#endif\n  out[1] = AT(n);",
        "through 'AT', which has several definitions"},
       {"  out[1] = tile[0][x + n];", "line 7 may use its first row as a flat view"},

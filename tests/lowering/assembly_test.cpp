@@ -73,7 +73,9 @@ TEST_CASE("an instruction with no rule is listed, and hides nothing else") {
   INFO(statement);
   const Report report = lint_body(kAddress + statement + "\n__syncthreads(); data[t] = s[t * 2];", "--arch " + arch);
   const Totals& totals = report.kernels.at(0).totals;
-  CHECK(totals.conflict_cycles == Count::exactly(1));
+  // NVIDIA's counter of conflicts leaves out its asynchronous units. Any other instruction may add to it.
+  const bool is_asynchronous = arch.starts_with("sm") && !name.starts_with("ATOMS");
+  CHECK(totals.conflict_cycles == Count{1, is_asynchronous ? 1 : kUnbounded});
   CHECK(totals.certainty == Certainty::assumed);
   REQUIRE(totals.leaves_out.size() == 1);
   CHECK(totals.leaves_out.begin()->instruction == name);

@@ -30,8 +30,7 @@ const char* text = R"(
   Lines found;
   for (const auto& [name, is_quoted] : includes_in(text))
     found.push_back((is_quoted ? "quoted " : "angled ") + name.str());
-  for (const auto& [name, body] : macros_defined_in(text)) found.push_back(name.str() + "=" + body.str());
-  CHECK(found == Lines{"quoted a.h", "angled b/it's.h", "AT=(i) tile[i] + \\\n  1", "EMPTY="});
+  CHECK(found == Lines{"quoted a.h", "angled b/it's.h"});
 }
 
 TEST_CASE("a file's language is told from its code, and not from its comments") {

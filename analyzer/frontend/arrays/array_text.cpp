@@ -8,7 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "analyzer/frontend/arrays/index_effects.h"
-#include "analyzer/frontend/arrays/reachable_code.h"
+#include "analyzer/frontend/clang/reachable_code.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/project/source_file.h"
 
@@ -29,8 +29,21 @@ std::optional<SourceSpan> span_of(const clang::VarDecl& array, clang::SourceLoca
   return SourceSpan{*start, {sources_of(array).getCharacterData(first), last.text.end()}};
 }
 
-Precedence precedence_of(const clang::Expr& expression) {
+/// Whether some build may define one of its macros as several tokens with no brackets around them.
+bool has_loose_macro(const clang::Expr& expression, const UserText& text) {
+  const auto is_loose = [](const Macro& macro) {
+    return macro.body.size() > 1 && (macro.body.front().text != "(" || macro.body.back().text != ")");
+  };
+  return text.may_expand_to(text.tokens_in(expression.getSourceRange()), [&](const TextToken& token) {
+    return llvm::any_of(text.definitions_of(token.text),
+                        [&](const Macro& macro) { return !macro.name->is_active && is_loose(macro); });
+  });
+}
+
+Precedence precedence_of(const clang::Expr& expression, const UserText& text) {
   const clang::Expr* top = expression.IgnoreImplicit();
+  const bool has_brackets = llvm::isa<clang::ParenExpr>(top) && top->getBeginLoc().isFileID();
+  if (!has_brackets && has_loose_macro(expression, text)) return Precedence::looser;
   if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(top))
     return binary->isAdditiveOp() || binary->isMultiplicativeOp() ? Precedence::sum : Precedence::looser;
   const auto* overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(top);
@@ -83,17 +96,18 @@ std::optional<PhysicalLocation> physical_location_beside(const clang::VarDecl& a
   const clang::SourceManager& sources = sources_of(array);
   if (location.isInvalid() || sources.getFileID(location) != sources.getFileID(sources.getFileLoc(array.getLocation())))
     return std::nullopt;
+  return physical_location_of(sources, location);
+}
+
+PhysicalLocation physical_location_of(const clang::SourceManager& sources, clang::SourceLocation location) {
   const unsigned line = sources.getSpellingLineNumber(location);
   const bool follows_mark = line == 1 && sources.getBufferData(sources.getFileID(location)).starts_with(kByteOrderMark);
-  return PhysicalLocation(line, sources.getSpellingColumnNumber(location) - (follows_mark ? kByteOrderMark.size() : 0));
+  return {line, sources.getSpellingColumnNumber(location) - (follows_mark ? kByteOrderMark.size() : 0)};
 }
 
-const clang::Expr* first_addend_of(const clang::VarDecl& array) {
-  const clang::BinaryOperator* sum = sum_in(last_brackets(array));
-  return sum != nullptr ? sum->getLHS() : nullptr;
-}
+const clang::BinaryOperator* sum_in_extent(const clang::VarDecl& array) { return sum_in(last_brackets(array)); }
 
-std::optional<Extent> extent_of(const clang::VarDecl& array) {
+std::optional<Extent> extent_of(const clang::VarDecl& array, const UserText& text) {
   const clang::ArrayTypeLoc brackets = last_brackets(array);
   if (!brackets || brackets.getSizeExpr() == nullptr || !brackets.getLBracketLoc().isFileID() ||
       !brackets.getRBracketLoc().isFileID())
@@ -103,7 +117,7 @@ std::optional<Extent> extent_of(const clang::VarDecl& array) {
   const llvm::ArrayRef<RawToken> tokens = llvm::ArrayRef(all).drop_front().drop_back();
   const std::optional<SourceSpan> span = span_of(array, tokens.front().location, tokens.back());
   if (!span) return std::nullopt;
-  Extent extent{*span, precedence_of(*brackets.getSizeExpr()), llvm::none_of(tokens, [](const RawToken& token) {
+  Extent extent{*span, precedence_of(*brackets.getSizeExpr(), text), llvm::none_of(tokens, [](const RawToken& token) {
                   return llvm::isAlpha(token.text.front()) || token.text.front() == '_';
                 })};
   const clang::BinaryOperator* sum = sum_in(brackets);
@@ -123,7 +137,7 @@ std::optional<SourceSpan> statement_of(const clang::VarDecl& array) {
 }
 
 std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::Expr& name,
-                                      llvm::ArrayRef<const clang::ArraySubscriptExpr*> steps) {
+                                      llvm::ArrayRef<const clang::ArraySubscriptExpr*> steps, const UserText& text) {
   const clang::SourceManager& sources = sources_of(array);
   const clang::SourceLocation first = written(sources, name.getExprLoc());
   const std::vector<RawToken> all = tokens_between(array, first, written(sources, steps.back()->getRBracketLoc()));
@@ -137,22 +151,19 @@ std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::
         [&](const RawToken& token) { return token.location == written(sources, step->getRBracketLoc()); });
     if (inside.size() < 2 || inside.size() == rest.size() || inside.front().text != "[") return std::nullopt;
     const Effect effect = effect_of(*step->getIdx());
-    const llvm::StringRef text(inside[1].text.begin(), inside.back().text.end() - inside[1].text.begin());
-    const auto begin = static_cast<std::size_t>(text.begin() - all.front().text.begin());
+    const llvm::StringRef index(inside[1].text.begin(), inside.back().text.end() - inside[1].text.begin());
+    const auto begin = static_cast<std::size_t>(index.begin() - all.front().text.begin());
     subscript.indices.push_back(
-        {begin, begin + text.size(), precedence_of(*step->getIdx()), effect != Effect::changes_something,
-         effect == Effect::none && text.find_first_of("\r\n") == llvm::StringRef::npos && !text.contains("/*")});
+        {begin, begin + index.size(), precedence_of(*step->getIdx(), text), effect != Effect::changes_something,
+         effect == Effect::none && index.find_first_of("\r\n") == llvm::StringRef::npos && !index.contains("/*")});
     rest = rest.drop_front(inside.size() + 1);
   }
   return subscript;
 }
 
-clang::SourceRange scope_in_file(const clang::VarDecl& array) {
-  const clang::SourceManager& sources = sources_of(array);
-  const clang::FileID file = sources.getFileID(sources.getFileLoc(array.getLocation()));
+TextTokens scope_in_file(const clang::VarDecl& array, const UserText& text) {
   const clang::CompoundStmt* block = scope_of(array).second;
-  if (block == nullptr) return {sources.getLocForStartOfFile(file), sources.getLocForEndOfFile(file)};
-  return {sources.getExpansionLoc(block->getBeginLoc()), sources.getExpansionLoc(block->getEndLoc())};
+  return block != nullptr ? text.tokens_in(block->getSourceRange()) : text.file_at(array.getLocation());
 }
 
 }  // namespace lds

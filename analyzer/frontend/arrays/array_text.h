@@ -8,6 +8,7 @@
 
 #include "analyzer/core/array_source.h"
 #include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/clang/user_text.h"
 
 // Where an array's declaration and subscripts stand in its file. What a macro's body spells has no such place.
 namespace lds {
@@ -19,19 +20,21 @@ std::vector<RawToken> tokens_between(const clang::VarDecl& array, clang::SourceL
 /// None if it is not in the array's own file.
 std::optional<PhysicalLocation> physical_location_beside(const clang::VarDecl& array, clang::SourceLocation location);
 
-std::optional<Extent> extent_of(const clang::VarDecl& array);
+PhysicalLocation physical_location_of(const clang::SourceManager& sources, clang::SourceLocation location);
 
-/// `TILE` of `TILE + PAD`. Null if the last extent is no such sum.
-const clang::Expr* first_addend_of(const clang::VarDecl& array);
+std::optional<Extent> extent_of(const clang::VarDecl& array, const UserText& text);
+
+/// The last extent, if it is a sum such as `TILE + PAD`, or else null.
+const clang::BinaryOperator* sum_in_extent(const clang::VarDecl& array);
 
 /// The declaration, if it stands directly in a block.
 std::optional<SourceSpan> statement_of(const clang::VarDecl& array);
 
 /// `steps` are the subscripts that follow the name, the first one first.
 std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::Expr& name,
-                                      llvm::ArrayRef<const clang::ArraySubscriptExpr*> steps);
+                                      llvm::ArrayRef<const clang::ArraySubscriptExpr*> steps, const UserText& text);
 
 /// The whole block that declares it, or else the whole file.
-clang::SourceRange scope_in_file(const clang::VarDecl& array);
+TextTokens scope_in_file(const clang::VarDecl& array, const UserText& text);
 
 }  // namespace lds

@@ -1,229 +1,97 @@
 #include "analyzer/frontend/arrays/array_uses.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/ExprCXX.h>
-#include <clang/AST/GlobalDecl.h>
-#include <clang/Basic/SourceManager.h>
 
-#include <bit>
-
+#include "analyzer/frontend/arrays/array_survey.h"
 #include "analyzer/frontend/arrays/array_text.h"
-#include "analyzer/frontend/arrays/escape_analysis.h"
-#include "analyzer/frontend/arrays/inactive_code.h"
-#include "analyzer/frontend/clang/source_locations.h"
-#include "analyzer/frontend/parse/parsed_file.h"
+#include "analyzer/frontend/arrays/build_tracer.h"
 #include "support/text.h"
 
 namespace lds {
 namespace {
 
-using enum Refusal::Kind;
-
-ArrayShape shape_of(const clang::VarDecl& variable) {
-  const clang::ASTContext& ast = variable.getASTContext();
-  ArrayShape shape;
-  clang::QualType type = variable.getType();
-  while (const clang::ArrayType* array = ast.getAsArrayType(type)) {
-    const auto* sized = llvm::dyn_cast<clang::ConstantArrayType>(array);
-    shape.extents.push_back(sized != nullptr ? sized->getSExtSize() : 0);
-    type = array->getElementType();
+std::optional<Caveat> trace_accesses(BuildTracer tracer, const clang::VarDecl& array, const ArraySurvey& survey) {
+  tracer.add_type(array);
+  for (const auto& [at, use] : survey.elements) {
+    tracer.add_subscript(at, /*needs_block=*/!survey.shape.is_flat());
+    for (const clang::VarDecl* alias : use.aliases) tracer.add_alias(*alias);
+    for (const ReachableCode::Mention& step : use.steps) tracer.add_step(step);
   }
-  shape.element_bytes = std::max<std::int64_t>(ast.getTypeSizeInChars(type).getQuantity(), 1);
-  if (shape.extents.empty()) {  // A struct, which is taken as so many words.
-    const std::int64_t unit = std::min<std::int64_t>(shape.element_bytes, kBankBytes);
-    return {unit, {shape.element_bytes / unit}};
-  }
-  shape.has_fields = type->isRecordType() && std::cmp_greater(shape.element_bytes, kBankBytes);
-  if (shape.is_flat()) return shape;
-  const clang::Expr* addend = first_addend_of(variable);
-  const auto round = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(shape.row())));
-  shape.padding = shape.row() - (addend != nullptr ? addend->EvaluateKnownConstInt(ast).getExtValue() : round);
-  return shape;
+  return tracer.finish();
 }
 
-bool has_generic_type(const clang::VarDecl& array, const clang::FunctionDecl& instance) {
-  bool is_fixed = false;
-  for (const clang::Decl* declaration : instance.getTemplateInstantiationPattern()->decls()) {
-    const auto* written = llvm::dyn_cast<clang::VarDecl>(declaration);
-    if (written != nullptr && written->getLocation() == array.getLocation())
-      is_fixed = !written->getType()->getBaseElementTypeUnsafe()->isDependentType();
-  }
-  return !is_fixed;
+bool is_in_shared_declaration(const TextToken& token) {
+  const TextToken* at = &token;
+  while (!llvm::is_contained({"", ";", "{", "}", "__shared__"}, at->text)) at = &at->previous();
+  return at->text == "__shared__";
 }
 
-class Surveyor {
- public:
-  Surveyor(const ReachableCode& code, const clang::VarDecl& array)
-      : code_(code), array_(array), ast_(array.getASTContext()), sources_(ast_.getSourceManager()) {}
-
-  SurveyedArray survey(const std::vector<MacroDefinition>& macros) {
-    ArrayShape shape = shape_of(array_);
-    const clang::SourceLocation name = sources_.getFileLoc(array_.getLocation());
-    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(array_.getLexicalDeclContext());
-    const bool is_in_header = is_header(sources_.getFilename(name)) || !sources_.isWrittenInMainFile(name);
-    const std::optional<Extent> extent = extent_of(array_);
-    source_ = {
-        .name = array_.getNameAsString(),
-        .file = real_path(sources_.getFilename(name).str()),
-        .location = location_of(sources_, name),
-        .excerpt = excerpt_of(sources_, ast_.getLangOpts(), name),
-        .extent = extent.value_or(Extent()),
-        .statement = statement_of(array_),
-        .is_generic = is_in_header && function != nullptr && function->getTemplateInstantiationPattern() != nullptr};
-    if (array_.hasExternalStorage() || shape.elements() == 0) {
-      refuse({dynamic_size});
-    } else if (sources_.isInSystemHeader(name)) {
-      refuse({library_array});
-    } else if (!array_.getType()->isArrayType()) {
-      refuse({struct_variable});
-    } else if (!extent) {
-      refuse({declared_indirectly});
-    } else if (function == nullptr && is_in_header) {
-      refuse({global_in_header});
-    } else {
-      const Namings namings = tokens_naming(array_, macros);
-      source_.mentions = namings.positions;
-      if (!namings.ambiguous_macro.empty()) refuse({ambiguous_macro, namings.ambiguous_macro});
-      understand(array_.getLocation());
-      account_for_namesakes(function);
-      for (const ReachableCode::Mention& mention : code_.mentions_of(array_))
-        account_for(mention, shape.extents.size());
-      // An edit that keeps the widest vector whole in a fixed type does so in every instance.
-      if (source_.is_generic && source_.whole_bytes > 1 &&
-          (source_.whole_bytes < kWidestVector || has_generic_type(array_, *function)))
-        refuse({generic_vector_view});
-    }
-    if (!may_have_padding(shape)) shape.padding = 0;
-    return {.source = source_, .shape = shape};
+/// In `tile[TILE][TILE + K]`, K is a halo and no padding if the kernel does anything else with it.
+std::string term_in_use(const clang::VarDecl& array, const UserText& text) {
+  const clang::BinaryOperator* sum = sum_in_extent(array);
+  if (sum == nullptr) return "";
+  for (const TextToken& name : text.tokens_in(sum->getRHS()->getSourceRange())) {
+    const auto uses_it = [&](const TextToken& token) {
+      return token.text == name.text && !seems_declared(token) && !is_in_shared_declaration(token);
+    };
+    if (name.is_identifier() && name.text != "sizeof" && name.previous().previous().text != "sizeof" &&
+        text.may_expand_to(scope_in_file(array, text), uses_it))
+      return name.text.str();
   }
-
- private:
-  void refuse(const Refusal& why) { source_.refuse(why); }
-
-  void refuse_use(Refusal why, unsigned line) {
-    why.line = line;
-    refuse(why);
-  }
-
-  /// Only what is plainly written as padding may be dropped. A named pitch may have another value in another build, a
-  /// square has no padding, and code that a constant turns off may use the row's end.
-  bool may_have_padding(const ArrayShape& shape) const {
-    const bool is_square = llvm::count(shape.extents, shape.row()) > 1;
-    return (source_.extent.first_addend_end != 0 || source_.extent.is_literal) && !is_square &&
-           llvm::none_of(code_.mentions_of(array_), [&](const auto& mention) { return is_switched(mention); });
-  }
-
-  bool is_switched(const ReachableCode::Mention& mention) const {
-    bool found = false;
-    for_each_statement(mention.function->getBody(), [&](const clang::Stmt& statement) {
-      const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
-      const auto* choice = llvm::dyn_cast<clang::ConditionalOperator>(&statement);
-      const clang::Expr* condition = branch != nullptr ? branch->getCond() : nullptr;
-      if (choice != nullptr) condition = choice->getCond();
-      bool value = false;
-      if (condition == nullptr || condition->isValueDependent() || !condition->EvaluateAsBooleanCondition(value, ast_))
-        return;
-      for_each_statement(&statement, [&](const clang::Stmt& inner) { found |= &inner == mention.expression; });
-    });
-    return found;
-  }
-
-  /// Also the macros that it came through.
-  void understand(clang::SourceLocation location) {
-    for (const clang::SourceLocation at : {sources_.getFileLoc(location), sources_.getExpansionLoc(location)}) {
-      if (const std::optional<PhysicalLocation> position = physical_location_beside(array_, at))
-        source_.understood.insert(*position);
-    }
-  }
-
-  /// Other variables of the same name, in inner scopes.
-  void account_for_namesakes(const clang::FunctionDecl* function) {
-    for_each_statement(function != nullptr ? function->getBody() : nullptr, [&](const clang::Stmt& statement) {
-      const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&statement);
-      const clang::ValueDecl* named = reference != nullptr ? reference->getDecl() : nullptr;
-      if (named == nullptr || named == &array_ || named->getDeclName() != array_.getDeclName()) return;
-      understand(reference->getLocation());
-      understand(named->getLocation());
-    });
-  }
-
-  /// The subscript that follows an array or a row. Null if it is used in another way.
-  const clang::ArraySubscriptExpr* subscript_after(ReachableCode::Mention& part) const {
-    const clang::Stmt* parent = code_.parent_of(part);
-    while (llvm::isa_and_present<clang::ParenExpr, clang::ImplicitCastExpr>(parent)) {
-      part.expression = llvm::cast<clang::Expr>(parent);
-      parent = code_.parent_of(part);
-    }
-    const auto* subscript = llvm::dyn_cast_if_present<clang::ArraySubscriptExpr>(parent);
-    return subscript != nullptr && subscript->getBase() == part.expression ? subscript : nullptr;
-  }
-
-  Refusal other_use(const ReachableCode::Mention& part) const {
-    const clang::Stmt* parent = code_.parent_of(part);
-    if (llvm::isa_and_present<clang::UnaryExprOrTypeTraitExpr>(parent)) return Refusal{size_taken};
-    if (llvm::isa_and_present<clang::ExplicitCastExpr>(parent)) return Refusal{cast_to_view};
-    const auto* call = llvm::dyn_cast_if_present<clang::CallExpr>(parent);
-    if (call != nullptr && call->getDirectCallee() != nullptr)
-      return Refusal{escapes_to_callee, call->getDirectCallee()->getNameAsString()};
-    return Refusal{escapes};
-  }
-
-  void account_for(const ReachableCode::Mention& mention, std::size_t rank) {
-    const clang::Expr& name = *mention.expression;
-    const unsigned line = location_of(sources_, name.getExprLoc()).line;
-    const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&name);
-    understand(reference != nullptr ? reference->getLocation() : name.getExprLoc());
-    std::vector<const clang::ArraySubscriptExpr*> steps;
-    ReachableCode::Mention part = mention;
-    while (steps.size() < rank) {
-      const clang::ArraySubscriptExpr* step = subscript_after(part);
-      if (step == nullptr) {
-        refuse_use(other_use(part), line);
-        return;
-      }
-      steps.push_back(step);
-      part.expression = step;
-    }
-    const ElementUse use = follow_element(code_, part);
-    if (use.refusal) refuse_use(*use.refusal, line);
-    source_.whole_bytes = std::max(source_.whole_bytes, use.whole_bytes);
-    if (use.whole_bytes == 1) source_.element_lines.insert(line);
-    if (rank > 1 && constant_in(*steps[rank - 2]) == 0 && !constant_in(*steps.back())) source_.first_row_line = line;
-
-    if (const std::optional<Subscript> subscript = subscript_of(array_, name, steps)) {
-      source_.add_subscript(*subscript);
-    } else if (!source_.index_refusal) {
-      const bool is_in_macro = name.getExprLoc().isMacroID() || steps.back()->getRBracketLoc().isMacroID();
-      source_.index_refusal = Refusal{.kind = is_in_macro ? indexed_by_macro : unusual_subscript, .line = line};
-    }
-  }
-
-  std::optional<std::int64_t> constant_in(const clang::ArraySubscriptExpr& subscript) const {
-    clang::Expr::EvalResult index;
-    return subscript.getIdx()->EvaluateAsInt(index, ast_) ? std::optional(index.Val.getInt().getExtValue())
-                                                          : std::nullopt;
-  }
-
-  const ReachableCode& code_;
-  const clang::VarDecl& array_;
-  const clang::ASTContext& ast_;
-  const clang::SourceManager& sources_;
-  ArraySource source_;
-};
+  return "";
+}
 
 }  // namespace
 
-ArrayUses::ArrayUses(const ParsedFile& parsed) : code_(std::make_unique<ReachableCode>()) {
+struct ArrayUses::State {
+  struct Kernel {
+    const clang::FunctionDecl* function = nullptr;
+    std::map<ArrayId, const clang::VarDecl*> arrays;
+  };
+
+  const ParsedFile& parsed;
+  ReachableCode code;
+  std::optional<ReachableCode> with_launchers;
+  std::map<std::string, Kernel> kernels;
+  std::map<unsigned, std::string> unanalysed_users;  ///< A kernel's name, by the place of an array that it uses.
+  std::map<const clang::VarDecl*, ArraySurvey> surveys;
+
+  const ArraySurvey& survey_of(const clang::VarDecl& array) {
+    if (!surveys.contains(&array)) surveys.emplace(&array, survey_array(array, code, parsed.text()));
+    return surveys.at(&array);
+  }
+
+  BuildTracer tracer_for(const clang::VarDecl& array) {
+    if (!with_launchers) {
+      with_launchers.emplace();
+      for (const clang::FunctionDecl* function :
+           llvm::concat<const clang::FunctionDecl* const>(parsed.program().kernels, parsed.program().launchers))
+        with_launchers->add(*function);
+    }
+    return {parsed, *with_launchers, array};
+  }
+
+  /// An array that grows moves those behind it, by any multiple of their declared alignment.
+  bool is_fragile(const clang::VarDecl& array) {
+    const std::int64_t alignment = parsed.ast().getDeclAlign(&array, /*ForAlignof=*/true).getQuantity();
+    if (alignment >= kWidestVector || !array.getType()->isConstantArrayType()) return false;
+    const ArraySource& source = survey_of(array).source;
+    return source.refusal || source.whole_bytes > alignment;
+  }
+};
+
+ArrayUses::ArrayUses(const ParsedFile& parsed) : state_(std::make_unique<State>(parsed)) {
   for (const clang::FunctionDecl* kernel : parsed.program().kernels) {
-    const llvm::SetVector<const clang::VarDecl*> arrays = code_->add_kernel(*kernel);
+    const llvm::SetVector<const clang::VarDecl*> arrays = state_->code.add(*kernel);
     if (parsed.is_wanted(*kernel) && parsed.taint().tainting_error(*kernel) == nullptr) {
+      State::Kernel& own = state_->kernels[parsed.symbol_of(*kernel)];
+      own.function = kernel;
       // An `extern` array may be declared in several functions, and the first declaration then stands for it.
-      auto& own = by_kernel_[parsed.symbol_of(*kernel)];
-      for (const clang::VarDecl* array : arrays) own.try_emplace(parsed.id_of(*array), array);
+      for (const clang::VarDecl* array : arrays) own.arrays.try_emplace(parsed.id_of(*array), array);
       continue;
     }
     for (const clang::VarDecl* array : arrays)
-      unanalysed_users_.emplace(array->getLocation().getRawEncoding(), display_name(*kernel));
+      state_->unanalysed_users.emplace(array->getLocation().getRawEncoding(), display_name(*kernel));
   }
 }
 
@@ -231,24 +99,53 @@ ArrayUses::~ArrayUses() = default;
 
 std::map<ArrayId, ArrayDeclaration> ArrayUses::declarations_for(const std::string& kernel_symbol) const {
   std::map<ArrayId, ArrayDeclaration> declarations;
-  for (const auto& [id, array] : by_kernel_.at(kernel_symbol)) {
+  for (const auto& [id, array] : state_->kernels.at(kernel_symbol).arrays) {
     const clang::SourceManager& sources = array->getASTContext().getSourceManager();
     const clang::SourceLocation name = sources.getFileLoc(array->getLocation());
-    const auto [line, column] = physical_location_beside(*array, name).value();
+    const auto [line, column] = physical_location_of(sources, name);
     declarations[id] = {real_path(sources.getFilename(name).str()), line, column, array->getNameAsString()};
   }
   return declarations;
 }
 
 std::optional<SurveyedArray> ArrayUses::survey(const std::string& kernel_symbol, const ArrayId& array) const {
-  if (!by_kernel_.at(kernel_symbol).contains(array)) return std::nullopt;
-  const clang::VarDecl& variable = *by_kernel_.at(kernel_symbol).at(array);
-  if (!macros_) macros_ = users_macros(variable.getASTContext().getSourceManager());
-  SurveyedArray surveyed = Surveyor(*code_, variable).survey(*macros_);
-  surveyed.id = array;
-  const auto user = unanalysed_users_.find(variable.getLocation().getRawEncoding());
-  if (user != unanalysed_users_.end()) surveyed.source.refuse({unanalysed_user, shortened(user->second)});
+  const auto& arrays = state_->kernels.at(kernel_symbol).arrays;
+  if (!arrays.contains(array)) return std::nullopt;
+  const clang::VarDecl& variable = *arrays.at(array);
+  const ArraySurvey& found = state_->survey_of(variable);
+  SurveyedArray surveyed{array, found.source, found.shape};
+  surveyed.source.standard = state_->parsed.input().flags.standard.value_or(surveyed.source.standard);
+  const auto user = state_->unanalysed_users.find(variable.getLocation().getRawEncoding());
+  if (user != state_->unanalysed_users.end())
+    surveyed.source.refuse({Refusal::Kind::unanalysed_user, shortened(user->second)});
   return surveyed;
+}
+
+SourceFacts ArrayUses::facts_for(const std::string& kernel_symbol, const ArrayId& array) const {
+  const auto& [kernel, arrays] = state_->kernels.at(kernel_symbol);
+  const clang::VarDecl& variable = *arrays.at(array);
+  const ArraySurvey& found = state_->survey_of(variable);
+  SourceFacts facts{.of_accesses = trace_accesses(state_->tracer_for(variable), variable, found),
+                    .constant_overrun = found.constant_overrun,
+                    .term_in_use = term_in_use(variable, state_->parsed.text())};
+
+  BuildTracer guards = state_->tracer_for(variable);
+  guards.add_kernel(*kernel);
+  facts.of_guards = guards.finish();
+
+  BuildTracer sizes = state_->tracer_for(variable);
+  sizes.add_shared_variables(*kernel);
+  const clang::ASTContext& ast = variable.getASTContext();
+  for (const clang::VarDecl* other : llvm::make_second_range(arrays)) {
+    if (other->hasExternalStorage()) continue;
+    sizes.add_type(*other);
+    facts.declared_bytes =
+        llvm::alignTo(facts.declared_bytes, ast.getDeclAlign(other, /*ForAlignof=*/true).getQuantity()) +
+        ast.getTypeSizeInChars(other->getType()).getQuantity();
+    if (other != &variable && state_->is_fragile(*other)) facts.fragile_neighbour = other->getNameAsString();
+  }
+  facts.of_other_arrays = sizes.finish();
+  return facts;
 }
 
 }  // namespace lds

@@ -4,18 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "analyzer/core/array_source.h"
-
-namespace clang {
-class VarDecl;
-}
+#include "analyzer/core/safety_facts.h"
 
 namespace lds {
 
-struct MacroDefinition;
-class ReachableCode;
 class ParsedFile;
 
 /// Finds out what an edit of a file's shared arrays would have to change, and whether it could.
@@ -32,11 +26,12 @@ class ArrayUses {
   /// None unless it is one of those.
   std::optional<SurveyedArray> survey(const std::string& kernel_symbol, const ArrayId& array) const;
 
+  /// For one of those whose survey has no refusal.
+  SourceFacts facts_for(const std::string& kernel_symbol, const ArrayId& array) const;
+
  private:
-  std::unique_ptr<ReachableCode> code_;
-  mutable std::optional<std::vector<MacroDefinition>> macros_;  ///< They are read for the first survey.
-  std::map<std::string, std::map<ArrayId, const clang::VarDecl*>> by_kernel_;
-  std::map<unsigned, std::string> unanalysed_users_;  ///< A kernel's name, by the place of an array that it uses.
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace lds

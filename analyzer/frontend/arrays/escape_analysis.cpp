@@ -3,10 +3,11 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Stmt.h>
-
 #include <clang/Basic/SourceManager.h>
+
 #include <bit>
 #include <set>
+
 #include "analyzer/frontend/arrays/inactive_code.h"
 
 namespace lds {
@@ -58,6 +59,8 @@ class Follower {
     if (seen_.size() == kMostSteps) refuse({passed_too_far});
     if (use_.refusal || !seen_.emplace(std::move(path), handle.is_pointer, handle.bytes).second) return;
     const clang::Stmt* parent = code_.parent_of(handle.at);
+    if (llvm::isa_and_present<clang::ExplicitCastExpr, clang::CallExpr, clang::CXXConstructExpr>(parent))
+      use_.steps.push_back({llvm::cast<clang::Expr>(parent), handle.at.function});
     if (parent == nullptr) {
       refuse({kept_in_object});
     } else if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(parent)) {
@@ -170,7 +173,9 @@ class Follower {
 
   void follow_member(Handle handle, const clang::MemberExpr& member) {
     if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(member.getMemberDecl())) {
-      enter(handle, *llvm::cast<clang::Expr>(code_.parent_of({&member, handle.at.function})), *method, nullptr);
+      const auto* call = llvm::cast<clang::Expr>(code_.parent_of({&member, handle.at.function}));
+      use_.steps.push_back({call, handle.at.function});
+      enter(handle, *call, *method, nullptr);
     } else if (!member.getMemberDecl()->getType()->isReferenceType()) {
       handle.bytes = size_of(member.getType());
       go_on(handle, member, false);
@@ -236,6 +241,7 @@ class Follower {
   }
 
   void follow_variable(const Handle& handle, const clang::VarDecl& variable) {
+    use_.aliases.push_back(&variable);
     if (!variable.hasLocalStorage() || llvm::isa<clang::DecompositionDecl>(variable) ||
         variable.getType()->isReferenceType() == handle.is_pointer) {
       refuse({address_stored, variable.getNameAsString()});

@@ -3,28 +3,11 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
 
 #include "analyzer/frontend/arrays/array_text.h"
-#include "analyzer/project/source_file.h"
 
 namespace lds {
 namespace {
-
-/// The array's name, and those of the macros that lead to it.
-llvm::StringSet<> names_for(llvm::StringRef array, std::vector<MacroDefinition> macros) {
-  llvm::erase_if(macros, [&](const MacroDefinition& macro) {
-    return macro.body.starts_with('(') && mentions(macro.body.split(')').first, array);
-  });
-  llvm::StringSet<> names{array};
-  for (std::size_t known = 0; known != names.size();) {
-    known = names.size();
-    for (const auto& [name, body] : macros) {
-      if (llvm::any_of(names.keys(), [&](llvm::StringRef other) { return mentions(body, other); })) names.insert(name);
-    }
-  }
-  return names;
-}
 
 bool selects_member(const RawToken& token) { return token.text == "." || token.text == "->"; }
 
@@ -38,31 +21,64 @@ void add_references(const clang::Stmt* statement, const clang::SourceManager& so
   for (const clang::Stmt* child : statement->children()) add_references(child, sources, found);
 }
 
-}  // namespace
-
-std::vector<MacroDefinition> users_macros(const clang::SourceManager& sources) {
-  std::vector<MacroDefinition> macros;
-  for (const llvm::StringRef text : users_texts(sources)) llvm::append_range(macros, macros_defined_in(text));
-  return macros;
+bool is_in_launch_brackets(const TextToken& token) {
+  const TextToken* at = &token.previous();
+  while (!llvm::is_contained({"", ";", "(", "{", "<<<", ">>>"}, at->text)) at = &at->previous();
+  return at->text == "<<<";
 }
 
-Namings tokens_naming(const clang::VarDecl& array, const std::vector<MacroDefinition>& macros) {
-  const clang::SourceRange scope = scope_in_file(array);
-  const std::vector<RawToken> tokens = tokens_between(array, scope.getBegin(), scope.getEnd());
-  const llvm::StringSet<> names = names_for(array.getName(), macros);
+/// It lists the places where an integer, or a struct of integers, is known to be only read, and takes any other as a
+/// change.
+bool is_only_read(const TextToken& name, const NameIndex& index) {
+  const auto is_arithmetic = [](llvm::StringRef text) {
+    return llvm::is_contained(
+        {"+", "-", "*", "/", "%", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "^", "|", "&&", "||"}, text);
+  };
+  const llvm::StringRef before = name.previous().text;
+  const TextToken* last = &name;
+  while (last->next().text == "." && last->next().next().is_identifier()) last = &last->next().next();
+  const llvm::StringRef after = last->next().text;
+  if (after == "(") return false;
+  if (is_in_launch_brackets(name) && llvm::is_contained({",", ">>>"}, after)) return true;
+  if (llvm::is_contained({"++", "--"}, before) || llvm::is_contained({"++", "--"}, after) ||
+      (after.ends_with('=') && !is_arithmetic(after)))
+    return false;
+  if (before == "&") return name.previous().previous().is_identifier() && !seems_declared(name.previous().previous());
+  if (is_arithmetic(before) || is_arithmetic(after) || after == "&" || (before == "[" && after == "]")) return true;
+  // A library's function takes an integer by value, while one of the user's may take a reference.
+  const TextToken* callee = callee_around(name);
+  return llvm::is_contained({"(", ","}, before) && llvm::is_contained({")", ","}, after) && callee != nullptr &&
+         !index.is_users(callee->text) && callee->text != "swap" && callee->text != "tie";
+}
+
+bool is_allowed(const TextToken& name, AllowedUse allowed, const NameIndex& index) {
+  return !seems_declared(name) &&
+         (allowed == AllowedUse::any || (allowed == AllowedUse::read && is_only_read(name, index)));
+}
+
+bool is_forbidden(const TextToken& token, const llvm::StringMap<AllowedUse>& names, const NameIndex& index) {
+  const auto name = names.find(token.text);
+  return name != names.end() && !token.is_member() && !is_allowed(token, name->second, index);
+}
+
+/// In `, ##__VA_ARGS__` the paste only drops a comma.
+bool hides_or_jumps(const TextToken& token) {
+  return llvm::is_contained({"goto", "break", "continue", "case"}, token.text) ||
+         (token.text == "##" && token.previous().text != ",");
+}
+
+}  // namespace
+
+Namings tokens_naming(const clang::VarDecl& array, const UserText& text) {
+  const auto names_it = [&](const TextToken& token) { return token.text == array.getName() && !token.is_member(); };
   Namings found;
-  unsigned definition_ends = 0;  // A macro counts where it is used.
-  for (std::size_t i = 1; i < tokens.size(); ++i) {
-    const PhysicalLocation position = physical_location_beside(array, tokens[i].location).value();
-    if (tokens[i - 1].text == "#" && llvm::is_contained({"define", "undef"}, tokens[i].text)) {
-      definition_ends = position.first;
-      for (auto [line, rest] = llvm::StringRef(tokens[i].text.begin()).split('\n'); line.rtrim('\r').ends_with('\\');
-           std::tie(line, rest) = rest.split('\n'))
-        ++definition_ends;
-    }
-    if (position.first <= definition_ends || !names.contains(tokens[i].text) || selects_member(tokens[i - 1])) continue;
-    found.positions.insert(position);
-    if (std::ranges::count(macros, tokens[i].text, &MacroDefinition::name) > 1) found.ambiguous_macro = tokens[i].text;
+  for (const TextToken& token : scope_in_file(array, text)) {
+    const bool may_lead_to_it = token.text == array.getName() || !text.definitions_of(token.text).empty();
+    if (!may_lead_to_it || token.in_directive || token.is_member() ||
+        (!names_it(token) && !text.may_expand_to(token, names_it)))
+      continue;
+    found.positions.insert(physical_location_of(array.getASTContext().getSourceManager(), token.location));
+    if (text.definitions_of(token.text).size() > 1) found.ambiguous_macro = token.text;
   }
   return found;
 }
@@ -87,6 +103,60 @@ bool has_uncompiled_use(const clang::VarDecl& variable) {
       return true;
   }
   return false;
+}
+
+bool may_change_any(TextTokens code, const llvm::StringMap<AllowedUse>& names, const ParsedFile& parsed) {
+  return parsed.text().may_expand_to(
+      code, [&](const TextToken& token) { return is_forbidden(token, names, parsed.names()); });
+}
+
+const Macro* twin_that_matters(const TextToken& use, const llvm::StringMap<AllowedUse>& names, bool is_in_device_code,
+                               const ParsedFile& parsed) {
+  // Any parameter may stand for any variable among the arguments that is not plainly read there, as `i` is in `a[i]`.
+  AllowedUse of_arguments = AllowedUse::any;
+  std::vector<const Macro*> twins;
+  parsed.text().may_expand_to(invocation_at(use), [&](const TextToken& token) {
+    if (is_forbidden(token, names, parsed.names())) of_arguments = std::max(of_arguments, names.lookup(token.text));
+    for (const Macro& macro : parsed.text().definitions_of(token.text)) {
+      if (!macro.name->is_active && !macro.name->is_dead()) twins.push_back(&macro);
+    }
+    return false;
+  });
+  for (const Macro* twin : twins) {
+    for (const TextToken& token : twin->body) {
+      const bool is_parameter =
+          token.is_identifier() && (twin->has_parameter(token.text) || token.text == "__VA_ARGS__");
+      if (is_parameter ? !is_allowed(token, of_arguments, parsed.names()) && of_arguments != AllowedUse::any
+                       : is_forbidden(token, names, parsed.names()) || (is_in_device_code && hides_or_jumps(token)))
+        return twin;
+    }
+  }
+  return nullptr;
+}
+
+bool only_adds_statements(const Branch& branch, const UserText& text) {
+  if (llvm::any_of(branch.body, [](const TextToken& token) { return token.in_directive && token.text == "include"; }))
+    return false;
+  const auto code = llvm::make_filter_range(branch.body, [](const TextToken& token) { return !token.in_directive; });
+  if (code.empty()) return true;
+  const TextToken* before = branch.directive.begin();
+  while (!before->text.empty() && (before->in_directive || !before->is_active)) before = &before->previous();
+  const auto count = [&](llvm::StringRef bracket) {
+    return llvm::count_if(code, [&](const TextToken& token) { return token.text == bracket; });
+  };
+  return llvm::is_contained({";", "{", "}"}, before->text) &&
+         llvm::is_contained({";", "}"}, std::prev(code.end())->text) && count("{") == count("}") &&
+         count("(") == count(")") && !text.may_expand_to(branch.body, hides_or_jumps);
+}
+
+const TextToken* callee_around(const TextToken& token) {
+  int depth = 0;
+  for (const TextToken* at = &token.previous(); !llvm::is_contained({"", ";", "{", "}"}, at->text);
+       at = &at->previous()) {
+    if (at->text == ")") ++depth;
+    if (at->text == "(" && depth-- == 0) return at->previous().is_identifier() ? &at->previous() : nullptr;
+  }
+  return nullptr;
 }
 
 }  // namespace lds

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "analyzer/frontend/arrays/reachable_code.h"
+#include "analyzer/frontend/clang/reachable_code.h"
 
 namespace lds {
 namespace {

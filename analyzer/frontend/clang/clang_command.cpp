@@ -75,10 +75,13 @@ std::vector<std::string> clang_command(const std::string& path, Dialect dialect,
                                       // nvcc lets these pass.
                                       "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
                                       "-Wno-missing-template-arg-list-after-template-kw",
-                                      // A loop that never ends must be reported, not deleted as undefined.
-                                      "-fno-finite-loops", "-fno-math-errno",
+                                      // A loop that never ends must be reported, not deleted as undefined. So must the
+                                      // code after a call of a function that lacks its `return`.
+                                      "-fno-finite-loops", "-fno-strict-return", "-fno-math-errno",
                                       // A missing name is never taken for one like it.
                                       "-fno-spell-checking"};
+  // nvcc keeps the paths on which an argument has no value yet, as is common in the lanes that a shuffle does not read.
+  if (target.vendor == Vendor::nvidia) llvm::append_values(command, "-Xclang", "-no-enable-noundef-analysis");
   llvm::append_range(command, toolkit ? toolkit_flags(*toolkit) : stand_in_flags(dialect, target));
   llvm::append_range(command, flags.preprocessor);
   command.push_back(path.starts_with('-') ? "./" + path : path);

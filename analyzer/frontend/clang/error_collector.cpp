@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Sema.h>
 
+#include <clang/Basic/DiagnosticLex.h>
 #include "analyzer/frontend/clang/source_locations.h"
 
 namespace lds {
@@ -18,6 +19,10 @@ CompileError::Kind kind_of(const clang::Diagnostic& diagnostic) {
     case clang::diag::err_no_member_template:
     case clang::diag::err_no_member:
     case clang::diag::err_typename_nested_not_found: return CompileError::Kind::missing_name;
+    case clang::diag::err_unterminated_block_comment:
+    case clang::diag::err_unterminated_raw_string:
+    case clang::diag::err_pp_unterminated_conditional:
+    case clang::diag::err_unterm_macro_invoc: return CompileError::Kind::unterminated;
     default: return CompileError::Kind::other;
   }
 }

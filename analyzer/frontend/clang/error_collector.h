@@ -12,6 +12,7 @@ namespace lds {
 struct CompileError {
   enum class Kind : std::uint8_t {
     missing_name,  ///< A name is not declared, as when a header or a macro is missing.
+    unterminated,  ///< A comment, a string, a conditional or the use of a macro runs on to the end of the file.
     other,
   };
 

@@ -10,6 +10,8 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <clang/Basic/TargetInfo.h>
+#include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/nvcc_alignment.h"
 #include "analyzer/frontend/clang/precompiled_prelude.h"
 #include "analyzer/frontend/clang/skipped_bodies.h"
@@ -87,7 +89,8 @@ class RelayAction : public clang::ASTFrontendAction {
 }  // namespace
 
 Parser::Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies)
+               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies,
+               Macros macros)
     : listener_([this](const Event& event) { events_.push_back(event); }),
       compiler_(std::make_unique<clang::CompilerInstance>()) {
   errors_ = std::make_unique<ErrorCollector>(*compiler_, command.back());
@@ -125,6 +128,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   }
   action_ = std::move(action);
   record_preprocessing(compiler_->getPreprocessor(), record_);
+  if (compiler_->getTarget().getTriple().isNVPTX()) pose_as_nvcc(compiler_->getPreprocessor(), macros == Macros::nvcc);
   // No flag puts a folder after the system's, and leaves its headers the user's.
   if (const auto folder = compiler_->getFileManager().getOptionalDirectoryRef(kProjectFolder))
     compiler_->getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath({*folder, clang::SrcMgr::C_User, false});

@@ -23,9 +23,12 @@ class Parser {
  public:
   enum class Bodies : std::uint8_t { needed, all };
 
+  /// Whose predefined macros the user's files see, if the target is NVIDIA's.
+  enum class Macros : std::uint8_t { clang, nvcc };
+
   /// `command` ends with the file's path. `texts` are taken as the contents of the files at their paths.
   Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-         HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies);
+         HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies, Macros macros);
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
   ~Parser();

@@ -4,11 +4,20 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/project/source_file.h"
 
 namespace lds {
 namespace {
+
+/// A vendor's headers and their macros all start with one of these, whatever their case.
+bool is_vendors(llvm::StringRef name) {
+  constexpr std::array<llvm::StringLiteral, 9> kPrefixes = {
+      "cu", "nv", "thrust", "cccl", "libcu", "cooperative_groups", "hip", "roc", "amd"};
+  return llvm::any_of(kPrefixes,
+                      [&](llvm::StringRef prefix) { return name.ltrim('_').starts_with_insensitive(prefix); });
+}
 
 class Recorder : public clang::PPCallbacks {
  public:
@@ -24,7 +33,8 @@ class Recorder : public clang::PPCallbacks {
                           clang::SrcMgr::CharacteristicKind kind) override {
     if (!file) {
       record_.missing_headers.push_back({name.str(), range.getBegin(), !is_angled});
-      lacks_own_header_ |= !is_angled;
+      if (!sources_.isInSystemHeader(range.getBegin()))
+        (is_angled && is_vendors(name) ? lacks_vendors_header_ : lacks_header_) = true;
     } else if (kind == clang::SrcMgr::C_User) {
       record_.files.insert(real_path(file->getName().str()));
     }
@@ -32,56 +42,72 @@ class Recorder : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
                     const clang::MacroArgs* /*arguments*/) override {
-    if (name.getIdentifierInfo()->isStr("__global__") && !sources_.isInSystemHeader(name.getLocation()))
-      record_.kernel_keywords.push_back(sources_.getExpansionLoc(name.getLocation()));
+    const bool is_kernel = name.getIdentifierInfo()->isStr("__global__");
+    if ((is_kernel || name.getIdentifierInfo()->isStr("__shared__")) && !sources_.isInSystemHeader(name.getLocation()))
+      (is_kernel ? record_.kernel_keywords : record_.shared_keywords)
+          .push_back(sources_.getExpansionLoc(name.getLocation()));
   }
 
-  void Ifndef(clang::SourceLocation /*directive*/, const clang::Token& name,
-              const clang::MacroDefinition& macro) override {
-    note_test(name, macro);
-  }
-  void Ifdef(clang::SourceLocation /*directive*/, const clang::Token& name,
-             const clang::MacroDefinition& macro) override {
-    if (!macro) note_switch(name.getIdentifierInfo()->getName(), name.getLocation());
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+    if (!sources_.isInSystemHeader(range.getBegin())) record_.skipped.push_back(range);
   }
 
-  void If(clang::SourceLocation directive, clang::SourceRange condition, ConditionValueKind /*value*/) override {
-    if (!lacks_own_header_ || !condition.getBegin().isFileID()) return;
-    const unsigned line = sources_.getSpellingLineNumber(directive);
-    const auto is_past_line = [&](const RawToken& token) {
-      return sources_.getSpellingLineNumber(token.location) > line;
-    };
-    for (const RawToken& token :
-         raw_tokens(sources_, preprocessor_.getLangOpts(), condition.getBegin(), is_past_line)) {
-      if (llvm::isUpper(token.text.front()) && !preprocessor_.isMacroDefined(token.text))
-        note_switch(token.text, directive);
-    }
+  void If(clang::SourceLocation directive, clang::SourceRange /*condition*/, ConditionValueKind /*value*/) override {
+    note_condition(directive);
   }
-
-  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
-    const clang::MacroInfo& macro = *directive->getMacroInfo();
-    // One with no value is an include guard.
-    if (tested_.contains(name.getIdentifierInfo()) && macro.isObjectLike() && macro.getNumTokens() != 0)
-      record_.defaulted_macros.insert(name.getIdentifierInfo()->getName().str());
+  void Elif(clang::SourceLocation directive, clang::SourceRange /*condition*/, ConditionValueKind value,
+            clang::SourceLocation /*start*/) override {
+    if (value != CVK_NotEvaluated) note_condition(directive);
+  }
+  void Ifdef(clang::SourceLocation directive, const clang::Token& /*name*/,
+             const clang::MacroDefinition& /*macro*/) override {
+    note_condition(directive);
+  }
+  void Ifndef(clang::SourceLocation directive, const clang::Token& /*name*/,
+              const clang::MacroDefinition& /*macro*/) override {
+    note_condition(directive);
   }
 
  private:
-  void note_test(const clang::Token& name, const clang::MacroDefinition& macro) {
-    if (lacks_own_header_ && !macro && !sources_.isInSystemHeader(name.getLocation()))
-      tested_.insert(name.getIdentifierInfo());
+  void note_condition(clang::SourceLocation keyword) {
+    if (sources_.isInSystemHeader(keyword)) return;
+    const std::vector<RawToken> condition = rest_of_line(keyword);
+    if (is_guard(condition)) return;
+    for (const RawToken& token : llvm::drop_begin(condition)) {
+      if (token.text.starts_with("__has_")) break;
+      record_.tests_compiler |= tells_compilers_apart(token.text);
+      record_.supports_clang |= token.text == "__CUDA__";
+      const bool is_name = llvm::isAlpha(token.text.front()) &&
+                           !llvm::is_contained({"defined", "true", "false", "and", "or", "not"}, token.text);
+      // The compiler's and the platform's macros are in no header, and they start with an underscore or with WIN.
+      if (!is_name || token.text.starts_with("WIN") || preprocessor_.isMacroDefined(token.text)) continue;
+      const bool may_be_vendors = lacks_vendors_header_ && is_vendors(token.text);
+      if (lacks_header_ || may_be_vendors) record_.defaulted_macros.insert(token.text.str());
+      if (may_be_vendors) record_.vendors_macros.insert(token.text.str());
+    }
   }
 
-  /// The compiler's and the platform's macros are in no header of the user's.
-  void note_switch(llvm::StringRef name, clang::SourceLocation where) {
-    if (lacks_own_header_ && !name.starts_with('_') && !name.starts_with("WIN") && !sources_.isInSystemHeader(where))
-      record_.defaulted_macros.insert(name.str());
+  std::vector<RawToken> rest_of_line(clang::SourceLocation start) const {
+    return raw_tokens(sources_, preprocessor_.getLangOpts(), start,
+                      [&](const RawToken& token) { return token.starts_line && token.location != start; });
+  }
+
+  /// `#ifndef G` and then `#define G` with no value, or a function-like macro of that name. Neither is a setting.
+  bool is_guard(llvm::ArrayRef<RawToken> condition) const {
+    if (condition.size() < 2 || (condition.front().text != "ifndef" && condition[1].text != "!")) return false;
+    std::size_t count = 0;
+    const std::vector<RawToken> next = raw_tokens(sources_, preprocessor_.getLangOpts(), condition.back().location,
+                                                  [&](const RawToken&) { return ++count > 5; });
+    return next.size() == 5 && next[2].text == "define" &&
+           llvm::any_of(condition, [&](const RawToken& token) { return token.text == next[3].text; }) &&
+           (next[4].starts_line || next[4].text.begin() == next[3].text.end());
   }
 
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   PreprocessorRecord& record_;
-  bool lacks_own_header_ = false;
-  llvm::DenseSet<const clang::IdentifierInfo*> tested_;
+  bool lacks_header_ = false;
+  bool lacks_vendors_header_ = false;
 };
 
 }  // namespace
@@ -90,6 +116,8 @@ void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord&
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, record));
   preprocessor.setTokenWatcher([&](const clang::Token& token) {
+    if (token.is(clang::tok::identifier))
+      record.identifiers.emplace_back(token.getIdentifierInfo(), token.getLocation());
     if (token.is(clang::tok::lesslessless) && !sources.isInSystemHeader(token.getLocation()))
       record.launch_brackets.push_back(token.getLocation());
   });

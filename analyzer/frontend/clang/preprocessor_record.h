@@ -7,8 +7,9 @@
 #include <vector>
 
 namespace clang {
+class IdentifierInfo;
 class Preprocessor;
-}
+}  // namespace clang
 
 namespace lds {
 
@@ -23,9 +24,16 @@ struct PreprocessorRecord {
   std::vector<MissingHeader> missing_headers;
   std::vector<clang::SourceLocation> kernel_keywords;  ///< Each use of __global__.
   std::vector<clang::SourceLocation> launch_brackets;  ///< Each <<<.
-  /// Macros that were tested, and not defined, after a quoted header was missing that might have defined them.
+  std::vector<clang::SourceLocation> shared_keywords;  ///< Each use of __shared__.
+  /// Each identifier that reached the parser.
+  std::vector<std::pair<const clang::IdentifierInfo*, clang::SourceLocation>> identifiers;
+  /// Macros that were tested, and not defined, after a header was missing that might have defined them.
   std::set<std::string> defaulted_macros;
-  std::set<std::string> files;  ///< The user's, by real_path.
+  std::set<std::string> vendors_macros;     ///< Those of them that a missing header of the vendor's might have defined.
+  bool tests_compiler = false;              ///< A conditional of the user's has a macro that tells nvcc from Clang.
+  bool supports_clang = false;              ///< That macro is `__CUDA__`, which only Clang defines.
+  std::vector<clang::SourceRange> skipped;  ///< What conditionals have left out of the user's files, in order.
+  std::set<std::string> files;              ///< The user's, by real_path.
 };
 
 /// Has the preprocessor fill in `record`, and go on where a header is missing.

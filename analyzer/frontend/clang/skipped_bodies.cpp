@@ -6,6 +6,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallPtrSet.h>
+#include "analyzer/frontend/clang/declarations.h"
 
 namespace lds {
 namespace {
@@ -42,17 +43,15 @@ class ArgumentWalker : public clang::DynamicRecursiveASTVisitor {
   llvm::SmallPtrSet<const clang::DeclContext*, 16> seen_;
 };
 
-bool is_kernel(const clang::NamedDecl* named) {
-  const clang::FunctionDecl* function = named->getUnderlyingDecl()->getAsFunction();
-  return function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>();
-}
+bool stands_for_kernel(const clang::NamedDecl* named) { return is_kernel(*named->getUnderlyingDecl()); }
 
 bool names_kernel(const clang::Stmt* statement) {
   if (statement == nullptr) return false;
   const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
   const auto* overloads = llvm::dyn_cast<clang::OverloadExpr>(statement);
-  return llvm::isa<clang::CUDAKernelCallExpr>(statement) || (reference != nullptr && is_kernel(reference->getDecl())) ||
-         (overloads != nullptr && llvm::any_of(overloads->decls(), is_kernel)) ||
+  return llvm::isa<clang::CUDAKernelCallExpr>(statement) ||
+         (reference != nullptr && is_kernel(*reference->getDecl())) ||
+         (overloads != nullptr && llvm::any_of(overloads->decls(), stands_for_kernel)) ||
          llvm::any_of(statement->children(), names_kernel);
 }
 

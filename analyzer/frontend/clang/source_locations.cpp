@@ -39,8 +39,8 @@ std::vector<RawToken> raw_tokens(const clang::SourceManager& sources, const clan
   clang::Lexer lexer(sources.getLocForStartOfFile(file), language, text.begin(), text.begin() + offset, text.end());
   std::vector<RawToken> tokens;
   for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
-    const RawToken next{text.substr(sources.getFileOffset(token.getLocation()), token.getLength()),
-                        token.getLocation()};
+    const RawToken next{text.substr(sources.getFileOffset(token.getLocation()), token.getLength()), token.getLocation(),
+                        token.isAtStartOfLine()};
     if (is_past_end(next)) break;
     tokens.push_back(next);
   }

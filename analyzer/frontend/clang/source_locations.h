@@ -20,6 +20,7 @@ Location location_of(const clang::SourceManager& sources, clang::SourceLocation 
 struct RawToken {
   llvm::StringRef text;
   clang::SourceLocation location;
+  bool starts_line = false;
 };
 
 /// From a place in a file up to the first token that `is_past_end`, or the file's end.

@@ -40,6 +40,7 @@ constexpr auto kAliases = std::to_array<Alias>({
     {"cuda_pipeline_primitives.h", "pipeline.h"},
     {"hip/hip_cooperative_groups.h", "cooperative_groups.h"},
     {"hip/hip_runtime.h", "hip_runtime.h"},
+    {"hip/hip_ext.h", "hip_runtime.h"},
     {"hip/hip_runtime_api.h", "hip_runtime.h"},
     {"hip/hip_vector_types.h", "hip_runtime.h"},
     {"hip/hip_version.h", "hip_runtime.h"},

@@ -1,6 +1,7 @@
 #include <clang/Basic/SourceManager.h>
 
 #include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/host/address_flow.h"
 #include "analyzer/frontend/host/host_arithmetic.h"
 #include "analyzer/frontend/host/host_interpreter.h"
 
@@ -12,25 +13,19 @@ constexpr std::size_t kMaxCallDepth = 32;
 }  // namespace
 
 HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
-  if (const auto* launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
-    // After an error, what stands for the shape may be no call, whatever its type says.
-    const auto* shape = llvm::dyn_cast<clang::CallExpr>(static_cast<const clang::Stmt*>(launch->getConfig()));
-    const bool has_shape = shape != nullptr && shape->getNumArgs() >= 2 && !shape->isTypeDependent();
-    record_launch(call, call.getCallee(), has_shape ? shape->getArg(0) : nullptr,
-                  has_shape ? shape->getArg(1) : nullptr, evaluate_all_escaping({call.getArgs(), call.getNumArgs()}));
-    return {};
-  }
-  if (is_launch_by_api(call)) {
-    record_launch(call, call.getArg(0), call.getArg(1), call.getArg(2),
-                  call.getNumArgs() > 3 ? packed_arguments(call.getArg(3)) : std::vector<HostValue>());
-    return {};
-  }
+  if (evaluate_launch(call)) return {};
+  if (program_.callees.contains(&call)) return call_indirectly(call);
   const clang::FunctionDecl* callee = call.getDirectCallee();
+  if (clears_variable(call)) return {};
   const auto* method = llvm::dyn_cast_if_present<clang::CXXMethodDecl>(callee);
   llvm::ArrayRef<const clang::Expr*> operands(call.getArgs(), call.getNumArgs());
   if (method != nullptr && llvm::isa<clang::CXXOperatorCallExpr>(call)) {
     if (method->isTrivial() && method->getOverloadedOperator() == clang::OO_Equal) {
       const HostValue value = evaluate(operands[1]);
+      return write(locate(operands[0]), value);
+    }
+    if (method->getOverloadedOperator() == clang::OO_Equal && is_std_function(operands[0]->getType())) {
+      const HostValue value = evaluate_callable(*operands[1]);
       return write(locate(operands[0]), value);
     }
     evaluate_escaping(operands.consume_front());
@@ -50,7 +45,49 @@ HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
   return may_be_math ? apply_math(callee->getName(), arguments.front()) : HostValue();
 }
 
-/// What this may accept, has_needless_body must not.
+/// A call through a pointer or a std::function, which may hold a function that launches.
+HostValue HostInterpreter::call_indirectly(const clang::CallExpr& call) {
+  llvm::ArrayRef<const clang::Expr*> operands(call.getArgs(), call.getNumArgs());
+  const HostValue held =
+      evaluate(llvm::isa<clang::CXXOperatorCallExpr>(call) ? operands.consume_front() : call.getCallee());
+  const std::vector<HostValue> arguments = evaluate_all_escaping(operands);
+  const std::vector<const clang::FunctionDecl*>& possible = program_.callees.at(&call);
+  const std::optional<const clang::FunctionDecl*> known = held.get<const clang::FunctionDecl*>();
+  const clang::FunctionDecl* callee = known ? (*known)->getDefinition() : nullptr;
+  if (callee != nullptr && is_worth_running(*callee)) return run_function(*callee, arguments);
+  if (!known && possible.size() == 1 && is_worth_running(*possible.front())) {
+    run_either(std::nullopt, [&] { run_function(*possible.front(), arguments); }, [] {});
+  } else {
+    refused_.insert_range(known ? llvm::ArrayRef(callee) : llvm::ArrayRef(possible));
+  }
+  return {};
+}
+
+/// The function that a std::function runs once it is given this.
+HostValue HostInterpreter::evaluate_callable(const clang::Expr& callable) {
+  const HostValue value = evaluate(&callable);
+  const clang::CXXRecordDecl* closure = callable.getType()->getAsCXXRecordDecl();
+  if (closure == nullptr || is_std_function(callable.getType())) return value;
+  const clang::FunctionDecl* body =
+      closure->isLambda() && !closure->isGenericLambda() ? closure->getLambdaCallOperator() : nullptr;
+  return body != nullptr ? HostValue::of(body) : HostValue();
+}
+
+/// `memset(&parameters, 0, sizeof parameters)` keeps no pointer, so the fields that are set afterwards can be followed.
+bool HostInterpreter::clears_variable(const clang::CallExpr& call) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  if (callee == nullptr || callee->getIdentifier() == nullptr || callee->getName() != "memset" ||
+      call.getNumArgs() == 0)
+    return false;
+  const auto* address = llvm::dyn_cast<clang::UnaryOperator>(call.getArg(0)->IgnoreParenCasts());
+  if (address == nullptr || address->getOpcode() != clang::UO_AddrOf ||
+      !llvm::isa<clang::DeclRefExpr>(address->getSubExpr()))
+    return false;
+  write(locate(address->getSubExpr()), {});
+  return true;
+}
+
+/// Keep this in step with has_needless_body, which must never skip a body that this may run.
 bool HostInterpreter::is_worth_running(const clang::FunctionDecl& function) const {
   const bool recurses = llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == &function; });
   if (recurses || frames_.size() >= kMaxCallDepth || steps_left_ <= 0) return false;
@@ -65,6 +102,8 @@ bool HostInterpreter::is_worth_running(const clang::FunctionDecl& function) cons
 HostValue HostInterpreter::construct(const clang::CXXConstructExpr& construction) {
   const clang::CXXConstructorDecl* constructor = construction.getConstructor();
   if (constructor->isTrivial() && constructor->isCopyOrMoveConstructor()) return evaluate(construction.getArg(0));
+  if (is_std_function(construction.getType()) && construction.getNumArgs() == 1)
+    return evaluate_callable(*construction.getArg(0));
   const std::vector<HostValue> arguments = evaluate_all_escaping({construction.getArgs(), construction.getNumArgs()});
 
   // Only a constructor that does nothing but set fields is followed, as dim3's does.
@@ -99,52 +138,6 @@ void HostInterpreter::create_closure(const clang::LambdaExpr& lambda) {
       state_.variables.erase(variable);
     }
   }
-}
-
-void HostInterpreter::record_launch(const clang::CallExpr& call, const clang::Expr* kernel, const clang::Expr* grid,
-                                    const clang::Expr* block, std::vector<HostValue> arguments) {
-  const HostValue pointer = evaluate(kernel);
-  const auto known = pointer.get<const clang::FunctionDecl*>();
-  HostLaunch launch{nullptr, call.getBeginLoc(), evaluate(grid), evaluate(block), std::move(arguments)};
-  if (!state_.reachable || pointer.get<std::int64_t>() == 0) return;
-  if (known && (*known)->getDefinition() == nullptr) record_external_call(**known, launch, true);
-  if (!known && kernel->isTypeDependent()) return;
-  // A pointer that is not known may hold any kernel of its type whose address is taken.
-  const clang::QualType type = kernel->getType()->getPointeeType();
-  const auto may_be_launched = [&](const clang::FunctionDecl* candidate) {
-    return program_.kernels.contains(candidate) &&
-           (type.isNull() || !type->isFunctionType() || clang::ASTContext::hasSameType(type, candidate->getType()));
-  };
-  const clang::FunctionDecl* const named = known ? (*known)->getDefinition() : nullptr;
-  for (const clang::FunctionDecl* candidate : known ? llvm::ArrayRef(named) : program_.address_taken.getArrayRef()) {
-    launch.kernel = candidate;
-    if (known || may_be_launched(candidate)) launches_.push_back(launch);
-  }
-}
-
-void HostInterpreter::record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch) {
-  ExternalCall outside{display_name(callee), location_of(context_.getSourceManager(), call.location), is_launch,
-                       call.grid.integers(), call.block.integers()};
-  for (const HostValue& argument : call.arguments) outside.arguments.push_back(argument.integers());
-  result_.external_calls.push_back(std::move(outside));
-}
-
-/// The values behind `{&a, &b}`, or behind an array that was declared so. A variable that is set later is unknown.
-std::vector<HostValue> HostInterpreter::packed_arguments(const clang::Expr* array) {
-  array = array != nullptr ? array->IgnoreParenCasts() : nullptr;
-  if (const auto* name = llvm::dyn_cast_if_present<clang::DeclRefExpr>(array)) return packed_[name->getDecl()];
-  const auto* list = llvm::dyn_cast_if_present<clang::InitListExpr>(array);
-  std::vector<HostValue> values;
-  for (const clang::Expr* element : list != nullptr ? list->inits() : llvm::ArrayRef<clang::Expr*>()) {
-    const auto* address = llvm::dyn_cast<clang::UnaryOperator>(element->IgnoreParenCasts());
-    const auto* name = address != nullptr && address->getOpcode() == clang::UO_AddrOf
-                           ? llvm::dyn_cast<clang::DeclRefExpr>(address->getSubExpr()->IgnoreParens())
-                           : nullptr;
-    if (name == nullptr) return values;
-    const bool stays = !variables_changed_by(frames_.back().function->getBody(), list).contains(name->getDecl());
-    values.push_back(stays ? evaluate(name) : HostValue());
-  }
-  return values;
 }
 
 std::vector<HostValue> HostInterpreter::evaluate_all_escaping(llvm::ArrayRef<const clang::Expr*> expressions) {

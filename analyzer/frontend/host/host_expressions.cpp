@@ -16,6 +16,8 @@ const clang::Expr* unwrap(const clang::Expr* expression) {
       expression = full->getSubExpr();
     } else if (const auto* temporary = llvm::dyn_cast<clang::MaterializeTemporaryExpr>(expression)) {
       expression = temporary->getSubExpr();
+    } else if (const auto* bound = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(expression)) {
+      expression = bound->getSubExpr();
     } else if (const auto* argument = llvm::dyn_cast<clang::CXXDefaultArgExpr>(expression)) {
       expression = argument->getExpr();
     } else if (const auto* member = llvm::dyn_cast<clang::CXXDefaultInitExpr>(expression)) {
@@ -89,6 +91,9 @@ HostValue HostInterpreter::evaluate_cast(const clang::CastExpr& cast) {
     default: break;
   }
   const HostValue value = evaluate_escaping(operand);
+  const auto* array = llvm::dyn_cast<clang::DeclRefExpr>(operand->IgnoreParens());
+  if (array != nullptr && packed_.contains(array->getDecl()) && !packed_.at(array->getDecl()).empty())
+    return HostValue::of(PackedArguments{array->getDecl()});
   return operand->getType()->isScalarType() && cast.isPRValue()
              ? convert(context_, value, operand->getType(), cast.getType())
              : HostValue();
@@ -245,6 +250,7 @@ HostValue HostInterpreter::read(const Slot& slot) {
 
 HostValue HostInterpreter::write(const std::optional<Slot>& slot, const HostValue& value) {
   if (!slot) return {};
+  packed_.erase(slot->variable);
   const auto* variable = llvm::dyn_cast<clang::VarDecl>(slot->variable);
   if (variable == nullptr || !variable->hasLocalStorage() || variable->getType()->isReferenceType() ||
       state_.escaped.contains(variable) || !slot->offset) {

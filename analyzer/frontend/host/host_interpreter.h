@@ -11,6 +11,7 @@
 
 #include "analyzer/frontend/host/host_program.h"
 #include "analyzer/frontend/host/host_value.h"
+#include "analyzer/frontend/host/launch_apis.h"
 
 namespace lds {
 
@@ -95,12 +96,19 @@ class HostInterpreter {
   HostValue evaluate_call(const clang::CallExpr& call);
   HostValue construct(const clang::CXXConstructExpr& construction);
   void create_closure(const clang::LambdaExpr& lambda);
-  void record_launch(const clang::CallExpr& call, const clang::Expr* kernel, const clang::Expr* grid,
-                     const clang::Expr* block, std::vector<HostValue> arguments);
-  void record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch);
-  std::vector<HostValue> packed_arguments(const clang::Expr* array);
+  HostValue call_indirectly(const clang::CallExpr& call);
+  HostValue evaluate_callable(const clang::Expr& callable);
+  bool clears_variable(const clang::CallExpr& call);
   bool is_worth_running(const clang::FunctionDecl& function) const;
   std::vector<HostValue> evaluate_all_escaping(llvm::ArrayRef<const clang::Expr*> expressions);
+
+  // host_launches.cpp
+  bool evaluate_launch(const clang::CallExpr& call);
+  void launch_by_api(const clang::CallExpr& call, const LaunchApi& api);
+  HostValue field_behind(const clang::Expr& pointer, llvm::StringRef name);
+  void record_launch(HostLaunch launch, const HostValue& pointer, clang::QualType pointer_type);
+  void record_external_call(const clang::FunctionDecl& callee, const HostLaunch& call, bool is_launch);
+  std::vector<HostValue> packed_arguments(const clang::Expr* array);
 
   const clang::ASTContext& context_;
   const HostProgram& program_;

@@ -6,7 +6,12 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/DenseMap.h>
 
+#include <clang/AST/ASTLambda.h>
 #include <map>
+#include "analyzer/frontend/clang/declarations.h"
+#include "analyzer/frontend/clang/reachable_code.h"
+#include "analyzer/frontend/host/address_flow.h"
+#include "analyzer/frontend/host/launch_apis.h"
 
 namespace lds {
 namespace {
@@ -59,57 +64,116 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
       collect_changed(function->getBody(), false, program_.changed);
       collect_calls(function, function->getBody());
     }
+    if (!function->isDependentContext()) {
+      flow_.add_function(*function);
+    } else if (is_on_host(function) && function->getBody() != nullptr && !clang::isLambdaCallOperator(function)) {
+      program_.host_templates.push_back(function);
+    }
     return true;
   }
 
   bool VisitCXXConstructorDecl(clang::CXXConstructorDecl* constructor) override {
-    for (const clang::CXXCtorInitializer* initialiser : constructor->inits())
+    for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) {
+      if (!constructor->isTemplated() && !constructor->isImplicit()) flow_.add_initialiser(initialiser->getInit());
       survey_initialiser(initialiser->getInit());
+    }
     return true;
   }
 
   bool VisitFieldDecl(clang::FieldDecl* field) override {
+    if (!field->isTemplated()) flow_.add_initialiser(field->getInClassInitializer());
     survey_initialiser(field->getInClassInitializer());
     return true;
   }
 
   bool VisitVarDecl(clang::VarDecl* variable) override {
+    if (variable->isFileVarDecl() && !variable->isTemplated()) flow_.add_global(*variable);
     if (variable->isFileVarDecl()) survey_initialiser(variable->getInit());
     const auto* function = llvm::dyn_cast_if_present<clang::FunctionDecl>(variable->getParentFunctionOrMethod(true));
     // A function that only hands out the launch's shared memory has nothing to analyse.
     const bool is_accessor =
         function != nullptr && variable->hasExternalStorage() && function->getReturnType()->isPointerOrReferenceType();
-    if (variable->hasAttr<clang::CUDASharedAttr>() && function != nullptr && !is_accessor &&
-        !function->hasAttr<clang::CUDAGlobalAttr>()) {
-      // A template's instances share its location.
-      auto& [first, used] = sharing_functions_.try_emplace(variable->getLocation(), function, false).first->second;
-      used |= function->isUsed();
+    if (variable->hasAttr<clang::CUDASharedAttr>() && function != nullptr && !is_accessor) note_sharing(*function);
+    return true;
+  }
+
+  bool VisitCallExpr(clang::CallExpr* call) override {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    if (callee == nullptr || callee->getIdentifier() == nullptr) return true;
+    if (callee->getName().contains("MemcpyToSymbol") || callee->getName().ends_with("GetSymbolAddress")) {
+      for_each_statement(call, [&](const clang::Stmt& part) {
+        const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&part);
+        const auto* variable = reference != nullptr ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+        if (variable != nullptr && variable->isFileVarDecl() && !variable->getType().isConstQualified())
+          program_.filled_by_host.insert(variable->getCanonicalDecl());
+      });
     }
+    // See launch_repair.cpp.
+    if (callee->getName() != "__lds_child_launch") return true;
+    const auto* name = llvm::cast<clang::StringLiteral>(call->getArg(0)->IgnoreImpCasts());
+    program_.unfollowed.push_back({UnfollowedUse::Kind::device_launch, call->getBeginLoc(), name->getString().str()});
     return true;
   }
 
   HostProgram finish() {
-    for (const auto& [function, used] : llvm::make_second_range(sharing_functions_)) {
-      if (!used) program_.unused_device_functions.push_back(function);
+    find_unused_device_functions();
+    for (UnfollowedUse& use : program_.unfollowed) use.kernels = program_.kernels_named(use.name);
+    for (const clang::FunctionDecl* kernel : program_.kernels) {
+      if (const clang::SourceLocation escape = flow_.ends_of(*kernel).escape; escape.isValid())
+        program_.unfollowed.push_back({UnfollowedUse::Kind::escape, escape, kernel->getNameAsString(), {kernel}});
     }
     for (std::size_t i = 0; i < program_.launchers.size(); ++i) {
-      for (const clang::FunctionDecl* caller : callers_.lookup(program_.launchers[i]))
+      const clang::FunctionDecl* launcher = program_.launchers[i];
+      program_.launchers.insert_range(callers_.lookup(launcher));
+      const AddressFlow::Ends ends = flow_.ends_of(*launcher);
+      if (ends.escape.isValid()) program_.escaped.insert(launcher);
+      for (const auto& [call, caller] : ends.calls) {
+        if (caller == nullptr) continue;
+        program_.called.insert(launcher);
         program_.launchers.insert(caller);
+        if (!llvm::is_contained(program_.callees[call], launcher)) program_.callees[call].push_back(launcher);
+      }
     }
     return std::move(program_);
   }
 
  private:
+  /// A template's instances share its location.
+  void note_sharing(const clang::FunctionDecl& function) {
+    if (!is_kernel(function)) sharing_functions_[function.getLocation()].push_back(&function);
+  }
+
+  void find_unused_device_functions() {
+    if (sharing_functions_.empty()) return;
+    ReachableCode code;
+    for (const clang::FunctionDecl* kernel : program_.kernels) code.add(*kernel);
+    // A kernel that does not compile may have lost its calls.
+    const bool may_be_lost = llvm::any_of(program_.kernels, std::mem_fn(&clang::Decl::isInvalidDecl));
+    const auto is_run = [&](const clang::FunctionDecl* instance) {
+      const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(instance);
+      const bool is_called_unnamed =
+          method != nullptr && (method->isVirtual() || llvm::isa<clang::CXXDestructorDecl>(method));
+      return code.has(*instance) || (instance->isUsed() && (may_be_lost || is_called_unnamed));
+    };
+    for (const auto& instances : llvm::make_second_range(sharing_functions_)) {
+      if (llvm::none_of(instances, is_run)) program_.unused_device_functions.push_back(instances.front());
+    }
+  }
+
   void collect_calls(const clang::FunctionDecl* function, const clang::Stmt* statement) {
     if (statement == nullptr || llvm::isa<clang::LambdaExpr>(statement)) return;
     if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
       const auto* named = llvm::dyn_cast<clang::FunctionDecl>(reference->getDecl());
       if (named != nullptr && named->getDefinition() != nullptr) program_.address_taken.insert(named->getDefinition());
+      const auto* variable = llvm::dyn_cast<clang::VarDecl>(reference->getDecl());
+      if (function != nullptr && variable != nullptr && variable->isFileVarDecl() &&
+          variable->hasAttr<clang::CUDASharedAttr>() && !function->getReturnType()->isPointerOrReferenceType())
+        note_sharing(*function);
     }
     const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
     if (call != nullptr && function != nullptr) {
-      if (llvm::isa<clang::CUDAKernelCallExpr>(call) || is_launch_by_api(*call) ||
+      if (llvm::isa<clang::CUDAKernelCallExpr>(call) || launch_api_of(*call) != nullptr ||
           (callee != nullptr && program_.is_wanted_external(*callee))) {
         program_.launchers.insert(function);
       } else if (callee != nullptr && callee->getDefinition() != nullptr) {
@@ -132,7 +196,8 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
 
   const clang::SourceManager& sources_;
   HostProgram program_;
-  std::map<clang::SourceLocation, std::pair<const clang::FunctionDecl*, bool>> sharing_functions_;
+  std::map<clang::SourceLocation, std::vector<const clang::FunctionDecl*>> sharing_functions_;
+  AddressFlow flow_;
   llvm::DenseMap<const clang::FunctionDecl*, std::vector<const clang::FunctionDecl*>> callers_;
 };
 
@@ -144,11 +209,11 @@ VariableSet variables_changed_by(const clang::Stmt* statement, const clang::Stmt
   return changed;
 }
 
-bool is_launch_by_api(const clang::CallExpr& call) {
-  const clang::FunctionDecl* callee = call.getDirectCallee();
-  llvm::StringRef name = callee != nullptr && callee->getIdentifier() != nullptr ? callee->getName() : "";
-  return (name.consume_front("cuda") || name.consume_front("hip")) &&
-         (name == "LaunchKernel" || name == "LaunchCooperativeKernel") && call.getNumArgs() >= 3;
+std::vector<const clang::FunctionDecl*> HostProgram::kernels_named(llvm::StringRef name) const {
+  std::vector<const clang::FunctionDecl*> named;
+  llvm::copy_if(kernels, std::back_inserter(named),
+                [&](const clang::FunctionDecl* kernel) { return kernel->getNameAsString() == name; });
+  return named;
 }
 
 HostProgram HostProgram::survey(clang::ASTContext& context, std::set<std::string> wanted_externals) {

@@ -18,18 +18,31 @@ using VariableSet = llvm::DenseSet<const clang::ValueDecl*>;
 /// The variables that `statement`, less its part `except`, uses in any way other than reading them.
 VariableSet variables_changed_by(const clang::Stmt* statement, const clang::Stmt* except = nullptr);
 
-/// Whether `call` is cudaLaunchKernel or one of its kin, which take the kernel, the grid and the block first.
-bool is_launch_by_api(const clang::CallExpr& call);
+/// A place where a kernel may be launched in a way that is not followed.
+struct UnfollowedUse {
+  enum class Kind : std::uint8_t { escape, device_launch, broken_code };
+
+  Kind kind = Kind::escape;
+  clang::SourceLocation location;
+  std::string name;
+  std::vector<const clang::FunctionDecl*> kernels;  ///< The instances that it may launch, of those that there are.
+};
 
 /// One look over the user's code: its kernels, and the host functions that lead to their launches.
 struct HostProgram {
   llvm::SetVector<const clang::FunctionDecl*> kernels;  ///< Definitions and instantiations.
   std::vector<const clang::FunctionDecl*> kernel_templates;
-  std::vector<const clang::FunctionDecl*> unused_device_functions;  ///< Those that declare shared memory.
+  std::vector<const clang::FunctionDecl*> host_templates;           ///< With the methods of class templates.
+  std::vector<const clang::FunctionDecl*> unused_device_functions;  ///< Those that use shared memory of their own.
   llvm::SetVector<const clang::FunctionDecl*> launchers;            ///< They launch, or call one that does.
   llvm::DenseSet<const clang::FunctionDecl*> called;
   llvm::SetVector<const clang::FunctionDecl*> address_taken;  ///< Named other than in a call or a launch.
+  llvm::DenseSet<const clang::FunctionDecl*> escaped;         ///< Launchers that code out of sight may call.
+  /// The launchers that a call through a pointer or a std::function may run.
+  llvm::DenseMap<const clang::CallExpr*, std::vector<const clang::FunctionDecl*>> callees;
+  std::vector<UnfollowedUse> unfollowed;
   VariableSet changed;
+  llvm::DenseSet<const clang::VarDecl*> filled_by_host;  ///< Variables of the device that the host may copy to.
   bool has_main = false;
   std::vector<const clang::FunctionDecl*> device_functions;  ///< Those that need no object.
   std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
@@ -41,6 +54,9 @@ struct HostProgram {
     return !wanted_externals.empty() && function.getDefinition() == nullptr &&
            wanted_externals.contains(function.getNameAsString());
   }
+
+  /// The instances of the kernels of a name, which has no namespaces.
+  std::vector<const clang::FunctionDecl*> kernels_named(llvm::StringRef name) const;
 
   /// Whether the variable keeps its initial value.
   bool is_constant(const clang::VarDecl& variable) const;

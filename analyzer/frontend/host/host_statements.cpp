@@ -18,12 +18,14 @@ HostRun HostInterpreter::find_launches(const clang::ASTContext& context, const H
   for (bool again = true; std::exchange(again, false);) {
     for (const clang::FunctionDecl* function : llvm::reverse(program.launchers)) {
       const bool all_calls_followed = interpreter.visited_.contains(function) &&
-                                      !interpreter.refused_.contains(function) &&
-                                      !program.address_taken.contains(function);
+                                      !interpreter.refused_.contains(function) && !program.escaped.contains(function);
       if (all_calls_followed || !program.called.contains(function) || !done.insert(function).second) continue;
       run_alone(function);
       again = true;
     }
+  }
+  for (const UnfollowedUse& use : program.unfollowed) {
+    for (const clang::FunctionDecl* kernel : use.kernels) interpreter.launches_.push_back({kernel, use.location});
   }
   interpreter.result_.launches = std::move(interpreter.launches_);
   return std::move(interpreter.result_);

@@ -27,7 +27,15 @@ struct SymbolicInt {
   bool operator==(const SymbolicInt&) const = default;
 };
 
-using HostScalar = std::variant<std::int64_t, double, const clang::FunctionDecl*, Displaced, SymbolicInt>;
+/// A pointer to an array that has the addresses of a kernel's arguments, as cudaLaunchKernel takes it.
+struct PackedArguments {
+  const clang::ValueDecl* array = nullptr;
+  bool operator==(const PackedArguments&) const = default;
+};
+
+/// A function stands for a pointer to it, and for a std::function that holds it.
+using HostScalar =
+    std::variant<std::int64_t, double, const clang::FunctionDecl*, Displaced, SymbolicInt, PackedArguments>;
 
 /// The known scalars of a host object, by byte offset. An empty value is an unknown one.
 class HostValue {

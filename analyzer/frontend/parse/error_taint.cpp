@@ -146,9 +146,9 @@ const CompileError* ErrorTaint::tainting_error(const clang::Decl& declaration) c
     error = uses.found;
     if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(whole); function && error == nullptr)
       error = error_by_name(*function);
-    if (error == nullptr && uses.is_spoilt) error = error_near(*whole);
+    if (error == nullptr && uses.is_spoilt) error = &error_before(whole->getEndLoc());
   }
-  if (error == nullptr && whole->isInvalidDecl()) error = error_near(*whole);
+  if (error == nullptr && whole->isInvalidDecl()) error = &error_before(whole->getEndLoc());
   return behind_[whole] = error;
 }
 
@@ -167,16 +167,15 @@ const CompileError* ErrorTaint::own_error(const clang::Decl& declaration) const 
   return declaration.isImplicit() ? nullptr : error_within(declaration.getSourceRange(), false);
 }
 
-/// For what is broken with no error of its own: it uses something broken, or the error lies just beside it.
-const CompileError* ErrorTaint::error_near(const clang::Decl& declaration) const {
-  const Location place = location_of(ast_.getSourceManager(), declaration.getEndLoc());
+const CompileError& ErrorTaint::error_before(clang::SourceLocation location) const {
+  const Location place = location_of(ast_.getSourceManager(), location);
   const CompileError* nearest = &errors_.front();
   for (const CompileError& error : errors_) {
     if (error.failure.location.file == place.file && error.failure.location.line <= place.line &&
         (error.functions.empty() || error.failure.location.line == place.line))
       nearest = &error;
   }
-  return nearest;
+  return *nearest;
 }
 
 /// Clang may drop a statement that names something broken, and say nothing.

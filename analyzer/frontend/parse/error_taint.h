@@ -36,12 +36,14 @@ class ErrorTaint {
   /// The first error between two places outside macros, or null.
   const CompileError* error_within(clang::SourceRange range, bool also_in_bodies = true) const;
 
+  /// The error to blame for what is broken or lost with no error of its own. There must be one at least.
+  const CompileError& error_before(clang::SourceLocation location) const;
+
  private:
   class Census;
   class Uses;
 
   const CompileError* own_error(const clang::Decl& declaration) const;
-  const CompileError* error_near(const clang::Decl& declaration) const;
   const CompileError* error_by_name(const clang::FunctionDecl& function) const;
   void find_lost_kernels(const PreprocessorRecord& record, const llvm::DenseSet<clang::SourceLocation>& declared);
 

@@ -149,7 +149,7 @@ class Repairer {
     return "__lds_any()";
   }
 
-  /// `child<<<grid, block>>>(a)` becomes `__lds_child_launch(a)`.
+  /// `child<<<grid, block>>>(a)` becomes `__lds_child_launch("child")(a)`.
   void drop_child_launch(Tokens shape) {
     const auto [file, offset] = sources_.getDecomposedLoc(shape.front().location);
     const llvm::StringRef before = sources_.getBufferData(file).take_front(offset).rtrim();
@@ -158,7 +158,9 @@ class Repairer {
                                       before[start - 1] == '_' || llvm::isAlnum(before[start - 1]));
          --start)
       depth += static_cast<int>(before[start - 1] == '>') - static_cast<int>(before[start - 1] == '<');
-    replace(sources_.getComposedLoc(file, start), shape.back(), "__lds_child_launch");
+    llvm::StringRef name = before.substr(start).split('<').first;
+    name = name.substr(name.rfind(':') + 1);
+    replace(sources_.getComposedLoc(file, start), shape.back(), "__lds_child_launch(\"" + name.str() + "\")");
   }
 
   void replace(Tokens tokens, std::string text) { replace(tokens.front().location, tokens.back(), std::move(text)); }

@@ -36,6 +36,7 @@ struct ParseRecipe {
   HeaderSet headers = HeaderSet::stand_ins;
   SourcePatches patches;
   bool needs_all_bodies = false;  ///< Otherwise those of libraries' host functions are skipped.
+  bool admits_clang = false;      ///< Otherwise the user's files see nvcc's macros, if they are compiled for NVIDIA.
   /// If it is not set, a pass parses the host side too, where that may differ.
   std::optional<HostLaunches> host_launches;
 };

@@ -1,9 +1,11 @@
 #include "analyzer/frontend/parse/parse_strategy.h"
 
+#include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/launch_comments.h"
 #include "analyzer/frontend/parse/launch_repair.h"
 #include "analyzer/project/cuda_toolkit.h"
+#include "analyzer/project/launch_words.h"
 #include "support/clock.h"
 
 namespace lds {
@@ -12,17 +14,14 @@ namespace {
 /// An instance of a device function takes one round, and the kernel that calls it another.
 constexpr int kMostPatchRounds = 2;
 
-constexpr std::array<llvm::StringLiteral, 2> kDeviceSideMacros = {"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"};
-constexpr std::array<llvm::StringLiteral, 3> kSignsOfLaunch = {"<<<", "LaunchKernel", "LaunchCooperativeKernel"};
-
 /// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
 bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
-  const auto has_any = [&](llvm::ArrayRef<llvm::StringLiteral> words) {
-    return llvm::any_of(users_texts(parsed.ast().getSourceManager()), [&](llvm::StringRef text) {
-      return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
-    });
+  const std::vector<llvm::StringRef> texts = users_texts(parsed.ast().getSourceManager());
+  const auto tests_side = [](llvm::StringRef text) {
+    return llvm::any_of(kDeviceSideMacros, [&](llvm::StringRef macro) { return text.contains(macro); });
   };
-  return has_any(kDeviceSideMacros) && (!parsed.program().launchers.empty() || has_any(kSignsOfLaunch));
+  return llvm::any_of(texts, tests_side) &&
+         (!parsed.program().launchers.empty() || llvm::any_of(texts, has_launch_word));
 }
 
 std::ptrdiff_t whole_kernels_in(const ParsedFile& parsed) {
@@ -49,6 +48,7 @@ std::map<std::string, std::string> repairs_of(const ParsedFile& parsed) {
 std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe>& recipe) {
   if (recipe) return run_clang(input_, *recipe, Reason::by_recipe, product_);
   search();
+  try_as_clang();
   return std::move(best_);
 }
 
@@ -60,6 +60,9 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 ///    comments, the config or --kernel ask for. What a patch brings to light may need one more.
 /// 4. If anything is still lost, try the larger sets of headers, unless step 2 has already tried them all on the
 ///    same instances.
+/// 5. If the file tests a macro that a missing header of the vendor's may define, try the toolkit's headers.
+///
+/// If anything is still lost and the file asks which compiler it has, `try_as_clang` does all this again.
 ///
 /// For example, a PyTorch extension with no PyTorch installed has whole kernels in step 1, so step 2 is passed over.
 /// Its launches take `tensor.data_ptr()` as arguments and do not compile, so step 3 parses it once more with unknown
@@ -67,7 +70,9 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 void ParseStrategy::search() {
   SourcePatches first;
   if (input_.only_kernel && input_.only_kernel->ends_with('>')) first.instances = {*input_.only_kernel};
-  best_ = parse_with(HeaderSet::stand_ins, first, Reason::first);
+  best_ = parse_with(HeaderSet::stand_ins, first, admits_clang_ ? Reason::as_clang : Reason::first);
+  // A library that asks whether Clang compiles it as CUDA has branches for nvcc that Clang cannot compile.
+  admits_clang_ |= best_->parser().record().supports_clang && best_->losses() != ParseLosses();
 
   bool has_tried_all = try_more_headers([](const ParseLosses& losses) { return losses.broken_kernels != 0; });
 
@@ -83,17 +88,40 @@ void ParseStrategy::search() {
   }
 
   if (!has_tried_all) try_more_headers([](const ParseLosses& losses) { return losses != ParseLosses(); });
+  try_toolkit_for_macros();
+}
+
+bool ParseStrategy::has_toolkit() const {
+  return input_.target.vendor == Vendor::nvidia && input_.dialect == Dialect::cuda && find_cuda_toolkit();
+}
+
+/// The file may test a macro such as CUB_VERSION, although its kernels need nothing of that library.
+void ParseStrategy::try_toolkit_for_macros() {
+  const PreprocessorRecord& record = best_->parser().record();
+  if (record.vendors_macros.empty() || best_->headers() == HeaderSet::toolkit || !has_toolkit()) return;
+  std::unique_ptr<ParsedFile> next = parse_with(HeaderSet::toolkit, best_->patches(), Reason::more_headers);
+  if (next->losses() <= best_->losses() && next->parser().record().vendors_macros.size() < record.vendors_macros.size())
+    best_ = std::move(next);
+}
+
+/// Any other branch for nvcc may use what only nvcc has, too.
+void ParseStrategy::try_as_clang() {
+  if (input_.target.vendor != Vendor::nvidia || admits_clang_ || best_->losses() == ParseLosses() ||
+      !best_->parser().record().tests_compiler)
+    return;
+  std::unique_ptr<ParsedFile> as_nvcc = std::move(best_);
+  admits_clang_ = true;
+  search();
+  if (rank_of(*as_nvcc) <= rank_of(*best_)) best_ = std::move(as_nvcc);
 }
 
 /// The bare stand-ins are ten times quicker to read, so more is read only for what they lack. Returns whether there is
 /// nothing more to try.
 bool ParseStrategy::try_more_headers(bool (*is_lacking)(const ParseLosses&)) {
-  const bool has_toolkit =
-      input_.target.vendor == Vendor::nvidia && input_.dialect == Dialect::cuda && find_cuda_toolkit();
   // The toolkit's headers come first although they are slower, because they are what the user's compiler reads.
   for (const HeaderSet headers : {HeaderSet::toolkit, HeaderSet::with_library}) {
     if (!is_lacking(best_->losses())) return false;
-    if (headers == best_->headers() || (headers == HeaderSet::toolkit && !has_toolkit)) continue;
+    if (headers == best_->headers() || (headers == HeaderSet::toolkit && !has_toolkit())) continue;
     std::unique_ptr<ParsedFile> next = parse_with(headers, best_->patches(), Reason::more_headers);
     // These headers may bring launches to light that the others did not get as far as.
     if (next->fatal_error() == nullptr && next->losses().lost_launches > best_->losses().lost_launches) {
@@ -138,14 +166,14 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParsedFile& dev
   for (const llvm::StringRef macro : kDeviceSideMacros) host_input_.flags.preprocessor.push_back("-U" + macro.str());
   ParseRecipe recipe = device.recipe();
   // The toolkit's headers do not compile without those macros.
-  if (recipe.headers == HeaderSet::toolkit) recipe = {HeaderSet::stand_ins, recipe.patches};
+  if (recipe.headers == HeaderSet::toolkit) recipe = {.patches = recipe.patches, .admits_clang = recipe.admits_clang};
   std::unique_ptr<ParsedFile> host = parse_with(host_input_, std::move(recipe), Reason::host_side, Product::ast);
   return host->fatal_error() == nullptr && host->losses() <= device.losses() ? std::move(host) : nullptr;
 }
 
 std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const {
   const bool needs_all_bodies = best_ && best_->headers() == headers && best_->recipe().needs_all_bodies;
-  return parse_with(input_, {headers, std::move(patches), needs_all_bodies}, reason, product_);
+  return parse_with(input_, {headers, std::move(patches), needs_all_bodies, admits_clang_}, reason, product_);
 }
 
 /// The bodies of libraries' host functions are skipped at first. If one of those may have led to a kernel's instance or

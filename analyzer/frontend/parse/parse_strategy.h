@@ -33,6 +33,9 @@ class ParseStrategy {
                                          Product product) const;
   std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const;
   void search();
+  void try_toolkit_for_macros();
+  void try_as_clang();
+  bool has_toolkit() const;
   bool try_more_headers(bool (*is_lacking)(const ParseLosses&));
   SourcePatches patches_needed() const;
   void add_instances(const clang::FunctionDecl& pattern, SourcePatches& patches) const;
@@ -42,6 +45,7 @@ class ParseStrategy {
   Product product_;
   ParseInput host_input_;
   std::unique_ptr<ParsedFile> best_;
+  bool admits_clang_ = false;
 };
 
 }  // namespace lds

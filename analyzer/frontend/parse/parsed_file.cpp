@@ -6,11 +6,15 @@
 #include <fmt/ranges.h>
 #include <llvm/Support/Regex.h>
 
+#include <llvm/IR/Module.h>
 #include "analyzer/cache/file_dependencies.h"
+#include "analyzer/core/kernel.h"
 #include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/declarations.h"
 #include "analyzer/frontend/clang/device_library.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
+#include "analyzer/frontend/parse/lost_mentions.h"
 #include "analyzer/project/cuda_toolkit.h"
 
 namespace lds {
@@ -65,7 +69,8 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
   }
   parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
                                      environment.dependencies, environment.cache,
-                                     recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed);
+                                     recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
+                                     recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc);
   if (fatal_error() != nullptr) return;
 
   may_have_skipped_too_much_ = !recipe_.needs_all_bodies && parser_->may_have_skipped_too_much();
@@ -73,13 +78,44 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
   for (const CompileError& error : parser_->errors().errors())
     note_variables_set(error.failure.excerpt.line, program_.set_in_broken_code);
   taint_.emplace(ast(), parser_->errors().errors(), parser_->record());
+  if (!parser_->errors().errors().empty()) add_lost_mentions(ast(), parser_->record(), *taint_, program_);
 }
 
 void ParsedFile::generate_code() {
   generator_ = &parser_->create_generator(context_);
   parser_->generate_code([this](const clang::Decl& declaration) { return should_emit(declaration); });
-  if (toolkit_ && fatal_error() == nullptr)
+  if (fatal_error() != nullptr) return;
+  mark_undefined_functions();
+  forget_overwritten_tables();
+  if (toolkit_)
     link_device_library(*generator_->GetModule(), *toolkit_, *environment_.dependencies.watch_file_system());
+}
+
+/// The initial values of a table say nothing if the host copies others over them.
+void ParsedFile::forget_overwritten_tables() const {
+  for (llvm::GlobalVariable& table : generator_->GetModule()->globals()) {
+    const auto* variable =
+        llvm::dyn_cast_if_present<clang::VarDecl>(generator_->GetDeclForMangledName(table.getName()));
+    if (variable == nullptr || !program_.filled_by_host.contains(variable->getCanonicalDecl())) continue;
+    table.setInitializer(nullptr);
+    table.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    table.setComdat(nullptr);
+  }
+}
+
+/// What a library only declares is its mathematics or its runtime. What the user only declares may do anything.
+void ParsedFile::mark_undefined_functions() const {
+  for (llvm::Function& function : *generator_->GetModule()) {
+    const clang::Decl* declaration =
+        function.isDeclaration() ? generator_->GetDeclForMangledName(function.getName()) : nullptr;
+    const clang::FunctionDecl* declared = declaration != nullptr ? declaration->getAsFunction() : nullptr;
+    if (declared == nullptr || declared->getBuiltinID() != 0 || function.getName().starts_with("__") ||
+        is_kernel(*declared))
+      continue;
+    if (!declared->isExternC() ||
+        !ast().getSourceManager().isInSystemHeader(declared->getCanonicalDecl()->getLocation()))
+      function.addFnAttr(kDefinedElsewhere);
+  }
 }
 
 std::optional<std::string> ParsedFile::find_header(const std::string& name) {
@@ -162,6 +198,18 @@ const std::vector<SourceToken>& ParsedFile::tokens_in(clang::FileID file) const 
   const auto [entry, is_new] = tokens_.try_emplace(file);
   if (is_new) entry->second = tokens_of(ast().getSourceManager().getBufferData(file));
   return entry->second;
+}
+
+const UserText& ParsedFile::text() const {
+  if (!text_)
+    text_.emplace(ast().getSourceManager(), ast().getLangOpts(), parser_->record().skipped,
+                  include_folders(input_.flags), kPatchStart);
+  return *text_;
+}
+
+const NameIndex& ParsedFile::names() const {
+  if (!names_) names_.emplace(ast(), text());
+  return *names_;
 }
 
 std::string ParsedFile::symbol_of(const clang::FunctionDecl& kernel) const {

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "analyzer/frontend/clang/parser.h"
+#include "analyzer/frontend/clang/user_text.h"
 #include "analyzer/frontend/host/host_program.h"
 #include "analyzer/frontend/parse/error_taint.h"
+#include "analyzer/frontend/parse/name_index.h"
 #include "analyzer/frontend/parse/parse_input.h"
 #include "analyzer/project/source_tokens.h"
 #include "model/prediction/array_id.h"
@@ -40,6 +42,7 @@ class ParsedFile {
   /// Emits the IR. That may end in a fatal error too.
   void generate_code();
 
+  const ParseInput& input() const { return input_; }
   const Parser& parser() const { return *parser_; }
   const ParseRecipe& recipe() const { return recipe_; }
   HeaderSet headers() const { return recipe_.headers; }
@@ -68,6 +71,10 @@ class ParsedFile {
   /// The tokens of one of the files that were read, with its comments.
   const std::vector<SourceToken>& tokens_in(clang::FileID file) const;
 
+  /// The user's files with all their branches. They are read when this is first called.
+  const UserText& text() const;
+  const NameIndex& names() const;
+
   /// A kernel's name in the IR.
   std::string symbol_of(const clang::FunctionDecl& kernel) const;
 
@@ -83,6 +90,8 @@ class ParsedFile {
  private:
   std::optional<std::string> find_header(const std::string& name);
   std::string appended_text() const;
+  void mark_undefined_functions() const;
+  void forget_overwritten_tables() const;
   bool should_emit(const clang::Decl& declaration) const;
 
   const ParseInput& input_;
@@ -97,6 +106,8 @@ class ParsedFile {
   std::optional<ErrorTaint> taint_;
   clang::CodeGenerator* generator_ = nullptr;
   mutable std::map<clang::FileID, std::vector<SourceToken>> tokens_;
+  mutable std::optional<UserText> text_;
+  mutable std::optional<NameIndex> names_;
 };
 
 /// Spaces and leading namespaces may be left out of `name`, and so may all template arguments.

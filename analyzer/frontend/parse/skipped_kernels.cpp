@@ -65,9 +65,9 @@ class SkippedKernelLister {
         !program.kernels.empty() || !program.kernel_templates.empty() || !parsed_.taint().lost_kernels().empty();
     add_lost_launches();
     if (!has_kernels) add_unexplained_errors();
-    if (!has_kernels) add_switched_off();
     if (has_kernels) add_found_headers();
-    if (has_kernels || llvm::any_of(missing_, [](const MissingHeader& header) { return header.is_quoted; }))
+    if (has_kernels || !parsed_.parser().record().shared_keywords.empty() ||
+        llvm::any_of(missing_, [](const MissingHeader& header) { return header.is_quoted; }))
       add_missing_headers();
   }
 
@@ -204,25 +204,6 @@ class SkippedKernelLister {
         parsed_.taint().lost_launches().empty() && !parsed_.program().has_main && !is_header(input_.file.path)) {
       diagnostics_.errors.push_back(first->failure);
     }
-  }
-
-  void add_switched_off() {
-    const clang::SourceManager& sources = ast_.getSourceManager();
-    const std::vector<RawToken> tokens =
-        raw_tokens(sources, ast_.getLangOpts(), sources.getLocForStartOfFile(sources.getMainFileID()),
-                   [](const RawToken&) { return false; });
-    const auto has = [&](llvm::StringRef word) {
-      return llvm::any_of(tokens, [&](const RawToken& token) { return token.text == word; });
-    };
-    if (!has("__global__") || !has("__shared__") || !has("endif") || !diagnostics_.skipped.empty() ||
-        input_.only_kernel)
-      return;
-    diagnostics_.skipped.insert(SkippedKernel{{input_.file.path}});
-    diagnostics_.notes.push_back(
-        {FindingCode::not_analysed,
-         Severity::note,
-         {input_.file.path},
-         "no kernel is left after preprocessing; define the macro that it needs with `-- -DNAME`"});
   }
 
   void add_found_headers() {

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "analyzer/core/kernel.h"
 #include "analyzer/lowering/ir/function_analyses.h"
 #include "analyzer/lowering/ir/primitives.h"
 #include "analyzer/lowering/ir/shared_memory.h"
@@ -19,6 +20,7 @@ bool may_be_shared(const llvm::Value* value) {
 
 bool touches_shared_memory(const llvm::Function& function, llvm::SmallPtrSetImpl<const llvm::Function*>& seen) {
   if (!seen.insert(&function).second) return false;
+  if (function.hasFnAttribute(kDefinedElsewhere)) return true;
   return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
     return llvm::any_of(instruction.operand_values(), [&](const llvm::Value* operand) {
       const auto* callee = llvm::dyn_cast<llvm::Function>(operand);

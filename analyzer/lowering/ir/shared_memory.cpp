@@ -9,6 +9,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include "analyzer/core/kernel.h"
 
 namespace lds {
 namespace {
@@ -117,6 +118,15 @@ const llvm::DILocation* line_of(const llvm::Value* value) {
   const auto* instruction = llvm::dyn_cast_if_present<llvm::Instruction>(value);
   const llvm::DILocation* location = instruction != nullptr ? instruction->getDebugLoc().get() : nullptr;
   return location != nullptr && location->getLine() != 0 ? location : nullptr;
+}
+
+/// Whether the kernel names the function, or some function that is no kernel does, or a table.
+bool may_be_called_by(const llvm::Function& function, const llvm::Function& kernel) {
+  return llvm::any_of(function.users(), [&](const llvm::User* user) {
+    const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    return instruction == nullptr || instruction->getFunction() == &kernel ||
+           !instruction->getFunction()->hasKernelCallingConv();
+  });
 }
 
 }  // namespace
@@ -233,6 +243,7 @@ void rule_out_shared_memory(LoweredKernel& lowered) {
   for (const llvm::Function& function : *lowered.function->getParent()) {
     const bool may_run =
         &function == lowered.function || (!function.hasKernelCallingConv() && function.hasAddressTaken());
+    if (function.hasFnAttribute(kDefinedElsewhere) && may_be_called_by(function, *lowered.function)) return;
     if (may_run && !arrays_mentioned_by(function).empty()) return;
   }
   for (MemoryInstruction& instruction : llvm::make_filter_range(lowered.instructions, is_doubtful))

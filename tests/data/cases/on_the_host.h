@@ -5,6 +5,7 @@
 #include <vector>
 
 #define __global__
+#define __device__
 #define __shared__ static
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
@@ -18,18 +19,21 @@ inline unsigned finished;
 
 inline void __syncthreads() { swapcontext(&threads[threadIdx.x], &scheduler); }
 
-inline std::vector<unsigned> run_block(void (*kernel)(unsigned*)) {
+inline std::vector<unsigned> run_block(void (*kernel)(unsigned*, int), int n) {
   static char stacks[256][1 << 15];
-  static void (*current)(unsigned*);
+  static void (*current)(unsigned*, int);
+  static int argument;
   static std::vector<unsigned> out;
   current = kernel;
-  out.assign(256, 0);
+  argument = n;
+  out.clear();
+  for (unsigned i = 0; i < 256; ++i) out.push_back(i * 2654435761u >> 9);
   for (unsigned t = 0; t < 256; ++t) {
     getcontext(&threads[t]);
     threads[t].uc_stack = {stacks[t], 0, sizeof stacks[t]};
     threads[t].uc_link = &scheduler;
     makecontext(
-        &threads[t], [] { current(out.data()), ++finished; }, 0);
+        &threads[t], [] { current(out.data(), argument), ++finished; }, 0);
   }
   for (finished = 0; finished == 0;) {
     for (threadIdx.x = 0; threadIdx.x < 256; ++threadIdx.x) swapcontext(&scheduler, &threads[threadIdx.x]);

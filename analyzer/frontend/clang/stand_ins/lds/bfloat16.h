@@ -1,5 +1,10 @@
 #pragma once
 
+#ifndef __LDS_HIP_SOURCE
+#define __CUDA_BF16_H__
+#define __CUDA_BF16_TYPES_EXIST__
+#endif
+
 #define __LDS_ONE __nv_bfloat16
 #define __LDS_TWO __nv_bfloat162
 #define __LDS_NATIVE __bf16

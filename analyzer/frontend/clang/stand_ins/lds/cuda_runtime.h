@@ -1,10 +1,16 @@
 #pragma once
 
 #define __LDS_API(name) cuda##name
+#define __LDS_NODE_FIELDS void* func; dim3 gridDim, blockDim; unsigned sharedMemBytes; void **kernelParams, **extra;
 #include <lds/runtime_api.h>
 
 #define CUDART_VERSION 13000
 #define CUDA_VERSION 13000
+#define __CUDART_API_VERSION 13000
+#define __CUDA_API_VER_MAJOR__ 13
+#define __CUDA_API_VER_MINOR__ 0
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
 #define CUDARTAPI
 #define CUDART_CB
 #define CUDART_INF_F __builtin_inff()

@@ -1,5 +1,10 @@
 #pragma once
 
+#ifndef __LDS_HIP_SOURCE
+#define __CUDA_FP16_H__
+#define __CUDA_FP16_TYPES_EXIST__
+#endif
+
 #define __LDS_ONE __half
 #define __LDS_TWO __half2
 #define __LDS_NATIVE _Float16

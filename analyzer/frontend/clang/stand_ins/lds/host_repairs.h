@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "keep.h"
+
 // These take the place of a launch's arguments that do not compile.
 struct __lds_any {
   template <class __lds_Type>
@@ -11,8 +13,13 @@ template <class __lds_Type>
 __lds_Type __lds_unknown();
 
 // This takes the place of a launch from device code, which Clang refuses.
-template <class... Arguments>
-__attribute__((device, always_inline)) inline void __lds_child_launch(const Arguments&...) {}
+struct __lds_child {
+  template <class... Arguments>
+  __attribute__((device, always_inline)) void operator()(Arguments... arguments) const {
+    (__lds_keep(arguments), ...);
+  }
+};
+__attribute__((device, always_inline)) inline __lds_child __lds_child_launch(const char* /* the kernel's name */) { return {}; }
 
 // PyTorch's dispatch, for the types that need none of its headers. Those, where they are found, define these again.
 #define __LDS_DISPATCH(type, ...) { using scalar_t = type; (__VA_ARGS__)(); }

@@ -26,8 +26,8 @@ __device__ void free(void* memory);
 }
 
 template <class... Values>
-__LDS_DEVICE int printf(const char*, Values...) {
-  asm volatile("");
+__LDS_DEVICE int printf(const char* format, Values... values) {
+  __lds_keep(format), (__lds_keep(values), ...);
   return 0;
 }
 __LDS_DEVICE void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
@@ -37,7 +37,7 @@ __LDS_DEVICE void* memset(void* to, int value, size_t bytes) { return __builtin_
 [[noreturn]] __LDS_DEVICE void __assert_fail(const char*, const char*, unsigned, const char*) { __builtin_trap(); }
 __LDS_DEVICE long long clock64() { return __builtin_readcyclecounter(); }
 __LDS_DEVICE long clock() { return clock64(); }
-__LDS_DEVICE void __nanosleep(unsigned) { asm volatile(""); }
+__LDS_DEVICE void __nanosleep(unsigned nanoseconds) { __lds_keep(nanoseconds); }
 
 // The cache hints change no address.
 #define __LDS_HINTED_LOAD(name) \

@@ -1,9 +1,11 @@
 // The wmma interface. Each load and store makes the accesses that nvcc 13.0 emits for sm_90, as read off its SASS.
-// The values in a fragment are of no account.
+// The values in a fragment are of no account, but what they were computed from is kept.
 #pragma once
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+
+#include "keep.h"
 
 namespace nvcuda {
 namespace wmma {
@@ -135,7 +137,8 @@ __device__ __forceinline__ void load_matrix_sync(fragment<accumulator, M, N, K, 
 }
 
 template <int M, int N, int K, class T>
-__device__ __forceinline__ void store_matrix_sync(T* matrix, const fragment<accumulator, M, N, K, T>&, unsigned pitch, layout_t layout) {
+__device__ __forceinline__ void store_matrix_sync(T* matrix, const fragment<accumulator, M, N, K, T>& from, unsigned pitch, layout_t layout) {
+  __lds_keep(from);
   __move_accumulator<true, M, N>(matrix, pitch, layout);
 }
 
@@ -146,7 +149,8 @@ __device__ __forceinline__ void fill_fragment(Fragment& fragment, const typename
 }
 
 template <class D, class A, class B, class C>
-__device__ __forceinline__ void mma_sync(D& d, const A&, const B&, const C&, bool = false) {
+__device__ __forceinline__ void mma_sync(D& d, const A& a, const B& b, const C& c, bool saturates = false) {
+  __lds_keep(a), __lds_keep(b), __lds_keep(c), __lds_keep(saturates);
   __fill_with_data(d);
 }
 

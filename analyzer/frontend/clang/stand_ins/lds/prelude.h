@@ -15,6 +15,10 @@
 #define __cluster_dims__(...)
 #define __maxnreg__(registers)
 
+#if defined(__CUDA_ARCH__) && !defined(__AMDGCN__)
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#endif
+
 #define __LDS_DEVICE static __device__ __forceinline__
 #define __LDS_BOTH static __host__ __device__ __forceinline__
 #define __LDS_FIRST(first, ...) first
@@ -36,6 +40,7 @@ struct __lds_enable<true> : __lds_same<int> {};
 template <bool kCondition>
 using __lds_if = typename __lds_enable<kCondition>::type;
 
+#include <lds/keep.h>
 #include <lds/libc.h>
 #include <lds/vector_types.h>
 

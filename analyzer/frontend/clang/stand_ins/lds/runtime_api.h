@@ -56,6 +56,40 @@ struct __LDS_API(DeviceProp) {
   __LDS_API(Error_t) __LDS_API(name)(Kernel*, dim3 grid, dim3 block, void** arguments, size_t = 0, __LDS_API(Stream_t) = 0);
 __LDS_LAUNCH(LaunchKernel) __LDS_LAUNCH(LaunchCooperativeKernel)
 
+typedef struct __lds_graph* __LDS_API(Graph_t);
+typedef struct __lds_graph_node* __LDS_API(GraphNode_t);
+typedef struct __lds_graph_instance* __LDS_API(GraphExec_t);
+// Each runtime has these fields in an order of its own.
+struct __LDS_API(KernelNodeParams) {
+  __LDS_NODE_FIELDS
+};
+struct __LDS_API(LaunchConfig_t) {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  __LDS_API(Stream_t) stream;
+  struct __LDS_API(LaunchAttribute)* attrs;
+  unsigned numAttrs;
+};
+enum __LDS_API(LaunchAttributeID) {
+  __LDS_API(LaunchAttributeCooperative),
+  __LDS_API(LaunchAttributeClusterDimension),
+  __LDS_API(LaunchAttributePriority),
+  __LDS_API(LaunchAttributeProgrammaticStreamSerialization)
+};
+struct __LDS_API(LaunchAttribute) {
+  __LDS_API(LaunchAttributeID) id;
+  union {
+    uint3 clusterDim;
+    int cooperative, priority, programmaticStreamSerializationAllowed;
+  } val;
+};
+template <class... Parameters, class... Arguments>
+__LDS_API(Error_t) __LDS_API(LaunchKernelEx)(const __LDS_API(LaunchConfig_t)*, void (*kernel)(Parameters...), Arguments&&...);
+__LDS_API(Error_t) __LDS_API(LaunchKernelExC)(const __LDS_API(LaunchConfig_t)*, const void* kernel, void** arguments);
+__LDS_CALL(GraphAddKernelNode) __LDS_CALL(GraphKernelNodeSetParams) __LDS_CALL(GraphExecKernelNodeSetParams)
+__LDS_CALL(GraphCreate) __LDS_CALL(GraphInstantiate) __LDS_CALL(GraphLaunch) __LDS_CALL(GraphDestroy)
+__LDS_CALL(GraphExecDestroy)
+
 const char* __LDS_API(GetErrorString)(__LDS_API(Error_t) error);
 const char* __LDS_API(GetErrorName)(__LDS_API(Error_t) error);
 
@@ -72,9 +106,10 @@ __LDS_CALL(StreamDestroy) __LDS_CALL(StreamSynchronize) __LDS_CALL(StreamWaitEve
 __LDS_CALL(EventCreateWithFlags) __LDS_CALL(EventDestroy) __LDS_CALL(EventRecord) __LDS_CALL(EventQuery)
 __LDS_CALL(EventSynchronize) __LDS_CALL(EventElapsedTime) __LDS_CALL(ProfilerStart) __LDS_CALL(ProfilerStop)
 __LDS_CALL(DriverGetVersion) __LDS_CALL(RuntimeGetVersion) 
-__LDS_CALL(FuncSetAttribute) __LDS_CALL(FuncSetCacheConfig)
+__LDS_CALL(FuncSetAttribute) __LDS_CALL(FuncGetAttributes) __LDS_CALL(FuncSetCacheConfig)
 __LDS_CALL(OccupancyMaxActiveBlocksPerMultiprocessor) __LDS_CALL(OccupancyMaxPotentialBlockSize)
 __LDS_SYMBOL_CALL(MemcpyToSymbol) __LDS_SYMBOL_CALL(MemcpyToSymbolAsync) __LDS_SYMBOL_CALL(MemcpyFromSymbol)
 __LDS_SYMBOL_CALL(GetSymbolAddress)
 
 #undef __LDS_API
+#undef __LDS_NODE_FIELDS

@@ -7,7 +7,7 @@ __LDS_DEVICE unsigned __lane_id() {
   const unsigned low = __builtin_amdgcn_mbcnt_lo(~0u, 0);
   return warpSize == 32 ? low : __builtin_amdgcn_mbcnt_hi(~0u, low);
 }
-__LDS_DEVICE int __lds_read_lane(int word, int lane) { return __builtin_amdgcn_ds_bpermute(lane * 4, word); }
+__LDS_DEVICE int __lds_read_lane(int word, int lane, __lds_mask) { return __builtin_amdgcn_ds_bpermute(lane * 4, word); }
 __LDS_DEVICE __lds_mask __ballot(int predicate) { return __builtin_amdgcn_ballot_w64(predicate); }
 __LDS_DEVICE void __syncwarp(__lds_mask = 0) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
@@ -17,31 +17,34 @@ __LDS_DEVICE void __syncwarp(__lds_mask = 0) {
 #else
 typedef unsigned __lds_mask;
 __LDS_DEVICE unsigned __lane_id() { return __nvvm_read_ptx_sreg_laneid(); }
-__LDS_DEVICE int __lds_read_lane(int word, int lane) { return __nvvm_shfl_sync_idx_i32(~0u, word, lane, 31); }
+__LDS_DEVICE int __lds_read_lane(int word, int lane, __lds_mask lanes) { return __nvvm_shfl_sync_idx_i32(lanes, word, lane, 31); }
 __LDS_DEVICE __lds_mask __ballot(int predicate) { return __nvvm_vote_ballot_sync(~0u, predicate); }
 __LDS_DEVICE void __syncwarp(__lds_mask lanes = ~0u) { __nvvm_bar_warp_sync(lanes); }
 #endif
 
+// Often only the lanes that are read have set the value.
+#define __LDS_MAYBE_UNSET __attribute__((maybe_undef))
+
 template <class T>
-__LDS_DEVICE T __lds_shuffle(T value, int lane) {
+__LDS_DEVICE T __lds_shuffle(__LDS_MAYBE_UNSET T value, int lane, __lds_mask lanes = -1) {
   constexpr int count = (sizeof(T) + 3) / 4;
   int words[count] = {};
   __builtin_memcpy(words, &value, sizeof(T));
-  for (int i = 0; i < count; ++i) words[i] = __lds_read_lane(words[i], lane);
+  for (int i = 0; i < count; ++i) words[i] = __lds_read_lane(words[i], lane, lanes);
   __builtin_memcpy(&value, words, sizeof(T));
   return value;
 }
 
 // `source` is the lane to read, given this `lane` and the `first` lane of its segment.
-#define __LDS_SHUFFLE(name, source)                                                     \
-  template <class T>                                                                    \
-  __LDS_DEVICE T name(T value, int operand, int width = warpSize) {                     \
-    const int lane = __lane_id(), first = lane & -width;                                \
-    return __lds_shuffle(value, source);                                                \
-  }                                                                                     \
-  template <class T>                                                                    \
-  __LDS_DEVICE T name##_sync(__lds_mask, T value, int operand, int width = warpSize) {  \
-    return name(value, operand, width);                                                 \
+#define __LDS_SHUFFLE(name, source)                                                                          \
+  template <class T>                                                                                         \
+  __LDS_DEVICE T name##_sync(__lds_mask lanes, __LDS_MAYBE_UNSET T value, int operand, int width = warpSize) { \
+    const int lane = __lane_id(), first = lane & -width;                                                     \
+    return __lds_shuffle(value, source, lanes);                                                              \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  __LDS_DEVICE T name(__LDS_MAYBE_UNSET T value, int operand, int width = warpSize) {                        \
+    return name##_sync(-1, value, operand, width);                                                           \
   }
 __LDS_SHUFFLE(__shfl, first + (operand & (width - 1)))
 __LDS_SHUFFLE(__shfl_up, lane - operand >= first ? lane - operand : lane)

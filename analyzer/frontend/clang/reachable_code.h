@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SetVector.h>
 
+#include <clang/AST/Expr.h>
 #include <memory>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace lds {
 /// own.
 void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const clang::Stmt&)> visit);
 
-/// The functions that some kernels may run, with the places where they name things.
+/// The functions that some kernels or launchers may run, with the places where they name things.
 class ReachableCode {
  public:
   struct Mention {
@@ -23,14 +24,19 @@ class ReachableCode {
     const clang::FunctionDecl* function = nullptr;
   };
 
-  /// Returns the shared variables that the kernel reaches.
-  llvm::SetVector<const clang::VarDecl*> add_kernel(const clang::FunctionDecl& kernel);
+  /// Adds a function and all that it may call. Returns the shared variables that they name.
+  llvm::SetVector<const clang::VarDecl*> add(const clang::FunctionDecl& root);
+
+  bool has(const clang::FunctionDecl& function) const { return functions_.contains(&function); }
 
   /// Of a function, also as a member; or of `this`, if `declaration` is a method and `of_this` is set.
   const std::vector<Mention>& mentions_of(const clang::ValueDecl& declaration, bool of_this = false) const;
 
   /// Null for the body itself, and for a member's initialiser.
-  const clang::Stmt* parent_of(const Mention& mention) const;
+  const clang::Stmt* parent_of(const clang::Stmt& statement, const clang::FunctionDecl& function) const;
+  const clang::Stmt* parent_of(const Mention& mention) const {
+    return parent_of(*mention.expression, *mention.function);
+  }
 
  private:
   struct Function {

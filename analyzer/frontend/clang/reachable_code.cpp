@@ -1,4 +1,4 @@
-#include "analyzer/frontend/arrays/reachable_code.h"
+#include "analyzer/frontend/clang/reachable_code.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
@@ -55,10 +55,10 @@ const ReachableCode::Function& ReachableCode::read(const clang::FunctionDecl& fu
   return found;
 }
 
-llvm::SetVector<const clang::VarDecl*> ReachableCode::add_kernel(const clang::FunctionDecl& kernel) {
+llvm::SetVector<const clang::VarDecl*> ReachableCode::add(const clang::FunctionDecl& root) {
   llvm::SetVector<const clang::FunctionDecl*> reached;
   llvm::SetVector<const clang::VarDecl*> shared;
-  reached.insert(&kernel);
+  reached.insert(&root);
   for (std::size_t i = 0; i < reached.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
     const Function& function = read(*reached[i]);
     reached.insert_range(function.callees);
@@ -74,10 +74,10 @@ const std::vector<ReachableCode::Mention>& ReachableCode::mentions_of(const clan
   return found != mentions_.end() ? found->second : kNone;
 }
 
-const clang::Stmt* ReachableCode::parent_of(const Mention& mention) const {
-  std::unique_ptr<clang::ParentMap>& parents = functions_.find(mention.function)->second.parents;
-  if (!parents) parents = std::make_unique<clang::ParentMap>(mention.function->getBody());
-  return parents->getParent(mention.expression);
+const clang::Stmt* ReachableCode::parent_of(const clang::Stmt& statement, const clang::FunctionDecl& function) const {
+  std::unique_ptr<clang::ParentMap>& parents = functions_.find(&function)->second.parents;
+  if (!parents) parents = std::make_unique<clang::ParentMap>(function.getBody());
+  return parents->getParent(&statement);
 }
 
 }  // namespace lds

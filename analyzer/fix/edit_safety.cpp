@@ -1,0 +1,134 @@
+// Why a safe edit keeps a kernel's results, for every argument and in every build that the source offers.
+//
+// An edit gives each element of an array a new place, and rewrites the declaration and the subscripts to match. No two
+// elements get the same place. So the kernel computes what it did before, provided that it reaches the array only
+// through subscripts, that each subscript names an element, and that the program still builds. That takes six steps.
+//
+// 1. The array is reached only through its subscripts. Every mention of its name, under any branch of any #if, is a
+//    subscript that this build compiles, and no pointer or reference leads from one element to another. A view of
+//    several elements is an aligned vector, which the layout keeps whole. frontend/arrays/array_survey.h shows this,
+//    and where it cannot there is no edit at all.
+// 2. Each index stays within its row, since `tile[0][40]` is another element once the rows are longer. cost/row_proof.h
+//    shows this for any arguments, data and grid, in the block of each launch or in the assumed one. A vector stays
+//    within its row too, if the row is a whole number of vectors.
+// 3. Only padding is dropped. The same proof shows that no index reaches it, and the kernel has no other use for the
+//    term that adds it.
+// 4. Steps 1 to 3 were shown for one build. They hold for all if no build can choose anything that they rest on.
+//    frontend/arrays/build_tracer.h follows the declaration, the indices, the blocks and the uses of the elements back
+//    to every macro and declaration behind them, also in the headers that only another build includes. If the proof
+//    of step 2 needed the kernel's conditions, it follows those too.
+// 5. Steps 1 to 4 hold in every file that includes the edited one. Each such file was analysed, and has shown them for
+//    itself. driver/fix_search.cpp looks for those files, and names one that was not.
+// 6. The program still builds. The trial has compiled the new text, and fix/edit_writer.h keeps to the user's standard
+//    and brackets what it pastes. An array that grows must also fit in a build that keeps the unused arrays, beside
+//    arrays whose sizes no build can change, and must not move a neighbour that needs more alignment than it declares.
+//
+// The argument takes the program to be right as it stands: the outermost index stays within the array, and each
+// `assert` and `__builtin_assume` holds.
+//
+// Steps 2 to 6 are checked below. An edit that fails one of them may well be right, so it is shown, as unsafe.
+
+#include "analyzer/fix/edit_safety.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace lds {
+namespace {
+
+using enum Caveat::Kind;
+
+/// No vector needs more, so an array that grows by a multiple of this leaves its neighbours as aligned as they were.
+constexpr std::int64_t kGreatestAlignment = 16;
+
+/// The instance's shape, with padding only if the layout drops it.
+ArrayShape shape_of(const FixTarget::Use& use, const Layout& layout) {
+  ArrayShape shape = use.profile().workload.shape;
+  if (!layout.drops_padding) shape.padding = 0;
+  return shape;
+}
+
+/// Step 2.
+std::optional<Caveat> check_rows(const ArrayProfile& profile) {
+  if (const std::optional<Location> overrun =
+          profile.rows.overrun ? profile.rows.overrun : profile.facts.constant_overrun)
+    return Caveat{.kind = index_may_overrun, .place = *overrun};
+  const ArrayShape& shape = profile.workload.shape;
+  if (!shape.is_flat() && shape.row() * shape.element_bytes % profile.source.whole_bytes != 0)
+    return Caveat{vector_may_straddle};
+  return std::nullopt;
+}
+
+/// Step 3. The layout drops nothing unless the proof has shown that no index reaches it.
+std::optional<Caveat> check_dropped_term(const ArrayProfile& profile, const Layout& layout) {
+  if (layout.drops_padding && !profile.facts.term_in_use.empty())
+    return Caveat{dropped_term, profile.facts.term_in_use};
+  return std::nullopt;
+}
+
+/// Step 4.
+std::optional<Caveat> check_builds(const ArrayProfile& profile) {
+  if (profile.facts.of_accesses) return profile.facts.of_accesses;
+  return profile.rows.uses_guards ? profile.facts.of_guards : std::nullopt;
+}
+
+/// Step 6.
+std::optional<Caveat> check_growth(const FixTarget::Use& use, const Layout& layout, const Growth& earlier) {
+  const SourceFacts& facts = use.profile().facts;
+  const std::int64_t growth = extra_bytes(layout, shape_of(use, layout));
+  if (growth % kGreatestAlignment != 0 && !facts.fragile_neighbour.empty())
+    return Caveat{neighbour_alignment, facts.fragile_neighbour};
+  if (growth <= 0) return std::nullopt;
+  const std::int64_t limit = use.target->max_static_shared_bytes;
+  const std::int64_t after =
+      facts.declared_bytes + (earlier.contains(use.launch) ? earlier.at(use.launch) : 0) + growth;
+  if (facts.declared_bytes <= limit && after > limit) return Caveat{unoptimised_size, std::to_string(after)};
+  return facts.of_other_arrays;
+}
+
+std::optional<Caveat> check_use(const FixTarget::Use& use, const Layout& layout, const Growth& earlier,
+                                bool has_own_block) {
+  const ArrayProfile& profile = use.profile();
+  for (const std::optional<Caveat>& caveat :
+       {has_own_block ? check_rows(profile) : std::nullopt, check_builds(profile), check_dropped_term(profile, layout),
+        check_growth(use, layout, earlier)}) {
+    if (caveat) return caveat;
+  }
+  return std::nullopt;
+}
+
+/// Step 5, for a launch that the report leaves out because another file has its like. The edit was not tried on it.
+std::optional<Caveat> check_repeat(const FixTarget& array, const FixTarget::Repeat& repeat, const Layout& layout,
+                                   const Growth& earlier) {
+  const ArrayProfile& profile = repeat.use.profile();
+  const auto has_same_shape = [&](const FixTarget::Use& tried) {
+    return tried.profile().workload.shape == profile.workload.shape &&
+           tried.profile().source.whole_bytes == profile.source.whole_bytes;
+  };
+  const bool is_launched = repeat.use.launch->prediction.launched_at.has_value();
+  if (profile.source.refusal || profile.source.understood != array.source().understood ||
+      profile.source.standard < array.source().standard || llvm::none_of(array.uses(), has_same_shape) ||
+      (layout.drops_padding && is_launched && !profile.padding_is_unused))
+    return Caveat{other_includer, repeat.file};
+  return check_use(repeat.use, layout, earlier, is_launched);
+}
+
+}  // namespace
+
+std::optional<Caveat> caveat_of(const FixTarget& array, const Layout& layout, const Growth& earlier) {
+  for (const FixTarget::Use& use : array.uses()) {
+    if (std::optional<Caveat> caveat = check_use(use, layout, earlier, /*has_own_block=*/true)) return caveat;
+  }
+  for (const FixTarget::Repeat& repeat : array.repeats()) {
+    if (std::optional<Caveat> caveat = check_repeat(array, repeat, layout, earlier)) return caveat;
+  }
+  if (!array.unseen_includer().empty()) return Caveat{unseen_includer, array.unseen_includer()};
+  return std::nullopt;
+}
+
+void add_growth(const FixTarget& array, const Layout& layout, Growth& growth) {
+  const auto add = [&](const FixTarget::Use& use) { growth[use.launch] += extra_bytes(layout, shape_of(use, layout)); };
+  llvm::for_each(array.uses(), add);
+  for (const FixTarget::Repeat& repeat : array.repeats()) add(repeat.use);
+}
+
+}  // namespace lds

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include "analyzer/frontend/clang/reachable_code.h"
+
+namespace lds {
+
+/// Adds to some shared variables the pointers, references and objects that they are handed to, directly or not. That
+/// includes the parameters of helpers. It ignores the order of the statements.
+void add_aliases(const ReachableCode& code, llvm::SetVector<const clang::VarDecl*>& variables);
+
+}  // namespace lds
