@@ -1,5 +1,6 @@
 #include <llvm/Support/MathExtras.h>
 
+#include "analyzer/evaluate/address_map.h"
 #include "analyzer/evaluate/algebra.h"
 
 namespace lds {
@@ -130,6 +131,14 @@ Affine Algebra::blend(const Affine& a, const Affine& b, Unknown choice) const {
   const Unknown distance = describe_result(&difference);
   choice.cause.join(distance.cause);
   choice.varies |= distance.varies;
+  // A choice between shared memory and a buffer must not pass for some place in either of them.
+  const auto in_shared = [&](const Affine& pointer) {
+    return pointer.base.where(active_, [](std::int64_t base) { return window_of(base) == Window::shared; });
+  };
+  if (in_shared(a) != in_shared(b) && !(in_shared(a) == 0 ? a : b).is_concrete()) {
+    choice.varies = true;
+    return of_symbol(a.width, symbols_.add(choice));
+  }
   LaneMask differing = difference.base.nonzero(active_);
   for (const Term& term : difference.terms) differing |= term.factor.nonzero(active_);
   return add(b, scale(in_lanes(differing, a.width, choice), Lanes(common_power_of_two(difference))));

@@ -168,6 +168,19 @@ TEST_CASE("a name may not get another meaning in another build") {
   CHECK(safety_with("out[1] = tile[y][I{x} + 8];", wrapped) == "safe");
 }
 
+TEST_CASE("the branch that an instance's `if constexpr` discards counts, if a build can choose it") {
+  const auto with_branch = [](const std::string& text) {
+    return safety_of(
+        std::string(kSettable) +
+        "\ntemplate <int W> __global__ void k(float* out) { const int x = threadIdx.x, y = threadIdx.y;\n" +
+        transposing("[32][32]", "int c = x; if constexpr (W > 8) { " + text + " } out[1] = tile[y][c];") +
+        "}\nvoid host(float* p) { k<N><<<1, dim3(32, 32)>>>(p); }");
+  };
+  CHECK(with_branch("c += 8;") == "settable-macro");
+  CHECK(with_branch("__shared__ float more[11264];") == "settable-macro");
+  CHECK(with_branch("out[c] = 1;") == "safe");
+}
+
 TEST_CASE("another build may not have another instance of the kernel") {
   const std::string source =
       "template <class T> __global__ void k(float* out) { const int x = threadIdx.x, y = threadIdx.y;\n"

@@ -81,6 +81,30 @@ TEST_CASE("an inactive use of shared memory is seen through pointers, helpers an
              Contains("-DA"));
 }
 
+TEST_CASE("an inactive call of a lambda or a method that leads to shared memory or to a launch is a note") {
+  const auto in_kernel = [](const std::string& above, const std::string& body) {
+    return verdict_on(above + "\n__global__ void j(float* o) { extern __shared__ float s[]; s[threadIdx.x] = *o;\n" +
+                      body + "\n}");
+  };
+  const std::string call = "\n#ifdef A\n*o = get();\n#endif\n";
+  CHECK_THAT(in_kernel("", "auto get = [&] { return s[threadIdx.x * 32]; };" + call), Contains("-DA"));
+  CHECK(in_kernel("", "auto get = [&] { return o[threadIdx.x * 32]; };" + call).empty());
+  const std::string view =
+      "struct View { float* p; __device__ float at(int i) {\n#ifdef A\nreturn p[i * 32];\n#endif\nreturn p[i]; } };";
+  CHECK_THAT(in_kernel(view, "View v{s}; *o = v.at(threadIdx.x);"), Contains("-DA"));
+  CHECK(in_kernel(view, "View v{o}; *o = v.at(threadIdx.x);").empty());
+  CHECK_THAT(verdict_with("template <class F> void each(F f) { f(1);\n#ifdef A\nf(32);\n#endif\n}\n"
+                          "void g(float* o) { each([&](auto m) { k<<<1, 32>>>(o, m); }); }"),
+             Contains("-DA"));
+}
+
+TEST_CASE("a pointer that data choose between shared and global memory is not taken for global") {
+  CHECK(predict("int* p = data[99] > 0 ? s : data + 512; data[t] = p[t * 32];").totals.certainty == Certainty::unknown);
+  CHECK(predict("int* p = data[99] > 0 ? data + 512 : s; data[t] = p[t * 32];").totals.certainty == Certainty::unknown);
+  CHECK(predict("int* p = data[99] > 0 ? s : s + 512; data[t] = p[t * 32];").totals.conflict_cycles ==
+        Count::exactly(31));
+}
+
 TEST_CASE("a launch in a host template that nothing instantiates is a note") {
   const std::string wrapper = "template <int M> void w(float* o) { k<<<1, 32>>>(o, M); }\n";
   CHECK_THAT(verdict_with(wrapper), Contains("only if 'w' is instantiated"));

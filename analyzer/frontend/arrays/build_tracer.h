@@ -90,6 +90,7 @@ class BuildTracer {
   void add_variable(const clang::VarDecl& variable);
   void add_controls(const clang::Stmt& statement, const clang::FunctionDecl& function, bool with_loops);
   void add_arguments(const clang::FunctionDecl& function, bool with_values);
+  void add_discarded_code(const clang::FunctionDecl& function);
   void add_launch(const Mention& kernel);
   void add_place(const Mention& place, bool needs_block);
   const clang::Stmt& statement_around(const Mention& mention) const;

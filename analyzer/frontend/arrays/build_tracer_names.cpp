@@ -38,6 +38,8 @@ BuildTracer::BuildTracer(const ParsedFile& parsed, const ReachableCode& code, co
 }
 
 std::optional<Caveat> BuildTracer::finish() {
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
+  for (std::size_t i = 0; i < functions_.size(); ++i) add_discarded_code(*functions_[i]);
   for (const clang::FunctionDecl* function : functions_) check_other_branches(*function);
   return caveat_;
 }
@@ -161,6 +163,7 @@ void BuildTracer::add_declaration(const clang::NamedDecl& declaration, const cla
 }
 
 void BuildTracer::add_shared_variables(const clang::FunctionDecl& kernel) {
+  add_discarded_code(kernel);
   std::vector<TextTokens> code = {text_.tokens_in(kernel.getSourceRange())};
   llvm::StringSet<> met;
   while (!code.empty() && !caveat_) {

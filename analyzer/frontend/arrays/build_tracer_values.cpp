@@ -293,6 +293,26 @@ void BuildTracer::add_step(const Mention& step) {
   if (callee != nullptr && callee->hasBody()) add_function(*callee->getDefinition());
 }
 
+/// An instance has no trace of the branch that its `if constexpr` discards. If that branch may bear on what has been
+/// added, so does the condition.
+void BuildTracer::add_discarded_code(const clang::FunctionDecl& function) {
+  const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  const auto bears = [&](const TextToken& token) {
+    const auto is_named = [&](const clang::FunctionDecl* other) {
+      return other->getIdentifier() != nullptr && other->getName() == token.text;
+    };
+    return llvm::is_contained({"__shared__", "<<<", "goto", "break", "continue"}, token.text) ||
+           llvm::any_of(functions_, is_named);
+  };
+  for_each_statement(pattern != nullptr ? pattern->getBody() : nullptr, [&](const clang::Stmt& statement) {
+    const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
+    if (branch == nullptr || !branch->isConstexpr()) return;
+    const TextTokens tokens = text_.tokens_in({branch->getThen()->getBeginLoc(), branch->getEndLoc()});
+    if (may_change_any(tokens, names_, parsed_) || text_.may_expand_to(tokens, bears))
+      add_tokens(text_.tokens_in(branch->getCond()->getSourceRange()), &function);
+  });
+}
+
 void BuildTracer::add_alias(const clang::VarDecl& variable) {
   if (variable.getIdentifier() == nullptr || text_.tokens_in(variable.getLocation()).empty()) return;
   names_[variable.getName()] = AllowedUse::none;

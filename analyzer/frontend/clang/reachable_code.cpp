@@ -36,6 +36,7 @@ const ReachableCode::Function& ReachableCode::read(const clang::FunctionDecl& fu
   const auto [entry, is_new] = functions_.try_emplace(&function);
   Function& found = entry->second;
   if (!is_new) return found;
+  in_order_.push_back(&function);
   const auto note = [&](const clang::Stmt& statement) {
     if (const auto* self = llvm::dyn_cast<clang::CXXThisExpr>(&statement))
       mentions_[{owner_of_this(function), 1}].push_back({self, &function});

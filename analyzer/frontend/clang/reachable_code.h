@@ -27,6 +27,7 @@ class ReachableCode {
   /// Adds a function and all that it may call. Returns the shared variables that they name.
   llvm::SetVector<const clang::VarDecl*> add(const clang::FunctionDecl& root);
 
+  const std::vector<const clang::FunctionDecl*>& functions() const { return in_order_; }
   bool has(const clang::FunctionDecl& function) const { return functions_.contains(&function); }
 
   /// Of a function, also as a member; or of `this`, if `declaration` is a method and `of_this` is set.
@@ -48,6 +49,7 @@ class ReachableCode {
   const Function& read(const clang::FunctionDecl& function);
 
   llvm::DenseMap<const clang::FunctionDecl*, Function> functions_;
+  std::vector<const clang::FunctionDecl*> in_order_;
   llvm::DenseMap<std::pair<const clang::Decl*, int>, std::vector<Mention>> mentions_;
 };
 

@@ -197,17 +197,22 @@ void UserText::read_directives(std::vector<TextToken>& tokens, const Branch* aro
     if (keyword.starts_with("if") || (keyword.starts_with("el") && earlier != nullptr))
       open.push_back(&branches_.emplace_back(Branch{.directive = line, .parent = parent, .earlier = earlier}));
     if (line.size() < 3) continue;
-    if (keyword == "define") add_macro(line);
-    if (keyword == "undef") undefinitions_[line[2].text].push_back(&line[2]);
-    if (keyword == "include" && line[2].is_identifier())
-      line[2].branch =
-          &branches_.emplace_back(Branch{.directive = line, .parent = parent, .is_taken = line[2].is_active});
+    note_directive(keyword, line);
     if (keyword == "include" && !line[2].is_active) skipped_includes.push_back(line);
   }
   for (Branch* unterminated : open) close(*unterminated, tokens.back());
   for (const TextTokens directive : skipped_includes) {
     if (!directive[1].is_dead()) read_skipped_header(directive);
   }
+}
+
+void UserText::note_directive(llvm::StringRef keyword, llvm::MutableArrayRef<TextToken> line) {
+  TextToken& operand = line[2];
+  if (keyword == "define") add_macro(line);
+  if (keyword == "undef") undefinitions_[operand.text].push_back(&operand);
+  if (keyword == "include" && operand.is_identifier())
+    operand.branch =
+        &branches_.emplace_back(Branch{.directive = line, .parent = operand.branch, .is_taken = operand.is_active});
 }
 
 void UserText::add_macro(TextTokens directive) {

@@ -102,6 +102,7 @@ class UserText {
 
  private:
   void read_directives(std::vector<TextToken>& tokens, const Branch* around);
+  void note_directive(llvm::StringRef keyword, llvm::MutableArrayRef<TextToken> line);
   void add_macro(TextTokens directive);
   void read_skipped_header(TextTokens directive);
 

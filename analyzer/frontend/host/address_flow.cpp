@@ -61,6 +61,20 @@ std::vector<const clang::FunctionDecl*> call_operators_of(clang::QualType type) 
   return operators;
 }
 
+bool hides_operands(const clang::Stmt& statement) {
+  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&statement);
+  return llvm::isa<clang::RecoveryExpr, clang::CXXNewExpr, clang::CXXThrowExpr, clang::AsmStmt>(statement) ||
+         (cast != nullptr && cast->getCastKind() == clang::CK_PointerToIntegral);
+}
+
+/// What a method does with the fields of its object is not followed. A closure's captures are variables, and so are
+/// followed, but its conversion to a pointer gives up its type.
+bool lets_object_escape(const clang::CXXMethodDecl& method, const clang::Expr& object) {
+  if (method.getParent()->isLambda()) return llvm::isa<clang::CXXConversionDecl>(method);
+  return method.getOverloadedOperator() != clang::OO_Call && !is_std_function(object.getType()) &&
+         may_hold_function(object.getType());
+}
+
 /// Whether its value is that of one of its operands, or is made of them.
 bool passes_on(const clang::Stmt& statement) {
   if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&statement)) return unary->getOpcode() != clang::UO_LNot;
@@ -88,7 +102,7 @@ void AddressFlow::add_function(const clang::FunctionDecl& function) {
   function_ = nullptr;
 }
 
-void AddressFlow::add_global(const clang::VarDecl& variable) { flow(variable.getInit(), {.holder = &variable}); }
+void AddressFlow::add_variable(const clang::VarDecl& variable) { flow(variable.getInit(), {.holder = &variable}); }
 
 void AddressFlow::add_initialiser(const clang::Expr* initialiser) { flow(initialiser, {.escapes = true}); }
 
@@ -96,16 +110,17 @@ void AddressFlow::add_edge(const clang::Decl& from, bool is_address, const Sink&
   edges_[{from.getCanonicalDecl(), is_address ? 1 : 0}].push_back({sink, place});
 }
 
+/// The type of a closure tells what a call of it runs, so it needs following only where its type is given up.
+void AddressFlow::add_call_operators(const clang::Expr& object, const Sink& sink) {
+  for (const clang::FunctionDecl* method : call_operators_of(object.getType()))
+    add_edge(*method, true, sink, object.getExprLoc());
+}
+
 void AddressFlow::flow(const clang::Stmt* statement, const Sink& sink) {
   if (statement == nullptr) return;
-  const auto* expression = llvm::dyn_cast<clang::Expr>(statement);
   const auto* assignment = llvm::dyn_cast<clang::BinaryOperator>(statement);
   const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(statement);
-  // The type of a closure tells what a call of it runs, so it needs following only where its type is given up.
-  if (expression != nullptr && sink.escapes) {
-    for (const clang::FunctionDecl* method : call_operators_of(expression->getType()))
-      add_edge(*method, true, sink, expression->getExprLoc());
-  }
+  if (sink.escapes && llvm::isa<clang::Expr>(statement)) add_call_operators(*llvm::cast<clang::Expr>(statement), sink);
   if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
     const clang::ValueDecl& named = *reference->getDecl();
     if (const auto* binding = llvm::dyn_cast<clang::BindingDecl>(&named)) flow(binding->getBinding(), sink);
@@ -114,42 +129,40 @@ void AddressFlow::flow(const clang::Stmt* statement, const Sink& sink) {
   } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(statement)) {
     flow_call(*call, sink);
   } else if (construction != nullptr && is_std_function(construction->getType()) && construction->getNumArgs() == 1) {
-    for (const clang::FunctionDecl* method : call_operators_of(construction->getArg(0)->getType()))
-      add_edge(*method, true, sink, construction->getExprLoc());
+    add_call_operators(*construction->getArg(0), sink);
     flow(construction->getArg(0), sink);
   } else if (construction != nullptr && !construction->getConstructor()->isCopyOrMoveConstructor()) {
     flow_arguments(construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()});
   } else if (assignment != nullptr && assignment->isAssignmentOp()) {
     flow_assignment(*assignment->getLHS(), *assignment->getRHS(), sink);
-  } else if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
+  } else {
+    flow_parts(*statement, sink);
+  }
+}
+
+void AddressFlow::flow_parts(const clang::Stmt& statement, const Sink& sink) {
+  if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&statement)) {
     for (const clang::Decl* declaration : declarations->decls()) {
-      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration))
-        flow(variable->getInit(), {.holder = variable});
+      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) add_variable(*variable);
     }
-  } else if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(statement)) {
+  } else if (const auto* lambda = llvm::dyn_cast<clang::LambdaExpr>(&statement)) {
     for (const clang::LambdaCapture& capture : lambda->captures()) {
-      if (lambda->isInitCapture(&capture)) add_global(*llvm::cast<clang::VarDecl>(capture.getCapturedVar()));
+      if (lambda->isInitCapture(&capture)) add_variable(*llvm::cast<clang::VarDecl>(capture.getCapturedVar()));
     }
-  } else if (const auto* defaulted = llvm::dyn_cast<clang::CXXDefaultArgExpr>(statement)) {
+  } else if (const auto* defaulted = llvm::dyn_cast<clang::CXXDefaultArgExpr>(&statement)) {
     flow(defaulted->getExpr(), sink);
   } else {
-    Sink onward = passes_on(*statement) ? sink : Sink();
+    Sink onward = passes_on(statement) ? sink : Sink();
     if (llvm::isa<clang::ReturnStmt>(statement)) onward = {.holder = function_};
-    if (llvm::isa<clang::RecoveryExpr, clang::CXXNewExpr, clang::CXXThrowExpr, clang::AsmStmt>(statement))
-      onward = {.escapes = true};
-    const auto* cast = llvm::dyn_cast<clang::CastExpr>(statement);
-    if (cast != nullptr && cast->getCastKind() == clang::CK_PointerToIntegral) onward = {.escapes = true};
-    for (const clang::Stmt* child : statement->children()) flow(child, onward);
+    if (hides_operands(statement)) onward = {.escapes = true};
+    for (const clang::Stmt* child : statement.children()) flow(child, onward);
   }
 }
 
 void AddressFlow::flow_assignment(const clang::Expr& target, const clang::Expr& value, const Sink& sink) {
   const clang::VarDecl* variable = variable_of(target);
   const Sink own = {.holder = variable, .escapes = variable == nullptr};
-  if (is_std_function(target.getType())) {
-    for (const clang::FunctionDecl* method : call_operators_of(value.getType()))
-      add_edge(*method, true, own, value.getExprLoc());
-  }
+  if (is_std_function(target.getType())) add_call_operators(value, own);
   flow(&value, own);
   flow(&target, sink);
 }
@@ -175,11 +188,7 @@ void AddressFlow::flow_call(const clang::CallExpr& call, const Sink& sink) {
     flow(callee == nullptr ? call.getCallee() : object, is_launch ? Sink() : Sink{.call = {&call, function_}});
     flow_arguments(nullptr, arguments);
   } else {
-    // What a method does with the fields of its object is not followed. A closure's captures are variables.
-    const bool is_closure = method != nullptr && method->getParent()->isLambda();
-    const bool only_calls = method != nullptr && (method->getOverloadedOperator() == clang::OO_Call || is_of_function);
-    flow(object, {.escapes = is_closure ? llvm::isa<clang::CXXConversionDecl>(method)
-                                        : !only_calls && object != nullptr && may_hold_function(object->getType())});
+    flow(object, {.escapes = object != nullptr && lets_object_escape(*method, *object)});
     flow_arguments(callee, arguments);
     if (may_hold_function(call.getType())) add_edge(*callee, false, sink, call.getExprLoc());
   }

@@ -33,7 +33,7 @@ class AddressFlow {
   };
 
   void add_function(const clang::FunctionDecl& function);
-  void add_global(const clang::VarDecl& variable);
+  void add_variable(const clang::VarDecl& variable);
 
   /// For code outside a function's body whose value goes into an object.
   void add_initialiser(const clang::Expr* initialiser);
@@ -57,6 +57,8 @@ class AddressFlow {
   using Source = std::pair<const clang::Decl*, int>;
 
   void flow(const clang::Stmt* statement, const Sink& sink);
+  void flow_parts(const clang::Stmt& statement, const Sink& sink);
+  void add_call_operators(const clang::Expr& object, const Sink& sink);
   void flow_call(const clang::CallExpr& call, const Sink& sink);
   void flow_arguments(const clang::FunctionDecl* callee, llvm::ArrayRef<const clang::Expr*> arguments);
   void flow_assignment(const clang::Expr& target, const clang::Expr& value, const Sink& sink);

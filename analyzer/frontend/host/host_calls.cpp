@@ -65,7 +65,7 @@ HostValue HostInterpreter::call_indirectly(const clang::CallExpr& call) {
 
 /// The function that a std::function runs once it is given this.
 HostValue HostInterpreter::evaluate_callable(const clang::Expr& callable) {
-  const HostValue value = evaluate(&callable);
+  HostValue value = evaluate(&callable);
   const clang::CXXRecordDecl* closure = callable.getType()->getAsCXXRecordDecl();
   if (closure == nullptr || is_std_function(callable.getType())) return value;
   const clang::FunctionDecl* body =

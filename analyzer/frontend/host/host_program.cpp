@@ -87,7 +87,7 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
   }
 
   bool VisitVarDecl(clang::VarDecl* variable) override {
-    if (variable->isFileVarDecl() && !variable->isTemplated()) flow_.add_global(*variable);
+    if (variable->isFileVarDecl() && !variable->isTemplated()) flow_.add_variable(*variable);
     if (variable->isFileVarDecl()) survey_initialiser(variable->getInit());
     const auto* function = llvm::dyn_cast_if_present<clang::FunctionDecl>(variable->getParentFunctionOrMethod(true));
     // A function that only hands out the launch's shared memory has nothing to analyse.

@@ -3,49 +3,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analyzer/frontend/clang/declarations.h"
-#include "analyzer/frontend/clang/reachable_code.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/branch_flags.h"
 #include "analyzer/frontend/parse/launch_text.h"
-#include "analyzer/frontend/parse/shared_aliases.h"
+#include "analyzer/frontend/parse/signs.h"
 
 namespace lds {
 namespace {
 
-/// How much a token in a skipped branch shows, from least to most.
-enum class Sign : std::uint8_t {
-  none,
-  other_use,    ///< It names a shared array, or a function that leads to one or to a launch.
-  launch,       ///< It names a kernel, or launches one.
-  declaration,  ///< It declares a kernel or shared memory.
-};
-
 class Lister {
  public:
   explicit Lister(const ParsedFile& parsed)
-      : parsed_(parsed), text_(parsed.text()), sources_(parsed.ast().getSourceManager()) {
-    const HostProgram& program = parsed.program();
-    llvm::SetVector<const clang::VarDecl*> shared;
-    for (const clang::FunctionDecl* pattern : program.kernel_templates) add_kernel(*pattern, shared);
-    for (const clang::FunctionDecl* kernel : program.kernels) add_kernel(*kernel, shared);
-    add_aliases(code_, shared);
-    llvm::DenseSet<clang::SourceLocation> written;
-    for (const clang::VarDecl* variable : shared) {
-      const clang::FunctionDecl* owner = function_of(*variable);
-      const TextTokens scope = owner != nullptr ? text_.tokens_in(owner->getSourceRange()) : TextTokens();
-      if (variable->getIdentifier() != nullptr && (owner == nullptr || !scope.empty()) &&
-          written.insert(variable->getLocation()).second)
-        arrays_.emplace(variable->getName(), scope);
-    }
-    for (const clang::FunctionDecl* launcher : program.launchers) {
-      // One that nothing is seen to call has been run with unknown arguments, which covers any call.
-      const bool is_covered =
-          !launcher->isTemplateInstantiation() && (!program.called.contains(launcher) || launcher->param_empty());
-      if (!is_covered && launcher->getIdentifier() != nullptr)
-        functions_.try_emplace(launcher->getName(), Sign::other_use);
-    }
-  }
+      : parsed_(parsed), text_(parsed.text()), sources_(parsed.ast().getSourceManager()), signs_(parsed) {}
 
   void list(FileDiagnostics& diagnostics) {
     for (const Branch& branch : text_.branches()) {
@@ -63,20 +32,6 @@ class Lister {
   }
 
  private:
-  void add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::VarDecl*>& shared) {
-    if (kernel.getIdentifier() == nullptr || !parsed_.is_wanted(kernel)) return;
-    functions_[kernel.getName()] = Sign::launch;
-    wanted_.push_back(text_.tokens_in(kernel.getSourceRange()));
-    if (kernel.isTemplated()) return;
-    for (const clang::VarDecl* array : code_.add(kernel)) {
-      shared.insert(array);
-      sharing_kernels_.insert(kernel.getName());
-      const clang::FunctionDecl* owner = function_of(*array);
-      if (owner != nullptr && owner->getIdentifier() != nullptr)
-        functions_.try_emplace(owner->getName(), Sign::other_use);
-    }
-  }
-
   /// A template that nothing instantiates is left out of a build much as a skipped branch is.
   void list_idle_launchers(FileDiagnostics& diagnostics) {
     llvm::DenseSet<clang::SourceLocation> instantiated;
@@ -85,7 +40,7 @@ class Lister {
     for (const clang::FunctionDecl* pattern : parsed_.program().host_templates) {
       const TextTokens body = text_.tokens_in(pattern->getBody()->getSourceRange());
       const auto* kernel = llvm::find_if(body, [&](const TextToken& token) {
-        return token.is_active && sharing_kernels_.contains(token.text) && sign_of(token, token) == Sign::launch;
+        return token.is_active && signs_.has_shared_memory(token.text) && signs_.of(token, token) == Sign::launch;
       });
       if (kernel == body.end()) continue;
       const BranchId id = id_of(body.front());
@@ -106,43 +61,13 @@ class Lister {
     return {path->second, sources_.getSpellingLineNumber(at)};
   }
 
-  /// `use` is the token itself, or the macro that it comes from.
-  Sign sign_of(const TextToken& token, const TextToken& use) const {
-    if (llvm::is_contained({"__global__", "__shared__", "HIP_DYNAMIC_SHARED"}, token.text)) return Sign::declaration;
-    if (token.text == "<<<") return Sign::launch;
-    if (!token.is_identifier()) return Sign::none;
-    for (const auto& [name, scope] : llvm::make_range(arrays_.equal_range(token.text))) {
-      if (!token.is_member() && (scope.empty() || is_among(use, scope))) return Sign::other_use;
-    }
-    const Sign sign = functions_.lookup(token.text);
-    if (sign != Sign::launch) return llvm::is_contained({"(", "<"}, token.next().text) ? sign : Sign::none;
-    // A variable may have the name of a kernel, as `k` often does. A kernel is launched, instantiated or passed on.
-    const bool is_passed =
-        llvm::is_contained({"(", ",", "&", "=", ")", "{", "return", "?", ":"}, token.previous().text) &&
-        llvm::is_contained({")", ",", ";", "}", ":"}, token.next().text);
-    const bool is_in_kernel = llvm::any_of(wanted_, [&](TextTokens kernel) { return is_among(use, kernel); });
-    const bool has_arguments = token.next().text == "<" && token.next().text.begin() == token.text.end();
-    return token.next().text == "<<<" || (!is_in_kernel && !token.is_member() && (is_passed || has_arguments))
-               ? sign
-               : Sign::none;
-  }
-
-  Sign sign_behind(TextTokens tokens, const TextToken& use) const {
-    Sign strongest = Sign::none;
-    text_.may_expand_to(tokens, [&](const TextToken& token) {
-      strongest = std::max(strongest, sign_of(token, use));
-      return false;
-    });
-    return strongest;
-  }
-
   Sign sign_of(const Macro& macro, const TextToken& use) const {
     Sign strongest = Sign::none;
     for (const TextToken& token : macro.body) {
       if (macro.has_parameter(token.text)) continue;
-      strongest = std::max(strongest, sign_of(token, use));
+      strongest = std::max(strongest, signs_.of(token, use));
       for (const Macro& inner : text_.definitions_of(token.text)) {
-        for (const TextToken& part : inner.body) strongest = std::max(strongest, sign_of(part, use));
+        for (const TextToken& part : inner.body) strongest = std::max(strongest, signs_.of(part, use));
       }
     }
     return strongest;
@@ -167,15 +92,14 @@ class Lister {
     for (const TextToken* use : parsed_.names().active_uses_of(name.text)) {
       const Sign sign = sign_of(own, *use);
       if (!is_port || !has_active || sign > sign_of(*active, *use)) strongest = std::max(strongest, sign);
-      if (adds_arguments) strongest = std::max(strongest, sign_behind(invocation_at(*use).drop_front(), *use));
+      if (adds_arguments) strongest = std::max(strongest, signs_.behind(invocation_at(*use).drop_front(), *use));
     }
     return strongest;
   }
 
   Sign sign_at(const TextToken& token) const {
     if (token.is_dead()) return Sign::none;
-    if (!token.in_directive)
-      return text_.definitions_of(token.text).empty() ? sign_of(token, token) : sign_behind(token, token);
+    if (!token.in_directive) return signs_.of(token);
     return token.previous().text == "define" && token.previous().previous().text == "#" ? sign_of_definition(token)
                                                                                         : Sign::none;
   }
@@ -198,8 +122,8 @@ class Lister {
 
   /// Whether the branch has only launches that this parse has taken too, in the spelling of another runtime.
   bool only_repeats_launches(const Branch& branch) const {
-    auto kernels = llvm::make_filter_range(
-        branch.body, [&](const TextToken& token) { return functions_.lookup(token.text) == Sign::launch; });
+    auto kernels =
+        llvm::make_filter_range(branch.body, [&](const TextToken& token) { return signs_.is_kernel_name(token.text); });
     return !kernels.empty() && llvm::all_of(kernels, [&](const TextToken& kernel) {
       const std::optional<TwinLaunches> twins = twins_of_launch(kernel, text_);
       return twins && llvm::is_contained(twins->taken, twins->skipped);
@@ -222,9 +146,7 @@ class Lister {
         return in_header;
       const Sign sign = sign_at(token);
       if (sign == Sign::none || sign < least_that_matters(settings_to_reach(token))) continue;
-      if (takes_all || functions_.contains(token.text) ||
-          llvm::any_of(wanted_, [&](TextTokens kernel) { return is_among(token, kernel); }))
-        return &token;
+      if (takes_all || signs_.is_kernel_name(token.text) || signs_.is_in_kernel(token)) return &token;
     }
     return nullptr;
   }
@@ -248,11 +170,7 @@ class Lister {
   const ParsedFile& parsed_;
   const UserText& text_;
   const clang::SourceManager& sources_;
-  ReachableCode code_;
-  llvm::StringMap<Sign> functions_;
-  llvm::StringSet<> sharing_kernels_;                  ///< Those that have an instance with shared memory.
-  std::multimap<llvm::StringRef, TextTokens> arrays_;  ///< And their aliases, each with its function.
-  std::vector<TextTokens> wanted_;                     ///< The kernels that are asked for.
+  const Signs signs_;
   llvm::DenseMap<clang::FileID, std::string> paths_;
 };
 
