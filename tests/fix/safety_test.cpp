@@ -101,6 +101,11 @@ TEST_CASE("a template argument and a block are followed into the host code") {
   CHECK(with_host(kSettable, "auto* f = k<32>; f<<<N, dim3(32, 32)>>>(p);") == "safe");
   CHECK(with_host(kSettable, "cudaLaunchConfig_t c = {1, dim3(N * 4, 32)}; cudaLaunchKernelEx(&c, k<32>, p);") ==
         "settable-macro");
+  CHECK(with_host(kSettable, "if (N > 8) k<32><<<1, dim3(64, 16)>>>(p); else k<32><<<1, dim3(32, 32)>>>(p);") ==
+        "settable-macro");
+  CHECK(with_host(kSettable, "bool wide = N > 8; dim3 b(32, 32); if (wide) b = dim3(64, 16); k<32><<<1, b>>>(p);") ==
+        "settable-macro");
+  CHECK(with_host(kSettable, "if (N > 4) k<32><<<1, dim3(32, 32)>>>(p);") == "safe");
   CHECK(with_host(kSettable, "k<32><<<N, dim3(32, 32)>>>(p + N);") == "safe");
   CHECK(with_host("", "dim3 b(32, 32);" + twins("k<32><<<1, b>>>(p);", "k<32><<<1, 64>>>(p);")) == "conditional-code");
   CHECK(with_host("", "dim3 b(32, 32);" +

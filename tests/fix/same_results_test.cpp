@@ -62,7 +62,7 @@ Tally check_generated(unsigned seed, int count, const std::string& more_flags = 
   Tally tally{edited.report.applied.size(),
               static_cast<std::size_t>(std::ranges::count(edited.report.fixes, Fix::Kind::edit, &Fix::kind)),
               find_differences(kernels, edited.text.substr(0, edited.text.find("void host")), count)};
-  if (more_flags.empty()) CHECK(tally.differences == std::vector<std::string>());
+  if (more_flags.empty()) CHECK_THAT(tally.differences, Catch::Equals(std::vector<std::string>()));
   return tally;
 }
 

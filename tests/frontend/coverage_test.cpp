@@ -76,6 +76,9 @@ TEST_CASE("an inactive use of shared memory is seen through pointers, helpers an
   const std::string macro = "#ifdef A\n#define EXTRA(p) *o = p[threadIdx.x * 32]\n#else\n#define EXTRA(p)\n#endif";
   CHECK_THAT(with(macro, "EXTRA(a);"), Contains("-DA"));
   CHECK(with(macro, "EXTRA(o);").empty());
+  const std::string accessor = "#ifdef A\n#define AT(p, i) p[i * 32]\n#else\n#define AT(p, i) p[i]\n#endif";
+  CHECK_THAT(with(accessor, "*o = AT(a, threadIdx.x);"), Contains("-DA"));
+  CHECK(with(accessor, "*o = AT(o, threadIdx.x);").empty());
   CHECK_THAT(verdict_with("#ifdef A\n#define GO k<<<1, 32>>>(o, 32)\n#else\n#define GO k<<<1, 32>>>(o, "
                           "1)\n#endif\nvoid f(float* o) { GO; }"),
              Contains("-DA"));
@@ -92,6 +95,7 @@ TEST_CASE("an inactive call of a lambda or a method that leads to shared memory 
   const std::string view =
       "struct View { float* p; __device__ float at(int i) {\n#ifdef A\nreturn p[i * 32];\n#endif\nreturn p[i]; } };";
   CHECK_THAT(in_kernel(view, "View v{s}; *o = v.at(threadIdx.x);"), Contains("-DA"));
+  CHECK_THAT(in_kernel(view, "*o = View{s}.at(threadIdx.x);"), Contains("-DA"));
   CHECK(in_kernel(view, "View v{o}; *o = v.at(threadIdx.x);").empty());
   CHECK_THAT(verdict_with("template <class F> void each(F f) { f(1);\n#ifdef A\nf(32);\n#endif\n}\n"
                           "void g(float* o) { each([&](auto m) { k<<<1, 32>>>(o, m); }); }"),
@@ -164,7 +168,7 @@ TEST_CASE("the launch APIs are followed") {
   INFO(call);
   CHECK(verdict_on(source("32")) == "warning");
   const Report silent = lint_text(source("1"));
-  CHECK(findings_of(silent) == std::vector<std::string>());
+  CHECK(silent.findings.empty());
   for (const KernelPrediction& launch : silent.kernels) CHECK(launch.totals.certainty == Certainty::exact);
 }
 

@@ -98,7 +98,7 @@ std::string kernel_for(const Call& call, std::size_t number) {
 }
 
 TEST_CASE("every stand-in names each of its parameters") {
-  CHECK(list_stand_ins().unused == std::vector<std::string>());
+  CHECK_THAT(list_stand_ins().unused, Catch::Equals(std::vector<std::string>()));
 }
 
 TEST_CASE("every stand-in keeps the reads that feed its arguments", "[slow]") {

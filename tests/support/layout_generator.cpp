@@ -115,7 +115,7 @@ class Generator {
   /// A number that is 0 in the plain build with the launch's argument, and may be 20 or 27 otherwise. It is spelt in
   /// one of the ways that a build or a launch can choose it, or in one that only looks so.
   std::string offset() {
-    const std::string name = new_name();
+    std::string name = new_name();
     switch (random_.between(0, 9)) {
       case 0: preamble_ += "#ifndef SHIFT\n#define SHIFT 0\n#endif\n"; return "SHIFT";
       case 1: return macro("0", "20");

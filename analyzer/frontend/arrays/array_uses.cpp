@@ -52,6 +52,7 @@ struct ArrayUses::State {
   const ParsedFile& parsed;
   ReachableCode code;
   std::optional<ReachableCode> with_launchers;
+  HostRun host;
   std::map<std::string, Kernel> kernels;
   std::map<unsigned, std::string> unanalysed_users;  ///< A kernel's name, by the place of an array that it uses.
   std::map<const clang::VarDecl*, ArraySurvey> surveys;
@@ -64,11 +65,12 @@ struct ArrayUses::State {
   BuildTracer tracer_for(const clang::VarDecl& array) {
     if (!with_launchers) {
       with_launchers.emplace();
+      host = HostInterpreter::find_launches(parsed.ast(), parsed.program(), {});
       for (const clang::FunctionDecl* function :
            llvm::concat<const clang::FunctionDecl* const>(parsed.program().kernels, parsed.program().launchers))
         with_launchers->add(*function);
     }
-    return {parsed, *with_launchers, array};
+    return {parsed, *with_launchers, host, array};
   }
 
   /// An array that grows moves those behind it, by any multiple of their declared alignment.

@@ -9,6 +9,7 @@
 #include "analyzer/frontend/arrays/inactive_code.h"
 #include "analyzer/frontend/clang/declarations.h"
 #include "analyzer/frontend/clang/reachable_code.h"
+#include "analyzer/frontend/host/host_interpreter.h"
 
 namespace lds {
 
@@ -31,7 +32,7 @@ class BuildTracer {
 
   /// `code` must have the kernels and their launchers. A conditional around `array` is passed over, as a build that
   /// takes another branch has no such array.
-  BuildTracer(const ParsedFile& parsed, const ReachableCode& code, const clang::VarDecl& array);
+  BuildTracer(const ParsedFile& parsed, const ReachableCode& code, const HostRun& host, const clang::VarDecl& array);
 
   /// The first thing found that depends on the build.
   std::optional<Caveat> finish();
@@ -66,7 +67,8 @@ class BuildTracer {
     loops,
     argument_types,
     argument_values,
-    place
+    place,
+    reasons
   };
 
   // build_tracer_names.cpp
@@ -91,6 +93,7 @@ class BuildTracer {
   void add_controls(const clang::Stmt& statement, const clang::FunctionDecl& function, bool with_loops);
   void add_arguments(const clang::FunctionDecl& function, bool with_values);
   void add_discarded_code(const clang::FunctionDecl& function);
+  void add_reasons_for_not_running(const Mention& callee);
   void add_launch(const Mention& kernel);
   void add_place(const Mention& place, bool needs_block);
   const clang::Stmt& statement_around(const Mention& mention) const;
@@ -99,6 +102,7 @@ class BuildTracer {
   const ParsedFile& parsed_;
   const UserText& text_;
   const ReachableCode& code_;
+  const HostRun& host_;
   const TextToken& array_;
   llvm::StringSet<> set_by_flags_;
   std::optional<Caveat> caveat_;

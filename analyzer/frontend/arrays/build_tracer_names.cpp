@@ -30,8 +30,13 @@ bool only_qualifies(llvm::ArrayRef<Macro> definitions) {
 
 }  // namespace
 
-BuildTracer::BuildTracer(const ParsedFile& parsed, const ReachableCode& code, const clang::VarDecl& array)
-    : parsed_(parsed), text_(parsed.text()), code_(code), array_(text_.tokens_in(array.getLocation()).front()) {
+BuildTracer::BuildTracer(const ParsedFile& parsed, const ReachableCode& code, const HostRun& host,
+                         const clang::VarDecl& array)
+    : parsed_(parsed),
+      text_(parsed.text()),
+      code_(code),
+      host_(host),
+      array_(text_.tokens_in(array.getLocation()).front()) {
   set_by_flags_.insert_range(kMacrosOfTarget);
   if (parsed.input().dialect == Dialect::hip) set_by_flags_.insert("warpSize");
   set_by_flags_.insert_range(macros_set_by(parsed.input().flags));

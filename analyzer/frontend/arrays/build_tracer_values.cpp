@@ -193,13 +193,15 @@ void BuildTracer::add_type(const clang::Expr& expression, const clang::FunctionD
   });
 }
 
-/// A condition that Clang decides leaves no trace in the IR, so the proof of the rows has not seen its other side. That
+/// A condition that Clang decides leaves no trace in the IR, so the proof of the rows has not seen its other side. The
+/// same goes for any condition on the host, which may have been decided on the way to the launch. That
 /// proof also relies on the loops that change an index.
 void BuildTracer::add_controls(const clang::Stmt& statement, const clang::FunctionDecl& function, bool with_loops) {
   if (!done_.emplace(&statement, &function, with_loops ? Step::loops : Step::controls).second) return;
   for (const clang::Stmt* outer = &statement; outer != nullptr; outer = code_.parent_of(*outer, function)) {
     const clang::Expr* condition = condition_of(*outer);
-    if (condition != nullptr && is_decided(*condition, parsed_.ast())) add_value(condition, function);
+    if (condition != nullptr && (is_on_host(&function) || is_decided(*condition, parsed_.ast())))
+      add_value(condition, function);
     if (!with_loops) continue;
     for (const clang::Stmt* control : controls_of_loop(*outer)) add_value(control, function);
   }
@@ -239,6 +241,20 @@ void BuildTracer::add_arguments(const clang::FunctionDecl& function, bool with_v
   check_other_callers(function);
 }
 
+/// A launch or a call that the host never comes to has not been analysed, and another build may come to it.
+void BuildTracer::add_reasons_for_not_running(const Mention& callee) {
+  const clang::Expr* call = call_around(callee);
+  const clang::FunctionDecl& caller = *callee.function;
+  if (call == nullptr || !is_on_host(&caller) || !done_.emplace(call, nullptr, Step::reasons).second) return;
+  if (!host_.reached_calls.contains(call)) {
+    for_each_statement(caller.getBody(), [&](const clang::Stmt& statement) {
+      add_value(condition_of(statement), caller);
+      for (const clang::Stmt* control : controls_of_loop(statement)) add_value(control, caller);
+    });
+  }
+  for (const Mention& further : code_.mentions_of(caller)) add_reasons_for_not_running(further);
+}
+
 void BuildTracer::add_launch(const Mention& kernel) {
   const TextToken* name =
       text_.token_at(parsed_.ast().getSourceManager().getExpansionLoc(kernel.expression->getExprLoc()));
@@ -272,6 +288,7 @@ void BuildTracer::add_place(const Mention& place, bool needs_block) {
     }
     add_launch(mention);
     if (const clang::Expr* call = call_around(mention)) {
+      add_reasons_for_not_running(mention);
       add_value(block_of(*call), *mention.function);
       continue;
     }

@@ -13,6 +13,7 @@ constexpr std::size_t kMaxCallDepth = 32;
 }  // namespace
 
 HostValue HostInterpreter::evaluate_call(const clang::CallExpr& call) {
+  if (state_.reachable) result_.reached_calls.insert(&call);
   if (evaluate_launch(call)) return {};
   if (program_.callees.contains(&call)) return call_indirectly(call);
   const clang::FunctionDecl* callee = call.getDirectCallee();

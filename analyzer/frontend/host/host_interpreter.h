@@ -27,6 +27,7 @@ struct HostLaunch {
 struct HostRun {
   std::vector<HostLaunch> launches;
   std::vector<ExternalCall> external_calls;
+  llvm::DenseSet<const clang::Expr*> reached_calls;  ///< With the launches. The others are dead code in this build.
   std::set<std::string> entry_points;  ///< Functions that lead to launches, and that other files can call.
 };
 

@@ -79,20 +79,24 @@ class Lister {
     });
   }
 
-  /// Another definition of a macro shows what its body does at the macro's uses. It also shows what the arguments do,
-  /// if this parse's definition drops them. One for another compiler is taken to do the same as a like one here.
+  /// Another definition of a macro shows what its body does at the macro's uses. It may also do something else with an
+  /// array that it is given, or keep a launch that this parse's definition drops. One for another compiler is taken to
+  /// do the same as a like one here.
   Sign sign_of_definition(const TextToken& name) const {
     const llvm::ArrayRef<Macro> all = text_.definitions_of(name.text);
     const Macro& own = *llvm::find_if(all, [&](const Macro& macro) { return macro.name == &name; });
     const auto* active = llvm::find_if(all, [](const Macro& macro) { return macro.name->is_active; });
     const bool has_active = active != all.end();
     const bool is_port = llvm::any_of(settings_to_reach(name), is_for_port);
-    const bool adds_arguments = has_active && count_parameter_uses(*active) == 0 && count_parameter_uses(own) != 0;
+    const bool drops_arguments = has_active && count_parameter_uses(*active) == 0;
     Sign strongest = Sign::none;
     for (const TextToken* use : parsed_.names().active_uses_of(name.text)) {
       const Sign sign = sign_of(own, *use);
       if (!is_port || !has_active || sign > sign_of(*active, *use)) strongest = std::max(strongest, sign);
-      if (adds_arguments) strongest = std::max(strongest, signs_.behind(invocation_at(*use).drop_front(), *use));
+      const Sign given =
+          count_parameter_uses(own) != 0 ? signs_.behind(invocation_at(*use).drop_front(), *use) : Sign::none;
+      if (drops_arguments || (given == Sign::other_use && !is_port && !is_in_launch(*use, text_)))
+        strongest = std::max(strongest, given);
     }
     return strongest;
   }

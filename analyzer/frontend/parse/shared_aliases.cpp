@@ -8,12 +8,13 @@ namespace {
 
 class AliasFinder {
  public:
-  AliasFinder(const ReachableCode& code, llvm::SetVector<const clang::VarDecl*>& variables)
+  AliasFinder(const ReachableCode& code, llvm::SetVector<const clang::ValueDecl*>& variables)
       : code_(code), variables_(variables) {}
 
   /// Follows an expression outwards for as long as it is an address or an object.
   void follow(ReachableCode::Mention at) {
     for (const clang::Stmt* parent = code_.parent_of(at); parent != nullptr; parent = code_.parent_of(at)) {
+      add_fields(at.expression->getType());
       hand_over(at, *parent);
       const auto* outer = llvm::dyn_cast<clang::Expr>(parent);
       if (outer == nullptr || (outer->isPRValue() && outer->getType()->isArithmeticType())) return;
@@ -25,6 +26,14 @@ class AliasFinder {
   void add(const clang::Decl* declaration) {
     const auto* variable = llvm::dyn_cast_if_present<clang::VarDecl>(declaration);
     if (variable != nullptr && !variable->getType()->isArithmeticType()) variables_.insert(variable);
+  }
+
+  void add_fields(clang::QualType type) {
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition() || record->isLambda()) return;
+    for (const clang::FieldDecl* field : record->fields()) {
+      if (!field->getType()->isArithmeticType()) variables_.insert(field);
+    }
   }
 
   void hand_over(const ReachableCode::Mention& value, const clang::Stmt& user) {
@@ -51,13 +60,13 @@ class AliasFinder {
   }
 
   const ReachableCode& code_;
-  llvm::SetVector<const clang::VarDecl*>& variables_;
+  llvm::SetVector<const clang::ValueDecl*>& variables_;
   llvm::SmallPtrSet<const clang::FunctionDecl*, 8> returning_;
 };
 
 }  // namespace
 
-void add_aliases(const ReachableCode& code, llvm::SetVector<const clang::VarDecl*>& variables) {
+void add_aliases(const ReachableCode& code, llvm::SetVector<const clang::ValueDecl*>& variables) {
   AliasFinder finder(code, variables);
   for (std::size_t i = 0; i < variables.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
     for (const ReachableCode::Mention& mention : code.mentions_of(*variables[i])) finder.follow(mention);

@@ -7,7 +7,7 @@
 namespace lds {
 
 /// Adds to some shared variables the pointers, references and objects that they are handed to, directly or not. That
-/// includes the parameters of helpers. It ignores the order of the statements.
-void add_aliases(const ReachableCode& code, llvm::SetVector<const clang::VarDecl*>& variables);
+/// includes the parameters of helpers and the fields of those objects. It ignores the order of the statements.
+void add_aliases(const ReachableCode& code, llvm::SetVector<const clang::ValueDecl*>& variables);
 
 }  // namespace lds

@@ -8,11 +8,11 @@ namespace lds {
 
 Signs::Signs(const ParsedFile& parsed) : parsed_(parsed), text_(parsed.text()) {
   const HostProgram& program = parsed.program();
-  llvm::SetVector<const clang::VarDecl*> shared;
+  llvm::SetVector<const clang::ValueDecl*> shared;
   for (const clang::FunctionDecl* pattern : program.kernel_templates) add_kernel(*pattern, shared);
   for (const clang::FunctionDecl* kernel : program.kernels) add_kernel(*kernel, shared);
   add_aliases(code_, shared);
-  for (const clang::VarDecl* variable : shared) add_variable(*variable);
+  for (const clang::ValueDecl* variable : shared) add_variable(*variable);
   for (const clang::FunctionDecl* launcher : program.launchers) {
     // One that nothing is seen to call has been run with unknown arguments, which covers any call.
     const bool is_covered =
@@ -25,7 +25,7 @@ Signs::Signs(const ParsedFile& parsed) : parsed_(parsed), text_(parsed.text()) {
     add_closures(*function);
 }
 
-void Signs::add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::VarDecl*>& shared) {
+void Signs::add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::ValueDecl*>& shared) {
   if (kernel.getIdentifier() == nullptr || !parsed_.is_wanted(kernel)) return;
   functions_[kernel.getName()] = Sign::launch;
   kernels_.push_back(text_.tokens_in(kernel.getSourceRange()));
@@ -39,21 +39,19 @@ void Signs::add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const 
   }
 }
 
-/// If it is an object, its methods reach the memory through its fields.
-void Signs::add_variable(const clang::VarDecl& variable) {
-  const clang::FunctionDecl* owner = function_of(variable);
-  const TextTokens scope = owner != nullptr ? text_.tokens_in(owner->getSourceRange()) : TextTokens();
-  if (variable.getIdentifier() == nullptr || (owner != nullptr && scope.empty()) ||
-      !written_.insert(variable.getLocation()).second)
-    return;
-  variables_.emplace(variable.getName(), scope);
-  const clang::CXXRecordDecl* record = variable.getType().getNonReferenceType()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || record->isLambda()) return;
-  for (const clang::CXXMethodDecl* method : record->methods()) {
-    const TextTokens body = method->hasBody() ? text_.tokens_in(method->getBody()->getSourceRange()) : TextTokens();
-    for (const clang::FieldDecl* field : record->fields()) {
-      if (!body.empty() && !field->getType()->isArithmeticType()) variables_.emplace(field->getName(), body);
-    }
+void Signs::add_variable(const clang::ValueDecl& variable) {
+  if (variable.getIdentifier() == nullptr || !written_.insert(variable.getLocation()).second) return;
+  const auto add_in = [&](const clang::FunctionDecl* function) {
+    const TextTokens scope =
+        function->hasBody() ? text_.tokens_in(function->getDefinition()->getSourceRange()) : TextTokens();
+    if (!scope.empty()) variables_.emplace(variable.getName(), scope);
+  };
+  if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(variable.getDeclContext())) {
+    llvm::for_each(record->methods(), add_in);
+  } else if (const clang::FunctionDecl* owner = function_of(variable)) {
+    add_in(owner);
+  } else {
+    variables_.emplace(variable.getName(), TextTokens());
   }
 }
 

@@ -39,8 +39,8 @@ class Signs {
   }
 
  private:
-  void add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::VarDecl*>& shared);
-  void add_variable(const clang::VarDecl& variable);
+  void add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::ValueDecl*>& shared);
+  void add_variable(const clang::ValueDecl& variable);
   void add_closures(const clang::FunctionDecl& function);
 
   const ParsedFile& parsed_;
