@@ -240,9 +240,12 @@ TEST_CASE("a table that the host overwrites does not keep its initial values") {
       "__syncthreads();"
       "*o = s[threadIdx.x * stride]; }\nvoid f(float* o) { j<<<1, 32>>>(o); }\n";
   CHECK(lint_text(source).kernels.at(0).totals.conflict_cycles == Count());
-  CHECK(lint_text(source + "void set(int s) { cudaMemcpyToSymbol(stride, &s, 4); }")
-            .kernels.at(0)
-            .totals.conflict_cycles.high > 0);
+  CHECK(
+      lint_text(
+          source +
+          "template <class T> void put(T& to, T s) { cudaMemcpyToSymbol(to, &s, 4); } void set() { put(stride, 32); }")
+          .kernels.at(0)
+          .totals.conflict_cycles.high > 0);
 }
 
 TEST_CASE("the user's files see the real compiler's macros") {

@@ -99,17 +99,9 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
 
   bool VisitCallExpr(clang::CallExpr* call) override {
     const clang::FunctionDecl* callee = call->getDirectCallee();
-    if (callee == nullptr || callee->getIdentifier() == nullptr) return true;
-    if (callee->getName().contains("MemcpyToSymbol") || callee->getName().ends_with("GetSymbolAddress")) {
-      for_each_statement(call, [&](const clang::Stmt& part) {
-        const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&part);
-        const auto* variable = reference != nullptr ? llvm::dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
-        if (variable != nullptr && variable->isFileVarDecl() && !variable->getType().isConstQualified())
-          program_.filled_by_host.insert(variable->getCanonicalDecl());
-      });
-    }
     // See launch_repair.cpp.
-    if (callee->getName() != "__lds_child_launch") return true;
+    if (callee == nullptr || callee->getIdentifier() == nullptr || callee->getName() != "__lds_child_launch")
+      return true;
     const auto* name = llvm::cast<clang::StringLiteral>(call->getArg(0)->IgnoreImpCasts());
     program_.unfollowed.push_back({UnfollowedUse::Kind::device_launch, call->getBeginLoc(), name->getString().str()});
     return true;
@@ -169,6 +161,9 @@ class Surveyor : public clang::DynamicRecursiveASTVisitor {
       if (function != nullptr && variable != nullptr && variable->isFileVarDecl() &&
           variable->hasAttr<clang::CUDASharedAttr>() && !function->getReturnType()->isPointerOrReferenceType())
         note_sharing(*function);
+      if (variable != nullptr && is_on_host(function) && variable->isFileVarDecl() &&
+          !variable->getType().isConstQualified())
+        program_.filled_by_host.insert(variable->getCanonicalDecl());
     }
     const auto* call = llvm::dyn_cast<clang::CallExpr>(statement);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;

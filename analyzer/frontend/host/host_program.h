@@ -42,7 +42,7 @@ struct HostProgram {
   llvm::DenseMap<const clang::CallExpr*, std::vector<const clang::FunctionDecl*>> callees;
   std::vector<UnfollowedUse> unfollowed;
   VariableSet changed;
-  llvm::DenseSet<const clang::VarDecl*> filled_by_host;  ///< Variables of the device that the host may copy to.
+  llvm::DenseSet<const clang::VarDecl*> filled_by_host;  ///< The global variables that host code names.
   bool has_main = false;
   std::vector<const clang::FunctionDecl*> device_functions;  ///< Those that need no object.
   std::set<std::string> wanted_externals;  ///< The functions of other files whose calls are to be noted.
