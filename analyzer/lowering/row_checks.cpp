@@ -153,10 +153,13 @@ RowChecks::RowChecks(const llvm::Module& source, const std::string& symbol, cons
   llvm::appendToCompilerUsed(*module, functions);
   const auto machine = create_target_machine(*module, target);
   llvm::Function& kernel = *module->getFunction(symbol);
-  optimise(*module, *machine, 0);
   if (guards == Guards::ignored) {
+    // The conditions must go before anything is simplified, as even level 0 proves a check from the branch above it.
+    inline_and_promote(*module, *machine);
     ignore_guards(kernel, checks);
-  } else {
+  }
+  optimise(*module, *machine, 0);
+  if (guards == Guards::used) {
     declare_block(kernel, block);
     optimise(*module, *machine, 2);
   }

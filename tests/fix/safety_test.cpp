@@ -81,6 +81,17 @@ TEST_CASE("nothing behind an index or the declaration may come from a macro that
   CHECK(safety_with(use, "#define N 8") == "safe");
 }
 
+TEST_CASE("a guard that keeps an index within its row must be the same in every build") {
+  const std::string guarded = "if ((unsigned)n < N) out[1] = tile[y][n];";
+  CHECK(safety_with(guarded, kSettable) == "settable-macro");
+  CHECK(safety_with(guarded, "#define N 8") == "safe");
+  const auto optional = [](const std::string& text) { return "\n#ifndef OTHER\n" + text + "\n#endif\n"; };
+  CHECK(safety_with(optional("if ((unsigned)n < 32)") + "out[1] = tile[y][n];") == "conditional-code");
+  CHECK(safety_with("int c = 0; if (n) c = 20;" + optional("else") + "c += 20; out[1] = tile[y][c];") ==
+        "conditional-code");
+  CHECK(safety_with(optional("if (n) out[2] = 0;") + "out[1] = tile[y][x];") == "safe");
+}
+
 TEST_CASE("a macro that does not reach the array may be set") {
   CHECK(safety_with("if (x < N) out[y * N] = tile[y][x] * N;", kSettable) == "safe");
   CHECK(safety_with("for (int i = 0; i < N; ++i) out[i] = tile[y][x];", kSettable) == "safe");

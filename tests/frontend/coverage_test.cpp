@@ -102,6 +102,28 @@ TEST_CASE("an inactive call of a lambda or a method that leads to shared memory 
              Contains("-DA"));
 }
 
+TEST_CASE("an inactive call of a functor that launches is a note") {
+  const auto with = [](const std::string& action, const std::string& call) {
+    return verdict_with("struct Run { float* o; void operator()(int m) const { " + action +
+                        " } };\nvoid g(float* o) { Run r{o}; r(1);\n#ifdef A\n" + call + "\n#endif\n}");
+  };
+  const std::string call = GENERATE("r(32);", "Run{o}(32);");
+  CHECK_THAT(with("k<<<1, 32>>>(o, m);", call), Contains("-DA"));
+  CHECK(with("*o = m;", call).empty());
+}
+
+TEST_CASE("an inactive overload or specialisation of a helper that is given shared memory is a note") {
+  const std::string helper = GENERATE(
+      "template <class T> __device__ T get(T* p) { return *p; }\n#ifdef A\n"
+      "__device__ float get(float* p) { return p[threadIdx.x * 32]; }\n#endif\n",
+      "template <class T> struct Get { __device__ T operator()(T* p) { return *p; } };\n#ifdef A\n"
+      "template <> struct Get<float> { __device__ float operator()(float* p) { return p[threadIdx.x * 32]; } };\n"
+      "#endif\n#define get Get<float>()\n");
+  const std::string kernel = "__global__ void j(float* o) { extern __shared__ float s[]; s[threadIdx.x] = *o; *o = ";
+  CHECK_THAT(verdict_on(helper + kernel + "get(s); }"), Contains("-DA"));
+  CHECK(verdict_on(helper + kernel + "get(o); }").empty());
+}
+
 TEST_CASE("a pointer that data choose between shared and global memory is not taken for global") {
   CHECK(predict("int* p = data[99] > 0 ? s : data + 512; data[t] = p[t * 32];").totals.certainty == Certainty::unknown);
   CHECK(predict("int* p = data[99] > 0 ? data + 512 : s; data[t] = p[t * 32];").totals.certainty == Certainty::unknown);

@@ -228,8 +228,11 @@ void BuildTracer::check_other_launch(const TextToken& kernel) {
 void BuildTracer::check_other_branches(const clang::FunctionDecl& function) {
   const TextTokens body = text_.tokens_in(function.getBody()->getSourceRange());
   for (const Branch& branch : text_.branches()) {
-    if (!branch.is_alternative() || !is_among(branch.directive.front(), body)) continue;
-    if (may_change_any(branch.body, names_, parsed_) ||
+    if (!is_among(branch.directive.front(), body)) continue;
+    // Another build lacks the branches that this one takes, which matters if they hold a part of a statement.
+    const bool may_be_left_out = branch.is_taken && !branch.is_fixed && !branch.contains(array_);
+    if (!branch.is_alternative() && !may_be_left_out) continue;
+    if ((!branch.is_taken && may_change_any(branch.body, names_, parsed_)) ||
         (!is_on_host(&function) && !only_adds_statements(branch, text_)))
       note_inactive(branch);
   }

@@ -38,7 +38,7 @@ const Macro* twin_that_matters(const TextToken& use, const llvm::StringMap<Allow
 /// Whether code that this build skips may declare or change one of the names.
 bool may_change_any(TextTokens code, const llvm::StringMap<AllowedUse>& names, const ParsedFile& parsed);
 
-/// Whether a skipped branch in a function only adds whole statements, which leave the others to run as they do now or
+/// Whether a branch in a function only adds whole statements, which leave the others to run as they do now or
 /// not at all. It must hide nothing behind an #include or a pasted name.
 bool only_adds_statements(const Branch& branch, const UserText& text);
 

@@ -12,7 +12,10 @@ Signs::Signs(const ParsedFile& parsed) : parsed_(parsed), text_(parsed.text()) {
   for (const clang::FunctionDecl* pattern : program.kernel_templates) add_kernel(*pattern, shared);
   for (const clang::FunctionDecl* kernel : program.kernels) add_kernel(*kernel, shared);
   add_aliases(code_, shared);
-  for (const clang::ValueDecl* variable : shared) add_variable(*variable);
+  for (const clang::ValueDecl* variable : shared) {
+    add_variable(*variable);
+    if (llvm::isa<clang::ParmVarDecl>(variable)) add_helper(function_of(*variable));
+  }
   for (const clang::FunctionDecl* launcher : program.launchers) {
     // One that nothing is seen to call has been run with unknown arguments, which covers any call.
     const bool is_covered =
@@ -55,20 +58,42 @@ void Signs::add_variable(const clang::ValueDecl& variable) {
   }
 }
 
-/// The variables that hold a lambda which uses shared memory or launches.
+void Signs::add_helper(const clang::FunctionDecl* helper) {
+  if (helper == nullptr || text_.tokens_in(helper->getLocation()).empty()) return;
+  if (helper->getIdentifier() != nullptr) helpers_.insert(helper->getName());
+  const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(helper->getDeclContext());
+  if (owner != nullptr && owner->getIdentifier() != nullptr) helpers_.insert(owner->getName());
+}
+
+/// Whether a class uses shared memory or launches in a method that is called with no name of its own, as an operator,
+/// a constructor and the body of a lambda are.
+bool Signs::acts_unnamed(const clang::CXXRecordDecl& type) const {
+  const auto has_sign = [&](const TextToken& token) {
+    return token.is_active && !token.in_directive && of(token) != Sign::none;
+  };
+  return type.hasDefinition() && llvm::any_of(type.getDefinition()->decls(), [&](const clang::Decl* member) {
+           const clang::FunctionDecl* method = member->getAsFunction();
+           if (method == nullptr || method->getIdentifier() != nullptr) return false;
+           const clang::FunctionDecl* definition = method->getDefinition();
+           return llvm::any_of(text_.tokens_in((definition != nullptr ? definition : method)->getSourceRange()),
+                               has_sign);
+         });
+}
+
+/// Adds the variables of a function that hold a lambda or a functor which uses shared memory or launches. If the
+/// function is such a functor's own, it adds the name of the class.
 void Signs::add_closures(const clang::FunctionDecl& function) {
   if (text_.tokens_in(function.getLocation()).empty()) return;
+  const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(function.getDeclContext());
+  if (owner != nullptr && owner->getIdentifier() != nullptr && function.getIdentifier() == nullptr &&
+      written_.insert(owner->getLocation()).second && acts_unnamed(*owner))
+    variables_.emplace(owner->getName(), TextTokens());
   const auto add = [&](const clang::Decl* declaration) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-    const clang::CXXRecordDecl* closure =
-        variable != nullptr ? variable->getType().getNonReferenceType()->getAsCXXRecordDecl() : nullptr;
-    if (closure == nullptr) return;
-    const bool is_lambda = closure->isLambda();
-    const auto has_sign = [&](const TextToken& token) {
-      return token.is_active && !token.in_directive && of(token) != Sign::none;
-    };
-    if (is_lambda ? llvm::any_of(text_.tokens_in(closure->getLambdaCallOperator()->getSourceRange()), has_sign)
-                  : is_std_function(variable->getType().getNonReferenceType()) && is_on_host(&function))
+    if (variable == nullptr) return;
+    const clang::QualType type = variable->getType().getNonReferenceType();
+    const clang::CXXRecordDecl* closure = type->getAsCXXRecordDecl();
+    if (closure != nullptr && (is_std_function(type) ? is_on_host(&function) : acts_unnamed(*closure)))
       add_variable(*variable);
   };
   llvm::for_each(function.parameters(), add);
@@ -83,6 +108,8 @@ Sign Signs::of(const TextToken& token, const TextToken& use) const {
     if ((!token.is_member() || token.previous().previous().text == "this") && (scope.empty() || is_among(use, scope)))
       return Sign::other_use;
   }
+  if (helpers_.contains(token.text) && seems_declared(token) && llvm::is_contained({"(", "<", "{"}, token.next().text))
+    return Sign::other_use;
   const Sign sign = functions_.lookup(token.text);
   if (sign != Sign::launch) return llvm::is_contained({"(", "<"}, token.next().text) ? sign : Sign::none;
   // A variable may have the name of a kernel, as `k` often does. A kernel is launched, instantiated or passed on.

@@ -41,6 +41,8 @@ class Signs {
  private:
   void add_kernel(const clang::FunctionDecl& kernel, llvm::SetVector<const clang::ValueDecl*>& shared);
   void add_variable(const clang::ValueDecl& variable);
+  void add_helper(const clang::FunctionDecl* helper);
+  bool acts_unnamed(const clang::CXXRecordDecl& type) const;
   void add_closures(const clang::FunctionDecl& function);
 
   const ParsedFile& parsed_;
@@ -48,6 +50,8 @@ class Signs {
   ReachableCode code_;
   llvm::StringMap<Sign> functions_;
   llvm::StringSet<> sharing_kernels_;
+  /// The functions that are given shared memory, and their classes. Another build may overload or specialise them.
+  llvm::StringSet<> helpers_;
   std::vector<TextTokens> kernels_;
   /// The shared variables and whatever leads to one or to a launch, each with the code that it is known in.
   std::multimap<llvm::StringRef, TextTokens> variables_;

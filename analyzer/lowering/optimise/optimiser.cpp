@@ -115,15 +115,20 @@ void keep_only(llvm::Module& module, std::span<const std::string> kernels) {
   run_passes(module, nullptr, "globaldce");
 }
 
+void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine) {
+  for (llvm::Function& function : module) keep_vector_copies(function);
+  force_inlining(module);
+  run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>)");
+}
+
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level) {
   for (llvm::Function& function : module) {
     if (!function.isDeclaration() && is_kernel(function)) copy_struct_arguments(function);
   }
   if (module.getTargetTriple().isNVPTX()) declare_arrays_as_nvcc(module);
   if (level == 0) {
-    for (llvm::Function& function : module) keep_vector_copies(function);
-    force_inlining(module);
-    run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>)");
+    inline_and_promote(module, machine);
+    run_passes(module, &machine, "function(instsimplify,sroa<preserve-cfg>)");
     return;
   }
   std::list<ScopedOption> like_nvcc;

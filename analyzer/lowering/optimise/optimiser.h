@@ -20,6 +20,9 @@ void keep_only(llvm::Module& module, std::span<const std::string> kernels);
 /// Level 0 only inlines and puts local variables in registers, which leaves each access as it was written.
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level);
 
+/// The first step of level 0: it inlines all calls and turns local variables into values, and simplifies nothing.
+void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine);
+
 /// Runs passes named as `opt -passes=` takes them.
 void run_passes(llvm::Module& module, llvm::TargetMachine* machine, llvm::StringRef pipeline);
 
