@@ -28,6 +28,16 @@ bool only_qualifies(llvm::ArrayRef<Macro> definitions) {
          llvm::any_of(definitions, [](const Macro& macro) { return !macro.body.empty(); });
 }
 
+/// A name such as `x` may be declared in every kernel of a file, so most scopes are ruled out by their places alone.
+bool is_within(const TextToken& token, const clang::Decl& scope, const UserText& text) {
+  const clang::SourceManager& sources = scope.getASTContext().getSourceManager();
+  const clang::SourceRange range = scope.getSourceRange();
+  const clang::FileID file = sources.getFileID(token.location);
+  if (sources.isInFileID(range.getBegin(), file) && sources.isInFileID(range.getEnd(), file))
+    return range.getBegin() <= token.location && token.location <= range.getEnd();
+  return is_among(token, text.tokens_in(range));
+}
+
 }  // namespace
 
 BuildTracer::BuildTracer(const ParsedFile& parsed, const ReachableCode& code, const HostRun& host,
@@ -115,9 +125,9 @@ void BuildTracer::check_twins(const TextToken& name) {
   std::set<const TextToken*> declared;
   for (const clang::NamedDecl* declaration : parsed_.names().declarations_of(name.text)) {
     if (is_kernel(*declaration)) return;
+    if (function_of(*declaration) != nullptr || declaration->isTemplateParameter()) continue;
     const TextTokens own = text_.tokens_in(declaration->getLocation());
-    if (!own.empty() && function_of(*declaration) == nullptr && !declaration->isTemplateParameter())
-      declared.insert(&own.front());
+    if (!own.empty()) declared.insert(&own.front());
   }
   for (const TextToken* own : declared) {
     if (const Branch* choice = choice_around(*own, nullptr)) note(conditional_code, "", choice);
@@ -151,10 +161,9 @@ void BuildTracer::add_declaration(const clang::NamedDecl& declaration, const cla
                                                                : function_of(declaration);
   const bool is_local = owner != nullptr && !llvm::isa<clang::TranslationUnitDecl>(owner);
   if (is_local) {
-    const TextTokens scope = text_.tokens_in(owner->getSourceRange());
     const bool is_own_parameter =
         declaration.isTemplateParameter() && function != nullptr && function->getLocation() == owner->getLocation();
-    if (!is_own_parameter && !is_among(use, scope)) return;
+    if (!is_own_parameter && !is_within(use, *owner, text_)) return;
   }
   if (declaration.isTemplateParameter()) {
     for (const clang::FunctionDecl* instance = function; instance != nullptr; instance = function_of(*instance))
