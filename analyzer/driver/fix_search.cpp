@@ -39,6 +39,7 @@ class FixSearch {
   FixSearch(std::vector<AnalysedFile>& files, SourceTexts& texts, LintOptions options, JobRunner& runner)
       : files_(files), texts_(texts), options_(std::move(options)), runner_(runner) {
     options_.confirm_with.reset();
+    for (const AnalysedFile& file : files_) real_paths_[&file] = real_path(file.input->file.path);
   }
 
   std::vector<Fix> run() {
@@ -152,7 +153,7 @@ class FixSearch {
               .array;
       const std::string& path = array.source().file;
       if (!users.unprofiled.empty()) array.refuse({unanalysed_user, shortened(users.unprofiled)});
-      if (Configs().of_file(path)->excludes(path)) array.refuse({file_excluded});
+      if (configs_.of_file(path)->excludes(path)) array.refuse({file_excluded});
       if (!options_.own_files.empty() && !options_.own_files.contains(path)) array.refuse({file_not_named});
       if (!array.source().refusal) check_includers(array, users.with_array);
     }
@@ -161,7 +162,7 @@ class FixSearch {
   void check_includers(FixTarget& array, const std::set<const AnalysedFile*>& with_array) {
     const std::string& path = array.source().file;
     for (const std::string& includer : includes_.includers_of(path)) {
-      const auto is_it = [&](const AnalysedFile& file) { return real_path(file.input->file.path) == includer; };
+      const auto is_it = [&](const AnalysedFile& file) { return real_paths_.at(&file) == includer; };
       // Where a file has no instance of the array, one may hide in what was not analysed of it.
       const auto shows_it = [&](const AnalysedFile& file) {
         const FileResult& result = file.result;
@@ -180,7 +181,9 @@ class FixSearch {
   SourceTexts& texts_;
   LintOptions options_;
   JobRunner& runner_;
+  std::map<const AnalysedFile*, std::string> real_paths_;
   std::map<ArrayDeclaration, std::size_t> numbers_;
+  Configs configs_;
   IncludeSearch includes_;
   std::vector<FixAttempt> attempts_;
 };

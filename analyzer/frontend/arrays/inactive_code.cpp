@@ -124,8 +124,7 @@ const Macro* twin_that_matters(const TextToken& use, const llvm::StringMap<Allow
   });
   for (const Macro* twin : twins) {
     for (const TextToken& token : twin->body) {
-      const bool is_parameter =
-          token.is_identifier() && (twin->has_parameter(token.text) || token.text == "__VA_ARGS__");
+      const bool is_parameter = twin->stands_for_argument(token);
       if (is_parameter ? !is_allowed(token, of_arguments, parsed.names()) && of_arguments != AllowedUse::any
                        : is_forbidden(token, names, parsed.names()) || (is_in_device_code && hides_or_jumps(token)))
         return twin;

@@ -68,6 +68,11 @@ struct Macro {
   TextTokens body;
 
   bool has_parameter(llvm::StringRef wanted) const;
+
+  /// Whether an argument takes the place of a token of the body.
+  bool stands_for_argument(const TextToken& token) const {
+    return token.is_identifier() && (has_parameter(token.text) || token.text == "__VA_ARGS__");
+  }
 };
 
 class UserText {

@@ -74,9 +74,7 @@ class Lister {
   }
 
   static std::ptrdiff_t count_parameter_uses(const Macro& macro) {
-    return llvm::count_if(macro.body, [&](const TextToken& token) {
-      return token.is_identifier() && (macro.has_parameter(token.text) || token.text == "__VA_ARGS__");
-    });
+    return llvm::count_if(macro.body, [&](const TextToken& token) { return macro.stands_for_argument(token); });
   }
 
   /// Another definition of a macro shows what its body does at the macro's uses. It may also do something else with an
