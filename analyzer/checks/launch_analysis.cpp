@@ -11,6 +11,15 @@
 #include "analyzer/cost/shared_analysis.h"
 
 namespace lds {
+namespace {
+
+std::optional<std::int64_t> dynamic_bytes_of(const LoweredKernel& kernel, const Launch& launch) {
+  const bool has_dynamic =
+      llvm::any_of(kernel.shared_objects, [](const SharedObject& object) { return object.bytes == 0; });
+  return launch.shared_bytes || has_dynamic ? launch.shared_bytes : 0;
+}
+
+}  // namespace
 
 EvaluationRequest request_for(const KernelView& view, const PlannedLaunch& plan, const EvaluationOptions& options) {
   return {.parameters = view.kernel().parameters,
@@ -41,7 +50,9 @@ LaunchResult analyse_launch(const KernelView& view, const KernelView* as_written
                        .symbol = kernel.symbol,
                        .loops = shared.loops,
                        .outside_loops = shared.outside_loops,
-                       .static_shared_bytes = static_cast<std::int64_t>(view.lowered().static_shared_bytes)},
+                       .static_shared_bytes = static_cast<std::int64_t>(view.lowered().static_shared_bytes),
+                       .dynamic_shared_bytes = dynamic_bytes_of(view.lowered(), plan.launch),
+                       .register_use = view.lowered().register_use},
                       check_shared_accesses(view, shared, options.steps)};
 
   KernelPrediction& prediction = result.prediction;

@@ -14,7 +14,7 @@ constexpr double kWarningShare = 0.25;
 struct Diagnosis {
   std::string_view reason;
   std::string_view cure;
-  /// What would have to change. Only for a layout is one searched for.
+  /// What would have to change. Only for the first two is a fix searched for.
   enum class Of : std::uint8_t { layout, start, global_rows, lanes } of;
 };
 
@@ -89,7 +89,7 @@ std::optional<LaunchFinding> check_split_async_copy(const KernelView& view, cons
       std::string(diagnosis.cure)};
   add_evidence(view, worst, finding);
   finding.cause = fmt::format("{} {}", finding.degree, diagnosis.reason);
-  if (diagnosis.of != Diagnosis::Of::layout) finding.array_id = {};  // So that no layout is looked for.
+  if (diagnosis.of > Diagnosis::Of::start) finding.array_id = {};  // So that no layout is looked for.
   return LaunchFinding{finding, share};
 }
 

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "analyzer/cli/sweep_option.h"
 #include "analyzer/project/launch_hint.h"
 #include "model/hardware/catalog.h"
 #include "support/input_error.h"
@@ -130,6 +131,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--grid", Takes::value,
      [](CommandLine& line, StringRef v) { line.options.overrides.grid = parse_dim3("--grid", v); }},
     {"--arg", Takes::value, read_argument},
+    {"--sweep", Takes::value, [](CommandLine& line, StringRef v) { read_sweep(v, line.swept); }},
     {"--fail-on", Takes::value, read_fail_on},
     {"-p", Takes::value, [](CommandLine& line, StringRef v) { line.selection.build = v; }},
     {"--target", Takes::value, [](CommandLine& line, StringRef v) { line.selection.target = v; }},
@@ -210,6 +212,11 @@ void check_output(const CommandLine& line) {
   if (line.editing == fix && !line.piped_name.empty() && line.format != text)
     throw InputError("--fix prints the edited standard input, and no other format");
   if (line.explain && line.format != text && line.format != html) throw InputError("--explain draws only as text");
+  if (!line.swept.empty() &&
+      (line.editing != none || line.explain || !line.baseline.empty() || (line.format != text && line.format != json)))
+    throw InputError(
+        "--sweep prints only its table, as text or JSON, so it cannot go with the options for edits, pictures or "
+        "baselines");
   if (line.writes_baseline && (line.editing != none || !line.options.kernels.empty() || line.selection.are_changed))
     throw InputError(
         "--write-baseline records whole files as they are, so it cannot go with --diff, --fix, --kernel or --changed");

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "analyzer/core/sweep.h"
 #include "analyzer/driver/lint.h"
 
 namespace lds {
@@ -24,6 +25,7 @@ struct CommandLine {
   std::string baseline;
   bool writes_baseline = false;
   LintOptions options;
+  std::vector<SweptName> swept;
   std::optional<Severity> fail_on = Severity::warning;
   bool strict = false;
   bool is_verbose = false;

@@ -9,6 +9,7 @@
 #include "analyzer/cli/command_line.h"
 #include "analyzer/cli/usage.h"
 #include "analyzer/driver/apply_fixes.h"
+#include "analyzer/driver/sweep_run.h"
 #include "analyzer/policy/baseline.h"
 #include "analyzer/report/architecture_table.h"
 #include "analyzer/report/finding_docs.h"
@@ -16,6 +17,7 @@
 #include "analyzer/report/html_report.h"
 #include "analyzer/report/json_report.h"
 #include "analyzer/report/sarif_report.h"
+#include "analyzer/report/sweep_report.h"
 #include "analyzer/report/text_report.h"
 #include "model/hardware/catalog.h"
 #include "support/input_error.h"
@@ -94,6 +96,7 @@ class LintRun {
   }
 
   Outcome run() {
+    if (!line_.swept.empty()) return sweep();
     if (line_.writes_baseline) record_baseline();
     FixedSources sources = line_.editing == none ? FixedSources{lint(files_.inputs, line_.options)}
                                                  : lint_and_fix(files_.inputs, line_.options);
@@ -120,6 +123,17 @@ class LintRun {
   using enum CommandLine::Editing;
 
   bool is_piped() const { return !line_.piped_name.empty(); }
+
+  /// Some values may well not compile, so it is a failure only if none does.
+  Outcome sweep() const {
+    if (!files_.unread.empty())
+      return {ExitStatus::failure, "", failures_to_text({.failures = files_.unread}, environment_.colours_errors)};
+    const Sweep found = run_sweep(files_.inputs, line_.swept, line_.options);
+    const bool all_fail = llvm::all_of(
+        found.variants, [](const SweepVariant& each) { return each.rows.empty() && !each.errors.empty(); });
+    return {all_fail ? ExitStatus::failure : ExitStatus::clean,
+            line_.format == CommandLine::Format::json ? to_json(found) : to_text(found)};
+  }
 
   void read_piped_file() {
     try {

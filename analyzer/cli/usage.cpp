@@ -30,6 +30,8 @@ The GPU and the launch:
   --block X[,Y[,Z]]       the block shape
   --grid X[,Y[,Z]]        the grid
   --arg NAME=VALUE        an argument by name or position, or a field as shape.rows=64; may be repeated
+  --sweep NAME=VALUES     print a table of costs for a macro, a template argument or an argument, as BK=16,32 or
+                          PAD=0:16:4; may be repeated, for up to 256 variants
   --confirm[=COMPILER]    count the instructions that your own nvcc or hipcc makes
   --no-confirm            do not, even if the config asks for it
 

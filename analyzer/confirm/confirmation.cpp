@@ -76,6 +76,7 @@ void Confirmation::finish(const CompilerInput& input, std::span<const Kernel> on
     code_ = std::make_unique<IrFile>(
         output.code, sources, Optimisation{.level = input.flags.optimisation_level.value_or(3), .is_done = true});
     assembly_ = read_amd_assembly(output.listing);
+    register_uses_ = read_amd_register_uses(output.listing);
   }
 }
 
@@ -93,8 +94,11 @@ void Confirmation::lower(std::span<const Kernel> kernels, bool verifies_ir) {
     std::erase_if(others_, [&](const Kernel& other) { return other.symbol == symbol; });
   }
   if (twins.empty()) return;
-  for (auto&& [symbol, twin, compiled] : llvm::zip_equal(own_symbols, twins, code_->lower(twins, target_, verifies_ir)))
+  for (auto&& [symbol, twin, compiled] :
+       llvm::zip_equal(own_symbols, twins, code_->lower(twins, target_, verifies_ir))) {
+    if (register_uses_.contains(twin.symbol)) compiled.code.register_use = register_uses_.at(twin.symbol);
     lowered_[symbol] = {twin.symbol, std::move(compiled)};
+  }
 }
 
 const ConfirmedKernel* Confirmation::confirm(const KernelView& model, const EvaluationRequest& sample) {

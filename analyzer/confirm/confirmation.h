@@ -4,6 +4,7 @@
 
 #include "analyzer/confirm/confirmed_kernel.h"
 #include "analyzer/confirm/user_compiler.h"
+#include "analyzer/lowering/amd/register_use.h"
 
 namespace lds {
 
@@ -41,6 +42,7 @@ class Confirmation {
   std::future<std::unique_ptr<CompilerRun>> running_;
   std::unique_ptr<CompiledCode> code_;
   Listing assembly_;
+  RegisterUses register_uses_;
   std::vector<Kernel> others_;
   std::map<std::string, std::pair<std::string, CompiledKernel>> lowered_;  ///< By Clang's symbol, with the compiler's.
   std::map<std::string, ConfirmedKernel> confirmed_;

@@ -35,6 +35,7 @@ LaunchResult ConfirmedKernel::analyse(const KernelView* as_written, const Planne
   const bool differs = comparison.differs || !assembly_differences_.empty();
   if (!comparison.unconfirmed.empty() && !differs) {
     for (const SharedAccess* access : comparison.unconfirmed) modelled.findings.push_back({unconfirmed_note(*access)});
+    modelled.prediction.register_use = prediction.register_use;
     return modelled;
   }
   for (const SharedAccess* access : comparison.unconfirmed) keep_warnings_at(access->location, modelled, result);

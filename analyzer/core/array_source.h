@@ -68,7 +68,9 @@ struct ArraySource {
   Location location;
   Excerpt excerpt;
   Extent extent;
-  std::optional<SourceSpan> statement;  ///< That declares it, if a helper can follow that.
+  std::optional<SourceSpan> statement;       ///< That declares it, if a helper can follow that.
+  std::optional<SourceSpan> first_function;  ///< The first token of the first declaration that uses it.
+  bool has_literal_extents = false;          ///< No macro or template can give it another shape.
   std::map<PhysicalLocation, Subscript> subscripts;
   std::set<PhysicalLocation> mentions;    ///< Of its name, wherever it is in scope.
   std::set<PhysicalLocation> understood;  ///< Those of them that compiled code accounts for.
@@ -90,13 +92,6 @@ struct ArraySource {
 
   /// Adds what another instance of the same declaration shows.
   void join(const ArraySource& other);
-};
-
-/// One instance of a variable in shared memory.
-struct SurveyedArray {
-  ArrayId id;
-  ArraySource source;
-  ArrayShape shape;  ///< Its padding is only what looks like some.
 };
 
 }  // namespace lds

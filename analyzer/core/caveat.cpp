@@ -28,6 +28,19 @@ Wording wording_of(Caveat::Kind kind) {
     case unoptimised_size:
       return {"unoptimised-size",
               "no build keeps all of the kernel's arrays, as one with -G does; they would take {subject} bytes"};
+    case checked_for_one_launch:
+      return {"checked-for-one-launch",
+              "other arguments and other blocks reach the array in the same way; lds-lint has followed the first block "
+              "of each launch, in which every read still gets the same data"};
+    case other_use: return {"other-use", "it suits {place}, which also depends on what is edited"};
+    case unanalysed_kernel:
+      return {"unanalysed-kernel", "it suits '{subject}', which compiles the edited code too and was not checked"};
+    case launch_size:
+      return {"launch-size",
+              "every launch of the kernel, in any file, asks for enough dynamic shared memory; this one needs "
+              "{subject} bytes"};
+    case costs_block: return {"costs-block", "the kernel gets faster, since {subject}"};
+    case spills: return {"spills", "the kernel gets faster, since it spills {subject} more bytes of registers"};
     case neighbour_alignment: break;
   }
   return {"neighbour-alignment", "'{subject}', which may move, needs no more alignment than it declares"};

@@ -22,6 +22,12 @@ struct Caveat {
     other_includer,
     unoptimised_size,
     neighbour_alignment,
+    checked_for_one_launch,
+    other_use,
+    unanalysed_kernel,
+    launch_size,
+    costs_block,
+    spills,
   };
 
   Kind kind = Kind::index_may_overrun;

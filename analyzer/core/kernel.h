@@ -93,6 +93,7 @@ struct Launch {
   std::map<unsigned, std::int64_t> displacements;  ///< Of pointers that do not point at the start of an allocation.
   /// The blocks of a cluster. It is 1x1x1 for a launch that has no clusters, and unset if that is not known.
   std::optional<Dim3> cluster;
+  std::optional<std::int64_t> shared_bytes;  ///< The dynamic shared memory that it asks for.
 
   bool operator==(const Launch&) const = default;
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analyzer/core/access_order.h"
 #include "analyzer/core/array_profile.h"
 #include "analyzer/core/report.h"
 
@@ -26,6 +27,8 @@ struct LaunchResult {
   std::size_t number = 0;                            ///< Among its kernel's.
   std::map<ArrayId, ArrayDeclaration> declarations;  ///< Of the arrays that its kernel reaches, if fixes are wanted.
   std::vector<ArrayProfile> arrays;                  ///< Of those that may need a fix.
+  /// If an edit may need them for its check: one of this launch, and then one of any launch if that can be told.
+  std::vector<AccessOrder> orders;
 
   /// Null if the array was not profiled.
   const ArrayProfile* profile_of(const ArrayId& array) const {

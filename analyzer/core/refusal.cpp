@@ -60,6 +60,11 @@ Wording wording_of(Refusal::Kind kind) {
               "from line {line} on '{subject}' leads into it, and is used in code that this build leaves out"};
     case returned_indirectly:
       return {"returned-indirectly", "at line {line} it is returned by '{subject}', whose address is taken"};
+    case address_lost: return {"address-lost", "at line {line} its address goes where it cannot be followed"};
+    case several_files: return {"several-files", "the edit would have to change several files"};
+    case several_offsets:
+      return {"several-offsets",
+              "at line {line} its address is made of several offsets, so there is no one index to map"};
     case use_in_inactive_code:
       return {"use-in-inactive-code", "line {line} names it in code that no kernel here is compiled with"};
     case flat_view: return {"flat-view", "line {line} may use its first row as a flat view of it all"};
@@ -79,6 +84,7 @@ Wording wording_of(Refusal::Kind kind) {
     case size_test_needed:
       return {"size-test-needed",
               "a swizzle would have to test its size at each use, where those names may mean something else"};
+    case overlaps_other_edit: return {"overlaps-other-edit", "the edit for another array changes the same text"};
     case index_has_side_effects:
       return {"index-has-side-effects",
               "an index has side effects, and would have to be evaluated twice or in another order"};
@@ -86,7 +92,8 @@ Wording wording_of(Refusal::Kind kind) {
       return {"old-standard", "the new indices need a lambda of C++14, and the flags name an older standard"};
     case rests_on_merging:
       return {"rests-on-merging",
-              "it cannot be told whether nvcc would merge the accesses through a mapped index; write them as vectors"};
+              "it cannot be told whether nvcc would merge the accesses through a mapped index; use --confirm, or write "
+              "them as vectors"};
     case trial_failed:
       return {"trial-failed", "with the edit, '{subject}' does not compile, fit or come through the analysis"};
     case other_elements:
@@ -99,6 +106,14 @@ Wording wording_of(Refusal::Kind kind) {
     case may_get_worse:
       return {"may-get-worse", "with the edit, {subject} may get worse, as the data or the arguments decide"};
     case no_gain: return {"no-gain", "with the edit, the compiler's instructions take no fewer cycles"};
+    case launch_size_unknown:
+      return {"launch-size-unknown",
+              "the edit needs more dynamic shared memory, and the size at the launch could not be raised to match"};
+    case order_unknown:
+      return {"order-unknown", "the accesses of '{subject}' cannot all be followed, so an edit could not be checked"};
+    case other_data: return {"other-data", "with the edit, a read in '{subject}' would not get the same data"};
+    case changes_more: return {"changes-more", "the edit would change more of '{subject}' than its shared addresses"};
+    case nearly_doubles: return {"nearly-doubles", "it would add more than half to the array"};
     case changes_type: return {"changes-type", "it changes the array's type"};
     case not_writable: return {"not-writable", "it could not be written as an edit"};
     case beside_dynamic_memory:

@@ -42,6 +42,10 @@ struct Refusal {
     callee_reaches_further,
     alias_in_inactive_code,
     returned_indirectly,
+    // How its address travels (frontend/arrays/tile_survey.cpp).
+    address_lost,
+    several_files,
+    several_offsets,
     // What all its instances show together (fix/fix_target.cpp).
     use_in_inactive_code,
     flat_view,
@@ -55,6 +59,7 @@ struct Refusal {
     text_changed,
     already_mapped,
     size_test_needed,
+    overlaps_other_edit,
     index_has_side_effects,
     old_standard,
     // Checking the edit (fix/edit_check.cpp).
@@ -66,12 +71,18 @@ struct Refusal {
     more_cycles,
     may_get_worse,
     no_gain,
+    launch_size_unknown,
+    // Comparing the order of the accesses (fix/order_check.cpp).
+    order_unknown,
+    other_data,
+    changes_more,
     // Choosing the layout (fix/layout_advice.cpp).
     changes_type,
     not_writable,
     beside_dynamic_memory,
     instances_disagree,
     no_room,
+    nearly_doubles,
     addresses_unknown,
     must_stay_contiguous,
     splits_copy,

@@ -66,6 +66,7 @@ struct FixEffect {
     WeighedCycles cycles;  ///< Of the array's accesses.
     std::int64_t shared_bytes = 0;
     std::optional<unsigned> blocks_per_unit;
+    std::optional<RegisterUse> register_use;
   };
 
   std::string kernel;
@@ -74,6 +75,21 @@ struct FixEffect {
   std::string layout;  ///< Such as "pad each row by 1".
   State before;
   State after;
+};
+
+/// Advice on the accesses to an array, or on where it starts.
+struct Hint {
+  std::string kind;
+  Location location;
+  std::string message;
+  double cycles_saved = 0;
+  double sectors_saved = 0;
+};
+
+/// A layout that the search has tried and not offered.
+struct RejectedLayout {
+  std::string layout;
+  std::optional<WeighedCycles> cycles;  ///< Unset if it would break up a wide access or a copy.
 };
 
 /// What can be done about the conflicts of one array.
@@ -86,7 +102,7 @@ struct Fix {
 
   Kind kind = Kind::none;
   std::string array;
-  Location location;  ///< Of the declaration.
+  Location location;  ///< Of the declaration, or of the number that the edit changes.
   Excerpt excerpt;
   std::string replacement;  ///< For what the excerpt underlines.
   std::string message;
@@ -101,6 +117,10 @@ struct Fix {
   std::string patch;
   std::vector<SharedAccess> accesses_before;  ///< To the array, in the first of the effects.
   std::vector<SharedAccess> accesses_after;
+  std::vector<Hint> hints;
+  std::vector<RejectedLayout> rejected;  ///< If there is no layout to offer, and an explanation is asked for.
+  WeighedCycles cycles_as_is;            ///< To compare those with.
+  std::map<std::string, std::string> renamed_kernels;  ///< The new names of those whose template arguments it changes.
 };
 
 /// Something that kept lds-lint from doing its job.

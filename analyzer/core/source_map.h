@@ -19,7 +19,8 @@ struct SourceAccess {
   bool has_one_pitch = false;       ///< It is a call of wmma or rocWMMA, which find the lanes' addresses themselves.
   ArrayId array_id;
   CallChain calls;
-  std::string tile;  ///< The name under which the call is given its part of the array, if that is another.
+  std::string tile;    ///< The name that its part of the array goes by, if that is another.
+  unsigned bytes = 0;  ///< The size of the expression's type, or 0 if that is not known.
 
   /// The innermost place in the user's files. A compiler's line table and an edit speak of this one.
   Location written_at() const { return calls.written_at(location); }

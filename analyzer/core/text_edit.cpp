@@ -6,6 +6,16 @@
 
 namespace lds {
 
+bool overlap(const std::vector<TextEdit>& some, const std::vector<TextEdit>& others) {
+  return std::ranges::any_of(some, [&](const TextEdit& a) {
+    return std::ranges::any_of(others, [&](const TextEdit& b) {
+      const bool are_whole_lines = a.length == 0 && b.length == 0 && a.replacement.find('\n') != std::string::npos;
+      return (a.offset < b.offset + b.length && b.offset < a.offset + a.length) ||
+             (a.offset == b.offset && a.length == b.length && !are_whole_lines);
+    });
+  });
+}
+
 std::string apply_edits(std::string_view text, std::vector<TextEdit> edits) {
   std::ranges::sort(edits);
   std::string edited;

@@ -19,6 +19,9 @@ struct TextEdit {
 /// By the real_path of their files.
 using EditsByFile = std::map<std::string, std::vector<TextEdit>>;
 
+/// Whether some edit of the one touches the text that one of the other does.
+bool overlap(const std::vector<TextEdit>& some, const std::vector<TextEdit>& others);
+
 /// The edits must not overlap.
 std::string apply_edits(std::string_view text, std::vector<TextEdit> edits);
 

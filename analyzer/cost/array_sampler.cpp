@@ -93,9 +93,19 @@ class Walk {
   bool has_lost_some_ = false;
 };
 
+std::size_t number_of_site(const SourceAccess& access, ArrayProfile& profile) {
+  const TileUse* use = profile.tiles.use_at(access.location, access.calls);
+  const SampledSite site{access.location,
+                         use != nullptr ? std::optional<std::size_t>(use - profile.tiles.uses.data()) : std::nullopt,
+                         access.tile};
+  if (!llvm::is_contained(profile.sites, site)) profile.sites.push_back(site);
+  return llvm::find(profile.sites, site) - profile.sites.begin();
+}
+
 void take_samples(const KernelView& view, const EvaluationRequest& request, std::vector<ArrayProfile>& profiles) {
-  using Key = std::tuple<ArrayProfile*, InstructionShape, LaneMask, std::vector<std::int32_t>, bool, CopySource>;
-  std::map<Key, double> found;
+  using Key = std::tuple<ArrayProfile*, InstructionShape, LaneMask, std::vector<std::int32_t>, CopySource, std::size_t>;
+  std::map<Key, AccessSample> found;
+  std::map<std::pair<ArrayProfile*, unsigned>, std::size_t> sites;
   Walk walk(view, request, profiles);
   for (ArrayProfile& profile : profiles) profile.is_sampled = walk.has_ended();
   if (!walk.has_ended()) return;
@@ -114,25 +124,25 @@ void take_samples(const KernelView& view, const EvaluationRequest& request, std:
       visit.profile->workload.leaves_out_data = true;
       return;
     }
-    found[{visit.profile, instruction.shape, visit.lanes, std::move(visit.offsets),
-           view.source_of(instruction).has_one_pitch, sure_source_of(pattern, instruction.shape, view.target())}] +=
-        visit.times;
+    const SourceAccess& source = view.source_of(instruction);
+    const auto [site, is_new] = sites.try_emplace({visit.profile, visit.instruction});
+    if (is_new) site->second = number_of_site(source, *visit.profile);
+    const AccessSample sample{instruction.shape,    visit.lanes,
+                              visit.offsets,        0,
+                              source.has_one_pitch, sure_source_of(pattern, instruction.shape, view.target()),
+                              site->second,         source.bytes};
+    found.try_emplace({visit.profile, sample.shape, sample.lanes, sample.offsets, sample.source, sample.site}, sample)
+        .first->second.times += visit.times;
   });
-  for (const auto& [key, times] : found) {
-    const auto& [profile, shape, lanes, offsets, has_one_pitch, source] = key;
-    profile->workload.samples.push_back({shape, lanes, offsets, times, has_one_pitch, source});
-  }
+  for (auto& [key, sample] : found) std::get<0>(key)->workload.samples.push_back(std::move(sample));
 }
 
-/// A padding that splits copies is best replaced by a swizzle. For an array that is only advised on and never edited,
-/// it is enough that no sample touches the padding.
+/// For an array whose subscripts cannot be proved, it is enough that no sample touches the padding. The order of the
+/// accesses then checks the edit.
 void note_unused_padding(ArrayProfile& profile) {
   const ArrayWorkload& workload = profile.workload;
   const ArrayShape& shape = workload.shape;
-  const auto is_copy = [](const AccessSample& sample) { return sample.shape.operation == Operation::bypass_copy; };
-  if (!profile.source.refusal || shape.padding == 0 || workload.leaves_out_data ||
-      llvm::none_of(workload.samples, is_copy))
-    return;
+  if (!profile.source.refusal || shape.padding == 0 || workload.leaves_out_data) return;
   profile.padding_is_unused = llvm::all_of(workload.samples, [&](const AccessSample& sample) {
     return llvm::all_of(sample.offsets, [&](std::int64_t offset) {
       return (offset + sample.shape.bytes - 1) / shape.element_bytes % shape.row() < shape.row() - shape.padding;
@@ -167,11 +177,12 @@ std::vector<ArrayProfile> profile_arrays(const KernelView& view, const std::func
                                          std::vector<SurveyedArray> arrays, ProfilePurpose purpose) {
   const LoweredKernel& kernel = view.lowered();
   std::vector<ArrayProfile> profiles;
-  for (auto& [id, source, shape] : arrays) {
+  for (auto& [id, source, shape, tiles] : arrays) {
     const std::int64_t spare =
         view.target().max_static_shared_bytes - static_cast<std::int64_t>(kernel.static_shared_bytes);
     profiles.push_back({.id = std::move(id),
                         .source = std::move(source),
+                        .tiles = std::move(tiles),
                         .workload = {shape, {}, spare},
                         .is_certain = !launch_may_differ,
                         .padding_is_unused = shape.padding == 0,

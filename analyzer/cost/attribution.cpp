@@ -62,8 +62,9 @@ bool Attribution::is_needed(const KernelView& optimised) {
 Attribution::Attribution(const KernelView& optimised, const LoweredKernel& as_written)
     : target_(optimised.target()), as_written_(as_written), kernel_(optimised.lowered()) {
   std::multimap<LocationKey, unsigned> by_location;
-  for (const auto& [index, written] : llvm::enumerate(as_written.instructions))
-    by_location.emplace(key_of(written.sources.front()), index);
+  for (const auto& [index, written] : llvm::enumerate(as_written.instructions)) {
+    if (written.engine != Engine::block_barrier) by_location.emplace(key_of(written.sources.front()), index);
+  }
 
   for (const auto& [index, merged] : llvm::enumerate(optimised.lowered().instructions)) {
     if (!may_stand_for_several(optimised, merged)) continue;

@@ -114,6 +114,7 @@ void keep_what_is_common(Launch& launch, const Launch& other) {
     if (launch.block[axis] != other.block[axis]) launch.block[axis].reset();
   }
   if (launch.cluster != other.cluster) launch.cluster.reset();
+  launch.shared_bytes = std::min(launch.shared_bytes, other.shared_bytes);
   std::erase_if(launch.values, [&](const auto& entry) { return !llvm::is_contained(other.values, entry); });
 }
 
@@ -145,7 +146,12 @@ std::vector<PlannedLaunch> plan_launches(const Kernel& kernel, const BlockHints&
         given_by = (hint.kernel.empty() ? "the comment at " : "") + cite(hint.location, kernel.location.file);
       if (overrides.block) given_by = "--block";
       apply_overrides(kernel, overrides, launch);
-      if (llvm::any_of(plans, [&](const PlannedLaunch& plan) { return plan.launch.same_work_as(launch); })) continue;
+      const auto twin =
+          llvm::find_if(plans, [&](const PlannedLaunch& plan) { return plan.launch.same_work_as(launch); });
+      if (twin != plans.end()) {
+        keep_what_is_common(twin->launch, launch);
+        continue;
+      }
       if (plans.size() == kMostLaunches) {  // The last one stands for all the rest.
         keep_what_is_common(launch, plans.back().launch);
         plans.pop_back();

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 #include "analyzer/driver/fix_search.h"
-#include "analyzer/fix/edit_writer.h"
 #include "analyzer/fix/patch.h"
 #include "analyzer/project/held_signals.h"
 #include "analyzer/project/stored_file.h"
@@ -33,9 +32,19 @@ void follow_edits(RecipesByInput& recipes, const EditsByFile& edits, const Repor
   for (Recipes& own : llvm::make_second_range(recipes)) {
     own = after_edits(std::move(own), edits,
                       [&](const std::string& path) -> std::string_view { return report.sources.at(path); });
-    // Launches that only the host side shows are reported with their lines, which the edits may have moved.
-    for (ParseRecipe& recipe : llvm::make_second_range(own)) {
-      if (recipe.host_launches != HostLaunches()) recipe.host_launches.reset();
+    forget_host_launches(own);
+  }
+}
+
+/// An instance that --kernel names is no longer launched once an edit has changed its template arguments.
+void follow_renaming(const Fix& fix, std::vector<std::string>& kernels) {
+  const auto without_blanks = [](std::string name) {
+    std::erase(name, ' ');
+    return name;
+  };
+  for (const auto& [before, after] : fix.renamed_kernels) {
+    for (std::string& name : kernels) {
+      if (without_blanks(before).ends_with(without_blanks(name))) name = after;
     }
   }
 }
@@ -89,6 +98,7 @@ FixedSources lint_and_fix(std::span<const Input> inputs, LintOptions options) {
     if (edits.empty()) break;
     for (const auto& [path, own] : edits) options.edited_texts[path] = apply_edits(fixed.report.sources.at(path), own);
     follow_edits(recipes, edits, fixed.report);
+    for (const Fix& fix : offered) follow_renaming(fix, options.kernels);
     Report next = lint_round(inputs, options, runner, recipes);
     // Each edit was checked on the kernels that have the array. This is the rest of the files.
     const auto added = llvm::find_if(next.failures, [&](const Failure& failure) {

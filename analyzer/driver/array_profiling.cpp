@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analyzer/cost/order_recorder.h"
 #include "support/text.h"
 
 namespace lds {
@@ -22,42 +23,97 @@ std::map<ArrayDeclaration, std::string> find_unanalysed_users(std::span<const La
   return users;
 }
 
+using Scope = AccessOrder::Scope;
+
+/// Whether the array may get an edit other than a rewrite of its own subscripts.
+bool needs_order(const ArrayProfile& profile) {
+  const TileMap& map = profile.tiles;
+  return !map.uses.empty() &&
+         (profile.source.refusal || !map.knobs.empty() || (profile.workload.shape.is_flat() && !map.pitches.empty()));
+}
+
+/// The first order is what an edit must pass, and the second is what may show it to be safe.
+std::vector<AccessOrder> choose_orders(const Launched& launch, const LintOptions& options) {
+  const auto is_known = [](const AccessOrder& order) {
+    return llvm::all_of(order.arrays, std::mem_fn(&AccessOrder::Array::is_known));
+  };
+  std::vector<AccessOrder> orders = record_orders(launch, std::array{Scope::launch}, options);
+  if (orders.empty()) orders = record_orders(launch, std::array{Scope::any_arguments}, options);
+  const auto has_other_block = [&](const Launch& own) {
+    return complete(own.block) && complete(own.block) != launch.plan.block;
+  };
+  if (orders.empty() || !is_known(orders.front())) return orders;
+  // Only for a static array is it enough that an edit suits the block which is assumed.
+  if (launch.plan.block_is_assumed
+          ? orders.front().dynamic_bytes() != 0
+          : options.overrides.block && llvm::any_of(launch.view().kernel().launches, has_other_block))
+    return orders;
+  llvm::copy_if(record_orders(launch, std::array{Scope::any_launch}, options), std::back_inserter(orders), is_known);
+  return orders;
+}
+
 void add_safety_facts(const Launched& launch, const EvaluationRequest& request, bool launch_may_differ,
-                      std::vector<ArrayProfile>& profiles) {
-  const auto editable =
-      llvm::make_filter_range(profiles, [](const ArrayProfile& profile) { return !profile.source.refusal; });
+                      LaunchResult& result) {
   std::map<ArrayId, ArrayShape> shapes;
-  for (const ArrayProfile& profile : editable) shapes[profile.id] = profile.workload.shape;
+  for (const ArrayProfile& profile : result.arrays) {
+    if (!profile.source.refusal) shapes[profile.id] = profile.workload.shape;
+  }
   std::map<ArrayId, RowProof> proofs =
       launch.compilation->row_proofs(launch.kernel, launch.plan.block, shapes, request.steps / kAdviceBudgetDivisor);
-  for (ArrayProfile& profile : editable) {
-    profile.facts = launch.compilation->unit().arrays().facts_for(launch.view().kernel().symbol, profile.id);
+  for (ArrayProfile& profile : result.arrays) {
+    if (!profile.source.refusal || result.orders.size() > 1)
+      profile.facts = launch.compilation->unit().arrays().facts_for(launch.view().kernel().symbol, profile.id);
+    if (profile.source.refusal) continue;
     profile.rows = proofs[profile.id];
     profile.padding_is_unused |=
         profile.workload.shape.padding > 0 && !launch_may_differ && !profile.rows.may_use_padding;
   }
 }
 
+void add_registers(const Launched& launch, LaunchResult& result) {
+  if (!result.prediction.register_use && launch.compilation->target().occupancy)
+    result.prediction.register_use = launch.compilation->register_use(launch.kernel);
+}
+
 }  // namespace
 
-std::vector<ArrayProfile> profile_launch(const Launched& launch, const std::set<ArrayId>& arrays,
-                                         const LintOptions& options, ProfilePurpose purpose,
-                                         llvm::function_ref<bool(std::size_t)> is_likely) {
+std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const Scope> scopes,
+                                       const LintOptions& options) {
+  std::vector<AccessOrder> orders;
+  for (const Scope scope : scopes) {
+    const KernelView written = launch.compilation->as_written(launch.kernel, [](std::size_t) { return false; });
+    if (std::optional<AccessOrder> order =
+            record_order(written.lowered(), request_for(written, launch.plan, options.evaluation), scope))
+      orders.push_back(std::move(*order));
+  }
+  return orders;
+}
+
+void profile_launch(const Launched& launch, const std::set<ArrayId>& arrays, const LintOptions& options,
+                    ProfilePurpose purpose, llvm::function_ref<bool(std::size_t)> is_likely, LaunchResult& result) {
   const KernelView view = launch.view();
+  const TranslationUnit& unit = launch.compilation->unit();
+  const bool chooses = purpose == ProfilePurpose::choose_layout;
   std::vector<SurveyedArray> surveyed;
   for (const ArrayId& id : arrays) {
-    if (std::optional<SurveyedArray> array = launch.compilation->unit().arrays().survey(view.kernel().symbol, id))
-      surveyed.push_back(std::move(*array));
+    std::optional<SurveyedArray> array = unit.arrays().survey(view.kernel().symbol, id);
+    if (!array) continue;
+    if (chooses) array->tiles = unit.tiles().map_of(view.kernel().symbol, launch.plan.launch.location, id);
+    surveyed.push_back(std::move(*array));
   }
   // What the command line says need not be what the program does.
   const bool launch_may_differ =
       launch.plan.block_is_assumed || options.overrides.block || !options.overrides.arguments.empty();
   const EvaluationRequest request = request_for(view, launch.plan, options.evaluation);
-  std::vector<ArrayProfile> profiles = profile_arrays(
-      view, [&] { return launch.compilation->as_written(launch.kernel, is_likely); }, request, launch_may_differ,
-      surveyed, purpose);
-  if (purpose == ProfilePurpose::choose_layout) add_safety_facts(launch, request, launch_may_differ, profiles);
-  return profiles;
+  const auto as_written = [&] { return launch.compilation->as_written(launch.kernel, is_likely); };
+  result.arrays = profile_arrays(view, as_written, request, launch_may_differ, std::move(surveyed), purpose);
+  if (!chooses || !arrays.empty()) add_registers(launch, result);
+  if (!chooses) return;
+  if (llvm::any_of(result.arrays, needs_order)) {
+    as_written();
+    result.orders = choose_orders(launch, options);
+  }
+  add_safety_facts(launch, request, launch_may_differ, result);
 }
 
 void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
@@ -73,19 +129,30 @@ void profile_arrays_with_warnings(std::span<const Launched> launched, const std:
   if (wanted.empty()) return;
 
   const std::map<ArrayDeclaration, std::string> unanalysed_users = find_unanalysed_users(launched, compilations);
+  std::set<std::string> reached;
   for (const Launched& launch : launched) {
     LaunchResult& result = results[launch.result];
     const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
     std::set<ArrayId> arrays;
     for (const auto& [id, declaration] : llvm::make_filter_range(result.declarations, is_wanted)) arrays.insert(id);
-    result.arrays = profile_launch(launch, arrays, options, ProfilePurpose::choose_layout, [&](std::size_t kernel) {
+    const auto has_wanted = [&](std::size_t kernel) {
       return llvm::any_of(launch.compilation->declarations_of(kernel), is_wanted);
-    });
+    };
+    profile_launch(launch, arrays, options, ProfilePurpose::choose_layout, has_wanted, result);
     for (ArrayProfile& array : result.arrays) {
+      if (needs_order(array)) reached.merge(array.tiles.kernels_reached());
       const auto user = unanalysed_users.find(result.declarations.at(array.id));
       if (user != unanalysed_users.end())
         array.source.refuse({Refusal::Kind::unanalysed_user, shortened(user->second)});
     }
+  }
+
+  // A kernel with no warning may share a knob or a helper with one that has.
+  for (const Launched& launch : launched) {
+    LaunchResult& result = results[launch.result];
+    if (!reached.contains(result.prediction.symbol) || llvm::any_of(result.arrays, needs_order)) continue;
+    result.orders = choose_orders(launch, options);
+    add_registers(launch, result);
   }
 }
 

@@ -19,10 +19,14 @@ struct Launched {
   KernelView view() const { return compilation->optimised(kernel); }
 };
 
-/// `is_likely` tells which other kernels of the compilation will be profiled too.
-std::vector<ArrayProfile> profile_launch(const Launched& launch, const std::set<ArrayId>& arrays,
-                                         const LintOptions& options, ProfilePurpose purpose,
-                                         llvm::function_ref<bool(std::size_t)> is_likely);
+/// Adds to `result` the profiles of some arrays, and all else that an edit of those is checked by. `is_likely` tells
+/// which other kernels of the compilation will be profiled too.
+void profile_launch(const Launched& launch, const std::set<ArrayId>& arrays, const LintOptions& options,
+                    ProfilePurpose purpose, llvm::function_ref<bool(std::size_t)> is_likely, LaunchResult& result);
+
+/// Records the order of the accesses for each scope, as far as they can be.
+std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const AccessOrder::Scope> scopes,
+                                       const LintOptions& options);
 
 /// An array that has a warning in one instance or on one architecture is edited for all, so all are profiled.
 void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,

@@ -24,10 +24,11 @@ Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecip
     : unit_(input, recipe, job.incoming, environment),
       target_(input.target),
       thresholds_(job.input->config->thresholds),
+      optimisation_(optimisation_for(target_, input.flags)),
       verifies_ir_(options.verifies_ir) {
   for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
   if (symbols_.empty()) return;
-  lowered_.emplace(unit_.module(), symbols_, target_, optimisation_for(target_, input.flags));
+  lowered_.emplace(unit_.module(), symbols_, target_, optimisation_);
   if (verifies_ir_) lowered_->verify();
 }
 
@@ -67,6 +68,12 @@ KernelView Compilation::attributed(std::size_t kernel) {
 
 std::optional<KernelView> Compilation::with_deleted_accesses(std::size_t kernel) {
   return may_have_deleted(kernel) ? std::optional(as_written_for_analysis(kernel)) : std::nullopt;
+}
+
+std::optional<RegisterUse> Compilation::register_use(std::size_t kernel) {
+  const auto [known, is_new] = register_uses_.try_emplace(kernel);
+  if (is_new) known->second = count_registers(unit_.module(), symbols_[kernel], target_, optimisation_);
+  return known->second;
 }
 
 std::map<ArrayId, RowProof> Compilation::row_proofs(std::size_t kernel, const Dim3& block,

@@ -45,6 +45,9 @@ class Compilation {
   std::map<ArrayId, RowProof> row_proofs(std::size_t kernel, const Dim3& block,
                                          const std::map<ArrayId, ArrayShape>& arrays, std::int64_t steps);
 
+  /// None for NVIDIA.
+  std::optional<RegisterUse> register_use(std::size_t kernel);
+
  private:
   KernelView view_of(std::size_t kernel, const LoweredKernel& code) const;
   bool may_have_deleted(std::size_t kernel) const;
@@ -53,11 +56,13 @@ class Compilation {
   TranslationUnit unit_;
   Architecture target_;
   Thresholds thresholds_;
+  Optimisation optimisation_;
   bool verifies_ir_;
   std::vector<std::string> symbols_;
   std::optional<LoweredModule> lowered_;
   std::deque<LoweredModule> unoptimised_;
   std::map<std::size_t, const LoweredKernel*> as_written_;
+  std::map<std::size_t, std::optional<RegisterUse>> register_uses_;
   std::deque<Attribution> attributions_;
   std::map<std::tuple<std::size_t, Dim3, std::set<ArrayId>>, std::map<ArrayId, RowProof>> row_proofs_;
 };

@@ -97,8 +97,8 @@ std::string dump_launch(const KernelView& view, const EvaluationRequest& request
 }
 
 std::string dump_parse(std::size_t number, const FileJob& job, const ParseRecord& parse) {
-  constexpr std::array<std::string_view, std::variant_size_v<Job>> kJobs = {"analyse it", "find its calls",
-                                                                            "profile arrays", "try an edit"};
+  constexpr std::array<std::string_view, std::variant_size_v<Job>> kJobs = {
+      "analyse it", "find its calls", "profile arrays", "try an edit", "find the names to sweep"};
   constexpr std::array kHeaders = {"stand-in headers", "stand-in and library headers", "installed headers"};
   return fmt::format("parse {}: {} on {} to {}, {} ({}): {:.3f} s\n", number, job.input->file.path, parse.architecture,
                      kJobs.at(job.job.index()), describe(parse.reason),

@@ -7,6 +7,7 @@
 
 #include "analyzer/confirm/confirmation.h"
 #include "analyzer/driver/array_profiling.h"
+#include "analyzer/driver/chosen_launches.h"
 #include "analyzer/driver/compiled_analysis.h"
 #include "analyzer/driver/file_setting.h"
 #include "analyzer/driver/kernel_analysis.h"
@@ -56,6 +57,12 @@ class FileWork {
     ParseInput input = input_for(setting_.targets.front());
     input.wanted_externals = job.callees;
     result_.links = find_external_calls(input, recipe_for(input.target), environment_);
+  }
+
+  void operator()(const FindDefinitions& job) {
+    const TranslationUnit unit(input_for(setting_.targets.front()), std::nullopt, {}, environment_);
+    if (unit.kernels().empty()) result_.diagnostics.errors = unit.diagnostics().errors;
+    for (const std::string& name : job.names) result_.definitions[name] = unit.definitions_of(name);
   }
 
   void operator()(const ProfileArrays& job) {
@@ -219,34 +226,15 @@ class FileWork {
                        llvm::function_ref<LaunchResult(const Launched&)> start, ProfilePurpose purpose) {
     for (const Architecture& target : setting_.targets) {
       ParseInput input = input_for(target, texts);
-      input.only_symbols.emplace();
-      for (const auto& [symbol, architecture, number] : llvm::make_first_range(chosen)) {
-        if (architecture == target.name) input.only_symbols->insert(symbol);
-      }
-      if (input.only_symbols->empty()) continue;
-      for (const auto& [key, launch] : find_chosen(compile(input), chosen)) {
+      if (!restrict_to(chosen, input)) continue;
+      for (const auto& [key, launch] : find_chosen(compile(input), chosen, options_.overrides)) {
         LaunchResult& result = result_.launches.emplace_back(start(launch));
-        result.number = std::get<2>(key);
-        result.arrays =
-            profile_launch(launch, chosen.at(key).arrays, options_, purpose, [](std::size_t) { return true; });
+        // It goes by its old key, even if the edit has changed its template arguments.
+        std::tie(result.prediction.symbol, std::ignore, result.number) = key;
+        profile_launch(launch, chosen.at(key).arrays, options_, purpose, [](std::size_t) { return true; }, result);
+        llvm::append_range(result.orders, record_orders(launch, chosen.at(key).orders, options_));
       }
     }
-  }
-
-  std::map<LaunchKey, Launched> find_chosen(Compilation& compilation, const ChosenLaunches& chosen) const {
-    std::map<LaunchKey, Launched> found;
-    for (std::size_t index = 0; index < compilation.kernel_count(); ++index) {
-      const KernelView view = compilation.optimised(index);
-      if (view.lowered().static_shared_bytes > view.target().max_static_shared_bytes) continue;
-      for (auto [number, plan] : llvm::enumerate(plans_for(view))) {
-        const LaunchKey key = {view.kernel().symbol, view.target().name, number};
-        if (!chosen.contains(key)) continue;
-        plan.block = chosen.at(key).block;
-        plan.other_blocks.clear();
-        found.emplace(key, Launched{&compilation, index, plan});
-      }
-    }
-    return found;
   }
 
   const FileJob& job_;

@@ -6,6 +6,7 @@
 #include "analyzer/driver/fix_trials.h"
 #include "analyzer/driver/serialised_types.h"
 #include "analyzer/fix/fix_messages.h"
+#include "analyzer/fix/hints.h"
 #include "analyzer/project/related_files.h"
 #include "analyzer/worker/threads.h"
 #include "support/text.h"
@@ -15,24 +16,19 @@ namespace {
 
 using enum Refusal::Kind;
 
-/// Trying a layout takes a compile, so only this many are tried for an array.
-constexpr std::size_t kMostEditsTried = 3;
-
-/// The pitch of a flat array is in its indices, and no layout that is tried changes it. So a split copy into one has
-/// only the cure that its finding names.
-bool wants_fix(const Finding& finding, const ArrayProfile& array) {
-  const bool is_split = finding.code == FindingCode::split_async_copy && !array.workload.shape.is_flat();
-  return (finding.code == FindingCode::bank_conflict || is_split) && finding.severity == Severity::warning &&
-         finding.suppressed_by == SuppressedBy::nothing;
+bool wants_fix(const Finding& finding) {
+  return (finding.code == FindingCode::bank_conflict || finding.code == FindingCode::split_async_copy) &&
+         finding.severity == Severity::warning && finding.suppressed_by == SuppressedBy::nothing;
 }
 
-std::vector<Layout> search_or_recall(const Cache* cache, const Deadline& deadline, std::span<const LayoutCase> cases,
-                                     const LayoutConstraints& constraints) {
+std::vector<RatedLayout> search_or_recall(const Cache* cache, const Deadline& deadline,
+                                          std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
   if (cache == nullptr) return search_layouts(cases, constraints, deadline);
   std::string key = to_bytes(constraints);
   for (const auto& [workload, target] : cases) key += to_bytes(*workload, *target);
-  if (const std::optional<Cache::Entry> entry = cache->find(key)) return from_bytes<std::vector<Layout>>(entry->value);
-  std::vector<Layout> layouts = search_layouts(cases, constraints, deadline);
+  if (const std::optional<Cache::Entry> entry = cache->find(key))
+    return from_bytes<std::vector<RatedLayout>>(entry->value);
+  std::vector<RatedLayout> layouts = search_layouts(cases, constraints, deadline);
   cache->keep(key, to_bytes(layouts));
   return layouts;
 }
@@ -49,42 +45,55 @@ class FixSearch {
     profile_other_files();
     gather_attempts();
     search_each([](FixAttempt& attempt, const LayoutSearch& search) {
-      if (attempt.array.source().refusal) return;
-      const std::vector<Layout> layouts = search(attempt.array.cases(), attempt.array.constraints());
-      llvm::append_range(attempt.untried, llvm::ArrayRef(layouts).take_front(kMostEditsTried));
+      llvm::append_range(attempt.untried, propose_edits(attempt.array, search));
     });
-    try_edits(attempts_, texts_, options_, runner_);
-    search_each([](FixAttempt& attempt, const LayoutSearch& search) {
-      attempt.fix = advise_in_words(attempt.array, find_layout_advice(attempt.array, attempt.refusal, search));
+    for (FixAttempt& attempt : attempts_) check_files(attempt);
+    try_edits(attempts_, files_, texts_, options_, runner_);
+    search_each([this](FixAttempt& attempt, const LayoutSearch& search) {
+      Fix fix = advise_in_words(attempt.array, find_layout_advice(attempt.array, attempt.refusal, search));
+      if (fix.kind == Fix::Kind::none && options_.evaluation.traces_lanes) add_rejected_layouts(attempt.array, fix);
+      attempt.fix = std::move(fix);
     });
-
-    std::vector<Fix> fixes;
-    fixes.reserve(attempts_.size());
-    for (FixAttempt& attempt : attempts_)
-      fixes.push_back(attempt.fix ? std::move(*attempt.fix) : advise_in_words(attempt.array, {Refusal{out_of_time}}));
-    return fixes;
+    return gather_fixes();
   }
 
  private:
+  /// Also points each warning at its fix, which may be another array's.
+  std::vector<Fix> gather_fixes() {
+    std::vector<Fix> fixes;
+    std::map<const FixAttempt*, std::size_t> numbers;
+    for (FixAttempt& attempt : attempts_) {
+      if (attempt.fixed_by != nullptr) continue;
+      numbers[&attempt] = fixes.size();
+      fixes.push_back(attempt.fix ? std::move(*attempt.fix) : advise_in_words(attempt.array, {Refusal{out_of_time}}));
+    }
+    for (const auto& [finding, number] : warnings_) {
+      const FixAttempt& attempt = attempts_[number];
+      finding->fix = numbers.at(attempt.fixed_by != nullptr ? attempt.fixed_by : &attempt);
+    }
+    return fixes;
+  }
+
   /// Runs a step of each attempt that has no fix yet, side by side and within the time that its files have left.
-  void search_each(void (*step)(FixAttempt&, const LayoutSearch&)) {
+  void search_each(const std::function<void(FixAttempt&, const LayoutSearch&)>& step) {
     run_in_threads(attempts_.size(), options_.workers.limits.job_count(), [&](std::size_t index) {
       FixAttempt& attempt = attempts_[index];
       const auto work = [&](const Deadline& deadline) {
         step(attempt, std::bind_front(search_or_recall, options_.cache.get(), deadline));
       };
-      if (!attempt.fix && !runner_.time().spend(attempt.inputs(), work)) attempt.run_out_of_time();
+      if (!attempt.fix && attempt.fixed_by == nullptr && !runner_.time().spend(attempt.inputs(), work))
+        attempt.run_out_of_time();
     });
   }
 
-  /// Numbers the declarations of the arrays that have a warning. That number is also their fix's.
+  /// Numbers the declarations of the arrays that have a warning.
   void link_warnings() {
     for (AnalysedFile& file : files_) {
       for (LaunchResult& launch : file.result.launches) {
         for (Finding& finding : llvm::map_range(launch.findings, std::mem_fn(&LaunchFinding::finding))) {
-          const ArrayProfile* array = launch.profile_of(finding.array_id);
-          if (array == nullptr || !wants_fix(finding, *array)) continue;
-          finding.fix = numbers_.try_emplace(launch.declarations.at(finding.array_id), numbers_.size()).first->second;
+          if (launch.profile_of(finding.array_id) == nullptr || !wants_fix(finding)) continue;
+          warnings_.emplace_back(
+              &finding, numbers_.try_emplace(launch.declarations.at(finding.array_id), numbers_.size()).first->second);
         }
       }
     }
@@ -108,8 +117,11 @@ class FixSearch {
     }
     for (const auto& [file, result] : llvm::zip(others, runner_.run(jobs, options_))) {
       for (LaunchResult& launch : llvm::concat<LaunchResult>(file->result.launches, file->repeats)) {
-        if (const LaunchResult* twin = result.find_launch(launch.key()))
-          llvm::append_range(launch.arrays, twin->arrays);
+        const LaunchResult* twin = result.find_launch(launch.key());
+        if (twin == nullptr) continue;
+        llvm::append_range(launch.arrays, twin->arrays);
+        if (launch.orders.empty()) launch.orders = twin->orders;
+        if (!launch.prediction.register_use) launch.prediction.register_use = twin->prediction.register_use;
       }
     }
   }
@@ -119,7 +131,6 @@ class FixSearch {
     std::vector<FixTarget::Use> uses;
     std::vector<const AnalysedFile*> files;  ///< For each of the uses.
     std::vector<FixTarget::Repeat> repeats;
-    std::set<const AnalysedFile*> with_array;
     std::string unprofiled;  ///< A kernel whose profile has failed or has run out of time. An edit might harm it.
   };
 
@@ -128,7 +139,6 @@ class FixSearch {
     for (const auto& [id, declaration] : launch.declarations) {
       if (!numbers_.contains(declaration)) continue;
       Users& users = all[numbers_.at(declaration)];
-      users.with_array.insert(&file);
       const ArrayProfile* profile = launch.profile_of(id);
       if (profile == nullptr) {
         users.unprofiled = launch.prediction.name;
@@ -154,29 +164,58 @@ class FixSearch {
       FixTarget& array =
           attempts_.emplace_back(FixTarget(std::move(users.uses), std::move(users.repeats)), std::move(users.files))
               .array;
-      const std::string& path = array.source().file;
       if (!users.unprofiled.empty()) array.refuse({unanalysed_user, shortened(users.unprofiled)});
-      if (configs_.of_file(path)->excludes(path)) array.refuse({file_excluded});
-      if (!options_.own_files.empty() && !options_.own_files.contains(path)) array.refuse({file_not_named});
-      if (!array.source().refusal) check_includers(array, users.with_array);
+      if (const std::optional<Refusal> refusal = refusal_to_edit(array.source().file)) array.refuse(*refusal);
+      if (array.source().is_generic && !array.source().refusal) check_instances(array);
     }
   }
 
-  void check_includers(FixTarget& array, const std::set<const AnalysedFile*>& with_array) {
-    const std::string& path = array.source().file;
+  std::optional<Refusal> refusal_to_edit(const std::string& path) {
+    if (configs_.of_file(path)->excludes(path)) return Refusal{file_excluded};
+    if (!options_.own_files.empty() && !options_.own_files.contains(path)) return Refusal{file_not_named};
+    return std::nullopt;
+  }
+
+  void check_instances(FixTarget& array) {
+    for (const std::string& includer : includes_.includers_of(array.source().file)) {
+      if (!is_header(includer) && !llvm::is_contained(llvm::make_second_range(real_paths_), includer))
+        array.refuse({unseen_instances, shortest_path(includer)});
+    }
+  }
+
+  /// A file that includes an edited one, and of which the attempt has not seen all. Empty if there is none.
+  std::string find_unseen_includer(const FixAttempt& attempt, const std::string& path) {
+    // A knob may be used where no array is, so only the files that have the array are seen to bear it.
+    const bool has_knob = llvm::any_of(
+        attempt.untried, [&](const Proposal& each) { return each.file == path && each.kind == Proposal::Kind::knob; });
     for (const std::string& includer : includes_.includers_of(path)) {
-      const auto is_it = [&](const AnalysedFile& file) { return real_paths_.at(&file) == includer; };
       // Where a file has no instance of the array, one may hide in what was not analysed of it.
       const auto shows_it = [&](const AnalysedFile& file) {
         const FileResult& result = file.result;
-        return (is_it(file) || (is_header(includer) && result.links.headers.contains(includer))) &&
+        const bool has_array =
+            llvm::is_contained(attempt.files, &file) ||
+            llvm::is_contained(llvm::map_range(attempt.array.repeats(), std::mem_fn(&FixTarget::Repeat::file)),
+                               file.input->file.path);
+        return (real_paths_.at(&file) == includer ||
+                (is_header(includer) && result.links.headers.contains(includer))) &&
                result.links.headers.contains(path) && result.diagnostics.errors.empty() &&
-               (with_array.contains(&file) || result.diagnostics.inactive.empty());
+               (has_array || (!has_knob && result.diagnostics.inactive.empty()));
       };
-      if (array.source().is_generic && !is_header(includer) && llvm::none_of(files_, is_it))
-        array.refuse({unseen_instances, shortest_path(includer)});
-      if (array.unseen_includer().empty() && llvm::none_of(files_, shows_it))
-        array.note_unseen_includer(shortest_path(includer));
+      if (llvm::none_of(files_, shows_it)) return shortest_path(includer);
+    }
+    return "";
+  }
+
+  /// Drops the proposals for files that this run may not change.
+  void check_files(FixAttempt& attempt) {
+    std::erase_if(attempt.untried, [&](const Proposal& proposal) {
+      const std::optional<Refusal> refusal = proposal.file.empty() ? std::nullopt : refusal_to_edit(proposal.file);
+      if (!attempt.refusal) attempt.refusal = refusal;
+      return refusal.has_value();
+    });
+    for (const Proposal& proposal : attempt.untried) {
+      if (!proposal.file.empty() && !attempt.unseen_includers.contains(proposal.file))
+        attempt.unseen_includers[proposal.file] = find_unseen_includer(attempt, proposal.file);
     }
   }
 
@@ -186,6 +225,7 @@ class FixSearch {
   JobRunner& runner_;
   std::map<const AnalysedFile*, std::string> real_paths_;
   std::map<ArrayDeclaration, std::size_t> numbers_;
+  std::vector<std::pair<Finding*, std::size_t>> warnings_;  ///< Each with the number of its array.
   Configs configs_;
   IncludeSearch includes_;
   std::vector<FixAttempt> attempts_;

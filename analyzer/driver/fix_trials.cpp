@@ -1,7 +1,18 @@
+// Each array has a queue of proposals. A round of trials takes the first of each queue, and compiles them together.
+//
+// Several arrays of one kernel are tried at once, so that the time grows in step with their number. If the kernel as a
+// whole then gets worse, it is not known whose fault that is, and the edits are tried again in batches of half the
+// size. A knob is always tried alone, since it may change any of the kernel's arrays.
+//
+// An edit that passes is held while a later proposal for the same accesses may still beat it: if it costs a block, or
+// if its gain could not be forecast. Once it is settled, the proposals for the array's other tiles are tried on top of
+// it.
+
 #include "analyzer/driver/fix_trials.h"
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analyzer/driver/edit_batch.h"
 #include "analyzer/fix/edit_check.h"
 #include "analyzer/fix/edit_safety.h"
 #include "analyzer/fix/fix_messages.h"
@@ -11,152 +22,254 @@
 namespace lds {
 namespace {
 
-bool reads(const AnalysedFile& file, const std::string& path) {
-  return file.result.links.headers.contains(path) || real_path(file.input->file.path) == path;
-}
+/// Each failure takes a compile, so an array is given up after this many.
+constexpr int kMostFailures = 8;
 
-/// Gives up the first of the untried layouts.
-void fail(FixAttempt& attempt, const Refusal& why) {
-  if (!attempt.refusal) attempt.refusal = why;
-  attempt.untried.pop_front();
-}
+/// The share of an array's conflicts that an edit must take away to be offered.
+constexpr double kLeastGain = 0.1;
+
+/// An edit that costs nothing wins if it gains this share of what one does that costs a block.
+constexpr double kEnoughWithoutCost = 0.8;
 
 class Trials {
  public:
-  Trials(std::span<FixAttempt> attempts, SourceTexts& texts, const LintOptions& options, JobRunner& runner)
-      : attempts_(attempts), texts_(texts), options_(options), runner_(runner) {}
+  Trials(std::span<FixAttempt> attempts, std::span<const AnalysedFile> files, SourceTexts& texts,
+         const LintOptions& options, JobRunner& runner)
+      : texts_(texts), options_(options), runner_(runner), batches_(files, texts, options, runner) {
+    for (FixAttempt& attempt : attempts) searches_.push_back({&attempt});
+  }
 
   void run() {
-    for (std::vector<Candidate> batch = next_batch(); !batch.empty(); batch = next_batch()) {
-      const Results results = analyse(batch);
-      for (const Candidate& candidate : batch) judge(candidate, results);
+    for (std::vector<Search*> batch = next_batch(); !batch.empty(); batch = next_batch()) {
+      std::vector<std::pair<const FixTarget*, TriedEdit*>> edits;
+      for (Search* search : batch) edits.emplace_back(&search->attempt->array, &search->trying);
+      const std::set<const LaunchResult*> late = batches_.run(edits);
+      std::map<const LaunchResult*, std::size_t> made;
+      for (Search* search : batch) {
+        const Stopwatch watch;
+        if (llvm::any_of(search->trying.trials, [&](const auto& entry) { return late.contains(entry.first); }))
+          search->attempt->run_out_of_time();
+        if (!search->attempt->untried.empty() && judge(*search) && search->attempt->untried.empty() &&
+            finish(*search)) {
+          for (const auto& [launch, trial] : search->settled.value().trials) {
+            if (++made[launch] == members_.at(launch)) batches_.advance(trial);
+          }
+        }
+        for (const Input* input : search->attempt->inputs()) runner_.time().charge(input, watch.seconds());
+      }
     }
   }
 
  private:
-  /// The first of an attempt's untried layouts, written as an edit.
-  struct Candidate {
+  struct Search {
     FixAttempt* attempt = nullptr;
-    WrittenEdit edit;
+    TriedEdit trying;
+    std::optional<TriedEdit> held;
+    std::optional<TriedEdit> settled;
+    std::size_t most_members = SIZE_MAX;  ///< Of a batch, on any one of its launches.
+    int failures = 0;
+    bool is_finished = false;
   };
 
-  using Results = std::map<const AnalysedFile*, const FileResult*>;
+  const EditableText& text_of(const std::string& path) {
+    return editable_.try_emplace(path, texts_.of(path)).first->second;
+  }
 
-  /// One edit at most for each launch, so that whatever happens to a launch is that edit's doing.
-  std::vector<Candidate> next_batch() {
-    std::vector<Candidate> batch;
-    std::set<const LaunchResult*> taken;
-    for (FixAttempt& attempt : attempts_) {
-      const auto launches = llvm::map_range(attempt.array.uses(), std::mem_fn(&FixTarget::Use::launch));
-      if (attempt.untried.empty() || llvm::any_of(launches, [&](const auto* launch) { return taken.contains(launch); }))
+  /// Gives up the first of the untried proposals. What went wrong with a mere guess is no reason to tell the user.
+  static void fail(Search& search, const Refusal& why) {
+    FixAttempt& attempt = *search.attempt;
+    if (!attempt.refusal && attempt.untried.front().rating) attempt.refusal = why;
+    attempt.untried.pop_front();
+  }
+
+  std::vector<Search*> next_batch() {
+    std::vector<Search*> batch;
+    std::map<const LaunchResult*, std::size_t> room;
+    EditsByFile taken;
+    members_.clear();
+    for (Search& search : searches_) {
+      if (search.is_finished) continue;
+      bool has_edit = false;
+      if (!runner_.time().spend(search.attempt->inputs(), [&](const Deadline&) { has_edit = write_next_edit(search); }))
+        search.attempt->run_out_of_time();
+      if (!has_edit || search.attempt->untried.empty()) {
+        finish(search);
         continue;
-      std::optional<WrittenEdit> edit;
-      if (!runner_.time().spend(attempt.inputs(), [&](const Deadline&) { edit = write_next_edit(attempt); }))
-        attempt.run_out_of_time();
-      if (!edit) continue;
-      taken.insert(launches.begin(), launches.end());
-      batch.push_back({&attempt, std::move(*edit)});
+      }
+      const TriedEdit& edit = search.trying;
+      const bool has_knob =
+          llvm::any_of(edit.proposals, [](const Proposal& each) { return each.kind == Proposal::Kind::knob; });
+      const std::size_t most = has_knob ? 1 : search.most_members;
+      const auto launches = llvm::make_first_range(edit.trials);
+      const auto is_full = [&](const LaunchResult* launch) {
+        return members_[launch] >= std::min(most, room.try_emplace(launch, SIZE_MAX).first->second);
+      };
+      if (llvm::any_of(launches, is_full) || overlap(edit.edits(), taken[edit.file()])) continue;
+      for (const LaunchResult* launch : launches) {
+        ++members_[launch];
+        room[launch] = std::min(room[launch], most);
+      }
+      llvm::append_range(taken[edit.file()], edit.edits());
+      batch.push_back(&search);
+    }
+    for (Search* search : batch) {
+      for (auto& [launch, trial] : search->trying.trials) trial.is_alone = members_.at(launch) == 1;
     }
     return batch;
   }
 
-  /// It passes over the layouts that can be refused without a compile.
-  std::optional<WrittenEdit> write_next_edit(FixAttempt& attempt) {
-    const FixTarget& array = attempt.array;
-    const std::string& path = array.source().file;
-    const EditableText& text = editable_.try_emplace(path, texts_.of(path)).first->second;
-    while (!attempt.untried.empty()) {
-      WrittenEdit edit = write_edit(array.source(), array.workloads().front().shape, attempt.untried.front(), text);
-      const std::optional<Refusal> refusal =
-          edit.refusal ? edit.refusal : refusal_of_layout(array, attempt.untried.front());
-      if (!refusal) return edit;
-      fail(attempt, *refusal);
+  /// It passes over the proposals that can be refused without a compile. Returns false if none is left.
+  bool write_next_edit(Search& search) {
+    FixAttempt& attempt = *search.attempt;
+    for (drop_needless(search); !attempt.untried.empty() && search.failures < kMostFailures; drop_needless(search)) {
+      const Proposal& proposal = attempt.untried.front();
+      std::optional<Refusal> refusal = refusal_of_proposal(attempt.array, proposal);
+      const WrittenEdit part = proposal.file.empty() ? WrittenEdit{.refusal = Refusal{Refusal::Kind::not_writable}}
+                                                     : proposal.write(text_of(proposal.file));
+      search.trying = search.settled.value_or(TriedEdit());
+      search.trying.launch_edits.clear();
+      if (overlap(part.edits, search.trying.edits()) || overlap(part.edits, offered_[proposal.file]))
+        refusal = Refusal{Refusal::Kind::overlaps_other_edit};
+      if (search.settled && search.settled->file() != proposal.file) refusal = Refusal{Refusal::Kind::several_files};
+      if (part.refusal || refusal) {
+        fail(search, part.refusal ? *part.refusal : *refusal);
+        continue;
+      }
+      search.trying.proposals.push_back(proposal);
+      search.trying.parts.push_back(part);
+      batches_.plan_trials(attempt.array, search.trying);
+      return true;
     }
-    return std::nullopt;
+    return false;
   }
 
-  /// Analyses the launches that the batch bears on, with its edits and all that have been accepted.
-  Results analyse(const std::vector<Candidate>& batch) {
-    EditsByFile edits = accepted_;
-    std::map<const AnalysedFile*, TryEdit> by_file;
-    for (const auto& [attempt, edit] : batch) {
-      llvm::append_range(edits[attempt->array.source().file], edit.edits);
-      for (const auto& [use, file] : llvm::zip_equal(attempt->array.uses(), attempt->files)) {
-        ChosenLaunch& chosen = by_file[file].launches[use.launch->key()];
-        chosen.block = use.launch->prediction.block;
-        chosen.arrays.insert(use.profile().id);
-      }
-    }
-    for (const auto& [path, own] : edits) {
-      const std::string text = apply_edits(texts_.of(path), own);
-      for (auto& [file, job] : by_file) {
-        if (reads(*file, path)) job.texts[path] = text;
-      }
-    }
-
-    std::vector<FileJob> jobs;
-    jobs.reserve(by_file.size());
-    const auto text_before = [&](const std::string& path) -> std::string_view { return texts_.of(path); };
-    for (auto& [file, job] : by_file)
-      jobs.push_back(
-          {file->input, std::move(job), file->incoming, after_edits(file->result.recipes, edits, text_before)});
-    Results results;
-    for (auto&& [file, result] : llvm::zip(llvm::make_first_range(by_file), runner_.run(jobs, options_)))
-      results[file] = &results_.emplace_back(std::move(result));
-    return results;
-  }
-
-  void judge(const Candidate& candidate, const Results& results) {
-    FixAttempt& attempt = *candidate.attempt;
-    if (llvm::any_of(attempt.files, [&](const AnalysedFile* file) { return results.at(file)->ran_out_of_time; })) {
-      attempt.run_out_of_time();
+  /// Settles the edit that is held, unless a rival that may beat it is still to be tried. That one then comes next.
+  static void drop_needless(Search& search) {
+    if (!search.held) return;
+    std::deque<Proposal>& untried = search.attempt->untried;
+    const Proposal& last = search.held->proposals.back();
+    const bool has_cost = cost_of(*search.held).has_value();
+    const bool is_guess = !last.rating && has_waste_left(search, last);
+    std::erase_if(untried, [&](const Proposal& rival) {
+      return rival.overlaps(last) && !is_guess && !(has_cost && rival.rating && !rival.rating->costs_block);
+    });
+    const auto rival = llvm::find_if(untried, [&](const Proposal& each) { return each.overlaps(last); });
+    if (rival != untried.end()) {
+      std::rotate(untried.begin(), rival, rival + 1);
       return;
     }
-    std::vector<Trial> trials;
-    for (const auto& [index, use, file] : llvm::enumerate(attempt.array.uses(), attempt.files)) {
-      const KernelPrediction& before = *latest_.try_emplace(use.launch, &use.launch->prediction).first->second;
-      const LaunchResult* after = results.at(file)->find_launch(use.launch->key());
-      if (const auto refusal = refusal_of_edit(attempt.array, index, attempt.untried.front(), before, after)) {
-        fail(attempt, *refusal);
-        return;
-      }
-      trials.push_back({&before, &after->prediction});
-    }
-    if (llvm::none_of(trials, [](const Trial& trial) { return takes_fewer_cycles(*trial.before, *trial.after); })) {
-      fail(attempt, {Refusal::Kind::no_gain});
-      return;
-    }
-    const Stopwatch watch;
-    accept(candidate, trials);
-    for (const Input* input : attempt.inputs()) runner_.time().charge(input, watch.seconds());
+    search.settled = std::exchange(search.held, std::nullopt);
+    if (search.settled->rewrites_subscripts()) untried.clear();
+    std::erase_if(untried, std::mem_fn(&Proposal::rewrites_subscripts));
   }
 
-  void accept(const Candidate& candidate, const std::vector<Trial>& trials) {
-    const auto& [attempt, edit] = candidate;
-    const std::string& path = attempt->array.source().file;
+  static bool has_waste_left(const Search& search, const Proposal& proposal) {
+    return llvm::any_of(proposal.sites, [&](const auto& site) {
+      const FixTarget::Use& use = search.attempt->array.uses()[site.first];
+      const auto& trials = search.held.value().trials;
+      return !trials.contains(use.launch) || trials.at(use.launch).state_after(use.profile().id).cycles.waste() > 0;
+    });
+  }
+
+  static bool beats(const TriedEdit& one, const TriedEdit& other, const FixTarget& array) {
+    const double gain = 1 - one.share_left(array);
+    const double other_gain = 1 - other.share_left(array);
+    if (cost_of(one).has_value() == cost_of(other).has_value()) return gain > other_gain;
+    return cost_of(other) ? gain >= kEnoughWithoutCost * other_gain : other_gain < kEnoughWithoutCost * gain;
+  }
+
+  /// Returns whether the edit has passed and is settled.
+  bool judge(Search& search) {
+    const FixTarget& array = search.attempt->array;
+    TriedEdit& edit = search.trying;
+    std::optional<Refusal> refusal = refusal_for_launches(edit);
+    if (!refusal) refusal = make_room_at_launches(array, text_of(edit.file()), edit);
+    std::size_t members = 1;
+    for (const LaunchResult* launch : llvm::make_first_range(edit.trials))
+      members = std::max(members, members_.at(launch));
+    if (members > 1 && (refusal || cost_of(edit))) {
+      search.most_members = members / 2;
+      return false;
+    }
+    if (!refusal) refusal = refusal_for_array(array, edit);
+    const double left = search.settled ? search.settled->share_left(array) : 1;
+    if (!refusal && !edit.rewrites_subscripts() &&
+        edit.share_left(array) >= left * (1 - (kLeastGain / static_cast<double>(array.uses().size()))))
+      refusal = Refusal{Refusal::Kind::no_gain};
+    if (!refusal && overlap(edit.launch_edits, offered_[edit.file()]))
+      refusal = Refusal{Refusal::Kind::overlaps_other_edit};
+    if (refusal) {
+      ++search.failures;
+      fail(search, *refusal);
+      return false;
+    }
+    search.attempt->untried.pop_front();
+    const bool is_best = !search.held || beats(edit, *search.held, array);
+    if (is_best) search.held = edit;
+    drop_needless(search);
+    return is_best && !search.held;
+  }
+
+  /// Offers the best edit that has passed, if there is one. Returns whether later trials are made on top of it.
+  bool finish(Search& search) {
+    FixAttempt& attempt = *search.attempt;
+    search.is_finished = true;
+    attempt.untried.clear();
+    if (search.held) search.settled = std::exchange(search.held, std::nullopt);
+    if (!search.settled || overlap(search.settled->edits(), offered_[search.settled->file()])) return false;
+    const TriedEdit& edit = *search.settled;
+    const std::string& path = edit.file();
     const std::string mark = mark_of(path);
-    const Layout layout = attempt->untried.front();
-    attempt->fix = offer_edit(attempt->array, layout, edit, trials);
-    attempt->fix->caveat = caveat_of(attempt->array, layout, growth_);
-    attempt->fix->is_allowed = !attempt->fix->caveat || options_.allows_unsafe_fixes;
-    attempt->fix->patch = unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), edit.edits));
-    attempt->untried.clear();
-    // The later edits are tried on top of those that will be made.
-    if (!attempt->fix->is_allowed) return;
-    add_growth(attempt->array, layout, growth_);
-    llvm::append_range(accepted_[path], edit.edits);
-    for (const auto& [use, trial] : llvm::zip(attempt->array.uses(), trials)) latest_[use.launch] = trial.after;
+    Fix& fix = attempt.fix.emplace(offer_edit(attempt.array, edit));
+    fix.caveat = caveat_of(attempt.array, edit, attempt.unseen_includers[path], growth_);
+    fix.patch = unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), fix.edits));
+    llvm::append_range(offered_[path], fix.edits);
+    if (!edit.rewrites_subscripts()) share_with_others(search);
+
+    // An edit cannot be tried on top of one that has renamed its kernel or its arrays, so it waits for the next round.
+    const auto launches = llvm::make_first_range(edit.trials);
+    fix.is_allowed = (!fix.caveat || options_.allows_unsafe_fixes) &&
+                     llvm::none_of(launches, [&](const auto* launch) { return renamed_.contains(launch); });
+    if (!fix.is_allowed) return false;
+    if (llvm::any_of(llvm::make_second_range(edit.trials), std::mem_fn(&LaunchTrial::renames))) {
+      renamed_.insert(launches.begin(), launches.end());
+      return false;
+    }
+    add_growth(attempt.array, edit, growth_);
+    batches_.accept(edit);
+    return true;
   }
 
-  std::span<FixAttempt> attempts_;
+  /// A knob or a helper may serve several arrays. The next round sees to what it leaves of their conflicts.
+  void share_with_others(const Search& search) {
+    const TriedEdit& edit = search.settled.value();
+    if (!llvm::all_of(llvm::make_second_range(edit.trials), std::mem_fn(&LaunchTrial::is_alone))) return;
+    const auto has_gained = [&](const FixTarget::Use& use) {
+      const auto trial = edit.trials.find(use.launch);
+      return trial != edit.trials.end() &&
+             trial->second.state_after(use.profile().id).cycles.waste() <
+                 (1 - kLeastGain) * trial->second.state_before(use.profile().id).cycles.waste();
+    };
+    for (Search& other : searches_) {
+      if (&other == &search || other.attempt->fix || other.attempt->fixed_by != nullptr || other.settled ||
+          llvm::none_of(other.attempt->array.uses(), has_gained))
+        continue;
+      other.is_finished = true;
+      other.attempt->untried.clear();
+      other.attempt->fixed_by = search.attempt;
+    }
+  }
+
   SourceTexts& texts_;
   const LintOptions& options_;
   JobRunner& runner_;
+  BatchRunner batches_;
+  std::vector<Search> searches_;
   std::map<std::string, EditableText> editable_;
-  EditsByFile accepted_;
+  std::map<const LaunchResult*, std::size_t> members_;  ///< The edits that the present batch has for each launch.
+  EditsByFile offered_;
+  std::set<const LaunchResult*> renamed_;
   Growth growth_;
-  std::map<const LaunchResult*, const KernelPrediction*> latest_;  ///< With the edits that have been accepted.
-  std::deque<FileResult> results_;                                 ///< They hold those predictions.
 };
 
 }  // namespace
@@ -167,8 +280,9 @@ std::vector<const Input*> FixAttempt::inputs() const {
   return {distinct.begin(), distinct.end()};
 }
 
-void try_edits(std::span<FixAttempt> attempts, SourceTexts& texts, const LintOptions& options, JobRunner& runner) {
-  Trials(attempts, texts, options, runner).run();
+void try_edits(std::span<FixAttempt> attempts, std::span<const AnalysedFile> files, SourceTexts& texts,
+               const LintOptions& options, JobRunner& runner) {
+  Trials(attempts, files, texts, options, runner).run();
 }
 
 }  // namespace lds

@@ -15,4 +15,10 @@ Recipes after_edits(Recipes recipes, const EditsByFile& edits,
   return recipes;
 }
 
+void forget_host_launches(Recipes& recipes) {
+  for (auto& [architecture, recipe] : recipes) {
+    if (recipe.host_launches != HostLaunches()) recipe.host_launches.reset();
+  }
+}
+
 }  // namespace lds

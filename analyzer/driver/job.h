@@ -11,6 +11,7 @@
 #include "analyzer/core/file_diagnostics.h"
 #include "analyzer/core/file_links.h"
 #include "analyzer/core/launch_result.h"
+#include "analyzer/core/sweep.h"
 #include "analyzer/driver/inputs.h"
 #include "analyzer/frontend/parse/parse_record.h"
 
@@ -27,10 +28,19 @@ struct FindCalls {
   std::set<std::string> callees;
 };
 
+/// Where a launch is after an edit that may have changed its arguments or its kernel's template arguments.
+struct MovedLaunch {
+  std::string kernel;      ///< Its name before the edit.
+  Location location;       ///< The column does not count.
+  std::size_t number = 0;  ///< Among those of the kernel on that line.
+};
+
 /// A launch that an earlier job has analysed, with those of its arrays that are of interest now.
 struct ChosenLaunch {
   Dim3 block = {1, 1, 1};  ///< If it was assumed, an edit must not change the assumption.
   std::set<ArrayId> arrays;
+  std::vector<AccessOrder::Scope> orders;  ///< Those to record.
+  std::optional<MovedLaunch> moved;
 };
 using ChosenLaunches = std::map<LaunchKey, ChosenLaunch>;
 
@@ -45,7 +55,12 @@ struct TryEdit {
   EditedTexts texts;  ///< They win over those of the options.
 };
 
-using Job = std::variant<Analyse, FindCalls, ProfileArrays, TryEdit>;
+/// Only find where some names get their values, for --sweep.
+struct FindDefinitions {
+  std::set<std::string> names;
+};
+
+using Job = std::variant<Analyse, FindCalls, ProfileArrays, TryEdit, FindDefinitions>;
 
 /// By the name of the architecture.
 using Recipes = std::map<std::string, ParseRecipe>;
@@ -68,6 +83,7 @@ struct FileResult {
   std::string dump;
   bool ran_out_of_time = false;
   OtherTargets other_targets;
+  std::map<std::string, NameDefinitions> definitions;
 
   /// Null if it has no such launch.
   const LaunchResult* find_launch(const LaunchKey& key) const {
@@ -88,5 +104,8 @@ struct AnalysedFile {
 /// The same recipes after some edits. One that cannot follow them is dropped, and is then searched for anew.
 Recipes after_edits(Recipes recipes, const EditsByFile& edits,
                     const std::function<std::string_view(const std::string&)>& text_before);
+
+/// The launches that only the host side shows are kept with their lines and their values, which an edit may change.
+void forget_host_launches(Recipes& recipes);
 
 }  // namespace lds

@@ -56,10 +56,16 @@ class GridWalker {
   /// Each wave has steps of its own, so that a long loop in the first leaves some for the others.
   AccessProfile record_sequence() {
     const auto threads = static_cast<unsigned>(volume(request_.block));
+    Symbols symbols;
+    std::array<Affine, 3> block_index;
+    if (std::get<RecordSequence>(request_.goal).stands_for_all) {
+      for (Affine& axis : block_index)
+        axis = {32, Lanes(0), {{symbols.add({.cause = {Cause::Kind::launch}}), Lanes(1)}}};
+    }
     for (unsigned first = 0; first < threads; first += request_.wave_size) {
       budget_ = Budget(request_.steps / llvm::divideCeil(threads, request_.wave_size));
       try {
-        run_wave({}, {}, first);
+        run_wave(symbols, block_index, first);
       } catch (const Stop& stop) {
         profile_.ending = stop.ending;
       }

@@ -31,8 +31,15 @@ struct CountGlobal {
 /// Count the patterns in shared memory with their whole addresses, as it takes to cost another layout.
 struct SampleShared {};
 
-/// Run only the start of each wave of the first block, and keep its whole addresses in their order, for a picture.
-struct RecordSequence {};
+/// Run only the start of each wave of the first block, and keep its whole addresses in their order.
+struct RecordSequence {
+  /// It is for the check of an edit, and not for a picture. It then has barriers and bulk copies too, and a loop of
+  /// unknown length ends after a few trips.
+  bool is_for_check = false;
+  /// The block's index is unknown, and what the later trips of such a loop may do is recorded too.
+  bool stands_for_all = false;
+  std::size_t most_executions = SIZE_MAX;  ///< Of each wave.
+};
 
 /// Count the instructions that have no conflicts: shuffles, `wgmma` and bulk copies. They have an evaluation of their
 /// own, so that what cannot be told of them makes no other count less certain.
@@ -62,10 +69,14 @@ struct EvaluationRequest {
   Space space() const { return has_goal<CountGlobal>() ? Space::global : Space::shared; }
   bool walks_plainly() const { return plain_walk || has_goal<RecordSequence>(); }
 
+  bool records_for_check() const { return has_goal<RecordSequence>() && std::get<RecordSequence>(goal).is_for_check; }
+
   bool asks_for(const MemoryInstruction& instruction) const {
     if (instruction.coverage != Coverage::conflict_free)
       return !has_goal<CountConflictFree>() && (instruction.space == space() || instruction.space == Space::either);
-    if (instruction.engine == Engine::bulk_copy) return has_goal<CountConflictFree>() || has_goal<SampleShared>();
+    if (instruction.engine == Engine::block_barrier) return records_for_check();
+    if (instruction.engine == Engine::bulk_copy)
+      return has_goal<CountConflictFree>() || has_goal<SampleShared>() || records_for_check();
     return has_goal<CountConflictFree>() &&
            (instruction.engine == Engine::shuffle || instruction.engine == Engine::matrix);
   }

@@ -108,7 +108,11 @@ void Recorder::record(unsigned index, const MemoryInstruction& instruction, cons
                                  source != nullptr ? step_of(id, source->address, lanes, source_period, symbols) : 0),
                             symbols.counted(id)->count);
   }
-  if (request_.has_goal<RecordSequence>()) sequence_.push_back({index, number_of(sweep.pattern), 1});
+  if (const auto* sequence = std::get_if<RecordSequence>(&request_.goal)) {
+    if (sequence_.size() == sequence->most_executions) throw Stop{Ending::out_of_steps};
+    sequence_.push_back({index, number_of(sweep.pattern), 1});
+    return;
+  }
   const auto* global = std::get_if<CountGlobal>(&request_.goal);
   if (global != nullptr && global->measures_traffic)
     attempts_.back().footprint.add(instruction, address, active, symbols);

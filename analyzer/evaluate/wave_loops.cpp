@@ -8,6 +8,9 @@ namespace {
 /// A loop that is proved to run this many times is taken never to end.
 constexpr std::uint64_t kEndless = std::uint64_t{1} << 40;
 
+/// The trips of a loop of unknown length that the check of an edit follows. A pipeline has fewer stages than this.
+constexpr std::uint64_t kCheckedTrips = 10;
+
 /// How many periods a loop of unknown length has left, before the last two trips in which it may end.
 std::uint64_t nominal_periods(std::uint64_t trips_made, const Progression& progression) {
   return (kNominalTrips - std::min(trips_made + 2, kNominalTrips)) / progression.period();
@@ -19,8 +22,9 @@ void Wave::run_loop(const llvm::Loop& loop) {
   frames_.push_back({&loop});
   InductionFinder finder(symbols_);
   const Arrival& head = arrival_at(*loop.getHeader());
+  const std::uint64_t most_trips = context_.request.records_for_check() ? kCheckedTrips : kNominalTrips;
   while (head.active.may != 0) {
-    if (const Frame& frame = frames_.back(); frame.unknown_end && frame.unsure_trips >= kNominalTrips) {
+    if (const Frame& frame = frames_.back(); frame.unknown_end && frame.unsure_trips >= most_trips) {
       cut_off(loop, Cause(*frame.unknown_end));
     } else if (const auto progression = context_.request.walks_plainly()
                                             ? std::nullopt
@@ -155,6 +159,10 @@ void Wave::restore(const llvm::Loop& loop, const Checkpoint& saved) {
 /// Stands for all later iterations by ones whose variables are unknown, so that whatever they may reach is reached.
 void Wave::cut_off(const llvm::Loop& loop, const Cause& cause) {
   Arrival& head = arrival_at(*loop.getHeader());
+  if (context_.request.records_for_check() && !std::get<RecordSequence>(context_.request.goal).stands_for_all) {
+    head = {};
+    return;
+  }
   head.active.must = 0;
   head.active.cause.join(cause);
   Widening widening(head, cause, symbols_);

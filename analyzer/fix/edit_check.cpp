@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analyzer/fix/occupancy.h"
 #include "support/text.h"
 
 namespace lds {
@@ -26,8 +27,16 @@ auto count_unknown(const KernelPrediction& kernel) {
   return std::ranges::count_if(kernel.accesses, [](const SharedAccess& access) { return !access.ways.is_exact(); });
 }
 
+std::string launch_of(const KernelPrediction& kernel) {
+  return fmt::format("'{}' on {}", shortened(kernel.name), kernel.architecture);
+}
+
+Refusal refusal_for_more_cycles(const KernelPrediction& kernel, double was, double is) {
+  return {.kind = more_cycles, .subject = launch_of(kernel), .detail = grouped(was) + " cycles to " + grouped(is)};
+}
+
 std::optional<Refusal> refusal_if_worse(const KernelPrediction& before, const KernelPrediction& after) {
-  const std::string launch = fmt::format("'{}' on {}", shortened(before.name), before.architecture);
+  const std::string launch = launch_of(before);
   if (after.totals.certainty > before.totals.certainty || after.totals.certainty == Certainty::unknown ||
       after.assumptions.size() > before.assumptions.size() ||
       after.totals.leaves_out.size() > before.totals.leaves_out.size() ||
@@ -36,8 +45,7 @@ std::optional<Refusal> refusal_if_worse(const KernelPrediction& before, const Ke
   }
   const double was = weighed_cycles(before).all;
   const double is = weighed_cycles(after).all;
-  if (is > was * (1 + kRounding))
-    return Refusal{.kind = more_cycles, .subject = launch, .detail = grouped(was) + " cycles to " + grouped(is)};
+  if (is > was * (1 + kRounding)) return refusal_for_more_cycles(before, was, is);
   if (weighed_cycles(after).excess_sectors > weighed_cycles(before).excess_sectors * (1 + kRounding))
     return Refusal{splits_copy, launch};
   if (after.totals.all_cycles().high > before.totals.all_cycles().high ||
@@ -59,56 +67,169 @@ bool reaches_same_elements(const ArrayProfile& before, const ArrayProfile& after
   return true;
 }
 
-/// The accesses that are wider than an element. An edit that maps the indices must not rest on the merging of those: on
-/// an H100, nvcc has merged through `i + (i >> 5) * 4` and through an XOR in some kernels, and not in others.
+/// Whether the instructions are a guess at what nvcc merges. An edit that maps the indices must not rest on that: on an
+/// H100, nvcc has merged through `i + (i >> 5) * 4` and through an XOR in some kernels, and not in others.
+bool guesses_merging(const FixTarget::Use& use) {
+  return use.launch->prediction.instruction_source == InstructionSource::ptxas_model;
+}
+
+/// The accesses that are wider than an element.
 auto wide_accesses(const FixTarget::Use& use, const KernelPrediction& kernel) {
   return llvm::make_filter_range(kernel.accesses, [&use](const SharedAccess& access) {
-    return use.target->vendor == Vendor::nvidia && access.array_id == use.profile().id &&
+    return access.array_id == use.profile().id &&
            std::cmp_greater(access.bytes, use.profile().workload.shape.element_bytes);
   });
 }
 
+bool has_merged_accesses(const FixTarget& array, std::size_t index, const Proposal& proposal) {
+  const FixTarget::Use& use = array.uses()[index];
+  if (!proposal.rewrites_subscripts) {
+    return llvm::any_of(use.profile().workload.samples, [&](const AccessSample& sample) {
+      const bool is_plain = sample.shape.operation == Operation::load || sample.shape.operation == Operation::store;
+      return is_plain && proposal.sites.contains({index, sample.site}) && sample.written_bytes != 0 &&
+             sample.shape.bytes > sample.written_bytes;
+    });
+  }
+  return llvm::any_of(wide_accesses(use, use.launch->prediction), [&](const SharedAccess& access) {
+    return array.source().element_lines.contains(access.calls.written_at(access.location).line) ||
+           std::cmp_greater(access.bytes, array.source().whole_bytes);
+  });
+}
+
+std::optional<Refusal> refusal_by_orders(LaunchTrial& trial) {
+  const std::vector<AccessOrder>& before = trial.original->orders;
+  const std::vector<AccessOrder>& after = trial.after->orders;
+  const std::string kernel = shortened(trial.before->name);
+  if (after.empty() || after.front().scope != before.front().scope) return Refusal{order_unknown, kernel};
+  const OrderMatch match = compare_orders(before.front(), after.front());
+  if (match == OrderMatch::changes_more || trial.after->prediction.grid != trial.before->grid)
+    return Refusal{changes_more, kernel};
+  if (match == OrderMatch::other_data) return Refusal{other_data, kernel};
+  trial.is_one_to_one =
+      before.size() > 1 && after.size() > 1 && compare_orders(before.back(), after.back()) == OrderMatch::one_to_one;
+  return std::nullopt;
+}
+
+std::optional<Refusal> refusal_of_rewrite(const FixTarget& array, std::size_t index, const Layout& layout,
+                                          const LaunchResult& after) {
+  const FixTarget::Use& use = array.uses()[index];
+  const ArrayProfile* twin = after.profile_of(use.profile().id);
+  if (twin == nullptr || !reaches_same_elements(use.profile(), *twin, array.workloads()[index].shape, layout))
+    return Refusal{other_elements};
+  // Edits move lines, so the merged accesses of the later analysis can only be counted.
+  const auto count_wide = [&](const KernelPrediction& kernel) { return llvm::range_size(wide_accesses(use, kernel)); };
+  if (layout.changes_indices() && after.prediction.instruction_source == InstructionSource::ptxas_model &&
+      count_wide(after.prediction) > count_wide(use.launch->prediction))
+    return Refusal{rests_on_merging};
+  return std::nullopt;
+}
+
 }  // namespace
 
-WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<ArrayId>& array) {
-  WeighedCycles sum;
-  for (const SharedAccess& access : kernel.accesses) {
-    if (!access.as_written && (!array || access.array_id == *array)) sum += access.weighed;
-  }
-  return sum;
-}
-
-bool takes_fewer_cycles(const KernelPrediction& before, const KernelPrediction& after) {
-  return weighed_cycles(after).all < weighed_cycles(before).all;
-}
-
-std::optional<Refusal> refusal_of_layout(const FixTarget& array, const Layout& layout) {
-  const ArraySource& source = array.source();
-  const auto is_merged = [&](const SharedAccess& access) {
-    return source.element_lines.contains(access.calls.written_at(access.location).line) ||
-           std::cmp_greater(access.bytes, source.whole_bytes);
-  };
-  for (const FixTarget::Use& use : array.uses()) {
-    if (layout.changes_indices() && llvm::any_of(wide_accesses(use, use.launch->prediction), is_merged))
+std::optional<Refusal> refusal_of_proposal(const FixTarget& array, const Proposal& proposal) {
+  for (const auto& [index, use] : llvm::enumerate(array.uses())) {
+    const KernelPrediction& kernel = use.launch->prediction;
+    if (proposal.kind == Proposal::Kind::mapping && guesses_merging(use) && has_merged_accesses(array, index, proposal))
       return Refusal{rests_on_merging};
+    if (proposal.rewrites_subscripts || !proposal.reach.kernels.contains(kernel.symbol)) continue;
+    const auto is_lost = [&](const AccessOrder::Array& each) { return each.id == use.profile().id && !each.is_known; };
+    if (use.launch->orders.empty() || llvm::any_of(use.launch->orders.front().arrays, is_lost))
+      return Refusal{order_unknown, shortened(kernel.name)};
+    // The order does not show what a tensor map or a descriptor reads.
+    if (use.profile().workload.runs.contains({}))
+      return Refusal{must_stay_contiguous, use.profile().workload.kept_whole_by};
   }
   return std::nullopt;
 }
 
-std::optional<Refusal> refusal_of_edit(const FixTarget& array, std::size_t use, const Layout& layout,
-                                       const KernelPrediction& before, const LaunchResult* after) {
-  if (after == nullptr) return Refusal{trial_failed, shortened(before.name)};
-  const ArrayProfile* twin = after->profile_of(array.uses()[use].profile().id);
-  if (twin == nullptr ||
-      !reaches_same_elements(array.uses()[use].profile(), *twin, array.workloads()[use].shape, layout))
-    return Refusal{other_elements};
-  // Edits move lines, so the merged accesses of the later analysis can only be counted.
-  const auto count_wide = [&](const KernelPrediction& kernel) {
-    return llvm::range_size(wide_accesses(array.uses()[use], kernel));
-  };
-  if (layout.changes_indices() && count_wide(after->prediction) > count_wide(array.uses()[use].launch->prediction))
-    return Refusal{rests_on_merging};
-  return refusal_if_worse(before, after->prediction);
+std::optional<Refusal> refusal_for_launches(TriedEdit& edit) {
+  for (LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
+    if (trial.after == nullptr) return Refusal{trial_failed, shortened(trial.before->name)};
+    if (!edit.rewrites_subscripts()) {
+      if (std::optional<Refusal> refusal = refusal_by_orders(trial)) return refusal;
+    }
+  }
+  for (const LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
+    if (std::optional<Refusal> refusal = refusal_if_worse(*trial.before, trial.after->prediction)) return refusal;
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> refusal_for_array(const FixTarget& array, const TriedEdit& edit) {
+  bool gains = false;
+  for (const auto& [index, use] : llvm::enumerate(array.uses())) {
+    if (!edit.trials.contains(use.launch)) continue;
+    const LaunchTrial& trial = edit.trials.at(use.launch);
+    if (edit.rewrites_subscripts()) {
+      if (std::optional<Refusal> refusal =
+              refusal_of_rewrite(array, index, edit.proposals.front().rating.value().layout, *trial.after))
+        return refusal;
+    }
+    const std::optional<ArrayId> own = trial.is_alone ? std::nullopt : std::optional(use.profile().id);
+    const double was = trial.state_before(own).cycles.price();
+    const double is = trial.state_after(own).cycles.price();
+    if (is > was * (1 + kRounding)) return refusal_for_more_cycles(*trial.before, was, is);
+    gains |= is < was;
+  }
+  return gains ? std::nullopt : std::optional(Refusal{no_gain});
+}
+
+std::optional<Refusal> make_room_at_launches(const FixTarget& array, const EditableText& text, TriedEdit& edit) {
+  EditBuilder builder(text);
+  for (auto& [launch, trial] : edit.trials) {
+    const std::int64_t needed = trial.after->orders.empty() ? 0 : trial.after->orders.front().dynamic_bytes();
+    const std::optional<std::int64_t> given = trial.after->prediction.dynamic_shared_bytes;
+    if (needed == 0 || needed <= std::max(launch->orders.front().dynamic_bytes(), given.value_or(0))) continue;
+    // The host's code names the knob, most likely to work out that size.
+    if (!given && edit.reach().other_use &&
+        llvm::all_of(edit.proposals, [](const Proposal& each) { return each.kind == Proposal::Kind::knob; }))
+      continue;
+    const auto use = std::ranges::find(array.uses(), launch, &FixTarget::Use::launch);
+    if (!given || use == array.uses().end() || use->profile().tiles.launch_sizes.empty())
+      return Refusal{launch_size_unknown};
+    const TileMap& map = use->profile().tiles;
+    trial.new_dynamic_bytes =
+        grow_launches(map, *given, needed, edit.proposals.size() == 1 ? edit.proposals.front().factor : ChangedFactor(),
+                      text, builder);
+
+    // Past this limit, NVIDIA needs the size in cudaFuncSetAttribute too.
+    const std::int64_t limit = trial.target->max_static_shared_bytes - trial.after->prediction.static_shared_bytes;
+    const bool follows = *given > limit && llvm::all_of(map.launch_sizes, std::mem_fn(&SizeText::is_variable));
+    if (*trial.new_dynamic_bytes > limit && !follows) return Refusal{launch_size_unknown};
+    if (llvm::any_of(map.launch_sizes, [&](const SizeText& size) { return size.whole.file != edit.file(); }))
+      return Refusal{several_files};
+  }
+  const WrittenEdit written = builder.finish();
+  if (written.refusal || overlap(written.edits, edit.edits())) return Refusal{launch_size_unknown};
+  edit.launch_edits = written.edits;
+  for (const LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
+    if (trial.state_after().blocks_per_unit == 0 && trial.state_before().blocks_per_unit != 0)
+      return Refusal{trial_failed, shortened(trial.before->name)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Caveat> cost_of(const TriedEdit& edit) {
+  for (const LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
+    const FixEffect::State before = trial.state_before();
+    const FixEffect::State after = trial.state_after();
+    const bool has_registers = before.register_use && after.register_use;
+    if (has_registers && after.register_use->scratch_bytes > before.register_use->scratch_bytes)
+      return Caveat{Caveat::Kind::spills,
+                    std::to_string(after.register_use->scratch_bytes - before.register_use->scratch_bytes)};
+    if (!before.blocks_per_unit || !after.blocks_per_unit || *after.blocks_per_unit >= *before.blocks_per_unit)
+      continue;
+    const bool is_for_registers = has_registers && blocks_per_unit(trial.after->prediction, *trial.target,
+                                                                   before.shared_bytes) < before.blocks_per_unit;
+    const std::string cause = is_for_registers
+                                  ? fmt::format("it takes {} registers and not {}", after.register_use->registers,
+                                                before.register_use->registers)
+                                  : fmt::format("it takes {} more bytes", after.shared_bytes - before.shared_bytes);
+    return Caveat{Caveat::Kind::costs_block,
+                  fmt::format("{}, so that a compute unit of {} holds {} and not {}", cause, trial.target->name,
+                              counted(*after.blocks_per_unit, "block"), *before.blocks_per_unit)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace lds

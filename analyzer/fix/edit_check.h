@@ -1,23 +1,25 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "analyzer/fix/fix_target.h"
+#include "analyzer/fix/tried_edit.h"
 
 namespace lds {
 
-/// Of all the kernel's accesses, or of those to one array.
-WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional<ArrayId>& array = std::nullopt);
+/// Why a proposal cannot be offered, if that shows without a compile.
+std::optional<Refusal> refusal_of_proposal(const FixTarget& array, const Proposal& proposal);
 
-/// What the second analysis of one of the array's uses has against an edit. `after` is null if it gave no result.
-std::optional<Refusal> refusal_of_edit(const FixTarget& array, std::size_t use, const Layout& layout,
-                                       const KernelPrediction& before, const LaunchResult* after);
+/// What the trials have against an edit, judging by each launch as a whole. If other arrays' edits were tried with it,
+/// the fault may be theirs. It notes in the trials how well their orders match.
+std::optional<Refusal> refusal_for_launches(TriedEdit& edit);
 
-/// An edit must lower the cycles of some launch, after all that the compiler has made of it.
-bool takes_fewer_cycles(const KernelPrediction& before, const KernelPrediction& after);
+/// What they have against it, judging by the array's own accesses. The edit must have passed the other check.
+std::optional<Refusal> refusal_for_array(const FixTarget& array, const TriedEdit& edit);
 
-/// Why a layout cannot be offered, if that shows without a compile.
-std::optional<Refusal> refusal_of_layout(const FixTarget& array, const Layout& layout);
+/// Edits the size at the launches if a dynamic array has outgrown that, or says why that cannot be done.
+std::optional<Refusal> make_room_at_launches(const FixTarget& array, const EditableText& text, TriedEdit& edit);
+
+/// A block or registers that the edit costs.
+std::optional<Caveat> cost_of(const TriedEdit& edit);
 
 }  // namespace lds

@@ -27,10 +27,20 @@
 // `assert` and `__builtin_assume` holds.
 //
 // Steps 2 to 6 are checked below. An edit that fails one of them may well be right, so it is shown, as unsafe.
+//
+// An edit of a knob, a pitch or a tile has another argument in place of steps 1 to 3. Each kernel that compiles the
+// edited code is run with unknown arguments, data and block indices, so that every access that it could make is seen.
+// If fix/order_check.h pairs the old and the new addresses one to one, the edit has only given each element a new
+// place. That run rests on all of the kernel, so step 4 follows all of it. A dynamic array that grows is never safe,
+// because its size is up to each launch.
+//
+// A safe edit must also cost no block on a compute unit, and spill no register.
 
 #include "analyzer/fix/edit_safety.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include "analyzer/fix/edit_check.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -50,7 +60,7 @@ ArrayShape shape_of(const FixTarget::Use& use, const Layout& layout) {
 /// Step 2.
 std::optional<Caveat> check_rows(const ArrayProfile& profile) {
   if (const std::optional<Location> overrun =
-          profile.rows.overrun ? profile.rows.overrun : profile.facts.constant_overrun)
+          profile.rows.overrun ? profile.rows.overrun : profile.facts.value().constant_overrun)
     return Caveat{.kind = index_may_overrun, .place = *overrun};
   const ArrayShape& shape = profile.workload.shape;
   if (!shape.is_flat() && shape.row() * shape.element_bytes % profile.source.whole_bytes != 0)
@@ -60,21 +70,20 @@ std::optional<Caveat> check_rows(const ArrayProfile& profile) {
 
 /// Step 3. The layout drops nothing unless the proof has shown that no index reaches it.
 std::optional<Caveat> check_dropped_term(const ArrayProfile& profile, const Layout& layout) {
-  if (layout.drops_padding && !profile.facts.term_in_use.empty())
-    return Caveat{dropped_term, profile.facts.term_in_use};
+  if (layout.drops_padding && !profile.facts.value().term_in_use.empty())
+    return Caveat{dropped_term, profile.facts.value().term_in_use};
   return std::nullopt;
 }
 
 /// Step 4.
 std::optional<Caveat> check_builds(const ArrayProfile& profile) {
-  if (profile.facts.of_accesses) return profile.facts.of_accesses;
-  return profile.rows.uses_guards ? profile.facts.of_guards : std::nullopt;
+  if (profile.facts.value().of_accesses) return profile.facts.value().of_accesses;
+  return profile.rows.uses_guards ? profile.facts.value().of_guards : std::nullopt;
 }
 
 /// Step 6.
-std::optional<Caveat> check_growth(const FixTarget::Use& use, const Layout& layout, const Growth& earlier) {
-  const SourceFacts& facts = use.profile().facts;
-  const std::int64_t growth = extra_bytes(layout, shape_of(use, layout));
+std::optional<Caveat> check_growth(const FixTarget::Use& use, std::int64_t growth, const Growth& earlier) {
+  const SourceFacts& facts = use.profile().facts.value();
   if (growth % kGreatestAlignment != 0 && !facts.fragile_neighbour.empty())
     return Caveat{neighbour_alignment, facts.fragile_neighbour};
   if (growth <= 0) return std::nullopt;
@@ -90,7 +99,7 @@ std::optional<Caveat> check_use(const FixTarget::Use& use, const Layout& layout,
   const ArrayProfile& profile = use.profile();
   for (const std::optional<Caveat>& caveat :
        {has_own_block ? check_rows(profile) : std::nullopt, check_builds(profile), check_dropped_term(profile, layout),
-        check_growth(use, layout, earlier)}) {
+        check_growth(use, extra_bytes(layout, shape_of(use, layout)), earlier)}) {
     if (caveat) return caveat;
   }
   return std::nullopt;
@@ -112,20 +121,103 @@ std::optional<Caveat> check_repeat(const FixTarget& array, const FixTarget::Repe
   return check_use(repeat.use, layout, earlier, is_launched);
 }
 
-}  // namespace
-
-std::optional<Caveat> caveat_of(const FixTarget& array, const Layout& layout, const Growth& earlier) {
+std::optional<Caveat> check_rewrite(const FixTarget& array, const Layout& layout, const Growth& earlier) {
   for (const FixTarget::Use& use : array.uses()) {
     if (std::optional<Caveat> caveat = check_use(use, layout, earlier, /*has_own_block=*/true)) return caveat;
   }
   for (const FixTarget::Repeat& repeat : array.repeats()) {
     if (std::optional<Caveat> caveat = check_repeat(array, repeat, layout, earlier)) return caveat;
   }
-  if (!array.unseen_includer().empty()) return Caveat{unseen_includer, array.unseen_includer()};
   return std::nullopt;
 }
 
-void add_growth(const FixTarget& array, const Layout& layout, Growth& growth) {
+/// Whether another build, file or instance may use the array in a way that no run of this kernel shows.
+bool may_have_unseen_uses(const ArraySource& source) {
+  using enum Refusal::Kind;
+  return (source.refusal && llvm::is_contained({struct_variable, declared_indirectly, global_in_header, ambiguous_macro,
+                                                generic_vector_view, alias_in_inactive_code},
+                                               source.refusal->kind)) ||
+         !std::ranges::includes(source.understood, source.mentions);
+}
+
+/// The arrays that have grown or whose addresses have moved. It is none if one of those has no profile.
+std::optional<std::vector<FixTarget::Use>> changed_arrays(const LaunchTrial& trial) {
+  const AccessOrder& before = trial.original->orders.front();
+  const AccessOrder& after = trial.after->orders.front();
+  std::vector<FixTarget::Use> changed;
+  for (const auto& [was, is] : llvm::zip_equal(before.arrays, after.arrays)) {
+    const ArrayProfile* profile = trial.original->profile_of(was.id);
+    if (profile != nullptr && profile->facts) {
+      changed.push_back(
+          {trial.original, static_cast<std::size_t>(profile - trial.original->arrays.data()), trial.target});
+    } else if (was.bytes != is.bytes) {
+      return std::nullopt;
+    }
+  }
+  return changed;
+}
+
+std::int64_t growth_in(const LaunchTrial& trial) {
+  return trial.after->prediction.static_shared_bytes - trial.before->static_shared_bytes;
+}
+
+/// A knob that is only in extents pads the rows of some arrays, which the six steps cover.
+std::optional<Caveat> check_traced(const LaunchTrial& trial, bool only_lengthens_rows, const Growth& earlier) {
+  const std::optional<std::vector<FixTarget::Use>> arrays = changed_arrays(trial);
+  if (!arrays || arrays->empty())
+    return Caveat{trial.is_one_to_one ? other_use : checked_for_one_launch, "", trial.before->location};
+  for (const FixTarget::Use& use : *arrays) {
+    const ArrayProfile& profile = use.profile();
+    const SourceFacts& facts = profile.facts.value();
+    std::optional<Caveat> caveat = facts.of_accesses ? facts.of_accesses : facts.of_guards;
+    if (may_have_unseen_uses(profile.source) || (!caveat && !trial.is_one_to_one))
+      caveat = Caveat{checked_for_one_launch};
+    if (caveat && only_lengthens_rows && !profile.source.refusal && !may_have_unseen_uses(profile.source) &&
+        !profile.workload.shape.is_flat())
+      caveat = check_rows(profile) ? check_rows(profile) : check_builds(profile);
+    if (!caveat) caveat = check_growth(use, growth_in(trial), earlier);
+    if (caveat) return caveat;
+  }
+  return std::nullopt;
+}
+
+std::optional<Caveat> check_traced(const TriedEdit& edit, const Growth& earlier) {
+  const Reach reach = edit.reach();
+  const auto trials = llvm::make_second_range(edit.trials);
+  for (const auto& [symbol, name] : reach.kernels) {
+    if (llvm::none_of(trials, [&](const LaunchTrial& trial) { return trial.original->prediction.symbol == symbol; }))
+      return Caveat{unanalysed_kernel, shortened(name)};
+  }
+  for (const LaunchTrial& trial : trials) {
+    const std::int64_t needed = trial.after->orders.front().dynamic_bytes();
+    if (needed > trial.original->orders.front().dynamic_bytes()) return Caveat{launch_size, std::to_string(needed)};
+  }
+  if (reach.other_use) return Caveat{.kind = other_use, .place = *reach.other_use};
+  for (const LaunchTrial& trial : trials) {
+    if (std::optional<Caveat> caveat =
+            check_traced(trial, llvm::all_of(edit.proposals, std::mem_fn(&Proposal::only_lengthens_rows)), earlier))
+      return caveat;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Caveat> caveat_of(const FixTarget& array, const TriedEdit& edit, const std::string& unseen_includer,
+                                const Growth& earlier) {
+  if (std::optional<Caveat> caveat = edit.rewrites_subscripts()
+                                         ? check_rewrite(array, edit.proposals.front().rating.value().layout, earlier)
+                                         : check_traced(edit, earlier))
+    return caveat;
+  return unseen_includer.empty() ? cost_of(edit) : Caveat{Caveat::Kind::unseen_includer, unseen_includer};
+}
+
+void add_growth(const FixTarget& array, const TriedEdit& edit, Growth& growth) {
+  if (!edit.rewrites_subscripts()) {
+    for (const auto& [launch, trial] : edit.trials) growth[launch] += growth_in(trial);
+    return;
+  }
+  const Layout& layout = edit.proposals.front().rating.value().layout;
   const auto add = [&](const FixTarget::Use& use) { growth[use.launch] += extra_bytes(layout, shape_of(use, layout)); };
   llvm::for_each(array.uses(), add);
   for (const FixTarget::Repeat& repeat : array.repeats()) add(repeat.use);

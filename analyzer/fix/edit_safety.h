@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "analyzer/core/caveat.h"
-#include "analyzer/fix/fix_target.h"
+#include "analyzer/fix/tried_edit.h"
 
 namespace lds {
 
@@ -12,9 +12,11 @@ namespace lds {
 using Growth = std::map<const LaunchResult*, std::int64_t>;
 
 /// None if an edit that has passed its trial is safe. Otherwise the first thing that the user must check.
-std::optional<Caveat> caveat_of(const FixTarget& array, const Layout& layout, const Growth& earlier);
+/// `unseen_includer` is a file that includes the edited one, and of which this run has not seen all. It may be empty.
+std::optional<Caveat> caveat_of(const FixTarget& array, const TriedEdit& edit, const std::string& unseen_includer,
+                                const Growth& earlier);
 
 /// Notes that the edit is made.
-void add_growth(const FixTarget& array, const Layout& layout, Growth& growth);
+void add_growth(const FixTarget& array, const TriedEdit& edit, Growth& growth);
 
 }  // namespace lds

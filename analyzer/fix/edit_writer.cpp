@@ -4,117 +4,68 @@
 #include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "analyzer/project/source_file.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
 
 using enum Refusal::Kind;
 
-/// An index that is longer is not written twice, if a helper can spare that.
-constexpr std::size_t kLongestRepeated = 28;
+/// With more subscripts than this, a helper spares writing the same arithmetic in each.
+constexpr std::size_t kMostMappedInPlace = 4;
 
 /// The years of the first C++ standards that have these. The accessor is a lambda that returns `auto&`.
-constexpr unsigned kStandardOfConstexpr = 2011;
+constexpr unsigned kStandardOfAssertion = 2011;
 constexpr unsigned kStandardOfAccessor = 2014;
 
-/// Whether the file mostly writes `a+b*c`, and not `a + b * c`.
-bool is_tightly_spaced(llvm::StringRef text) {
-  const auto is_operand = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_()]").contains(c); };
-  std::ptrdiff_t balance = 0;
-  for (std::size_t at = text.find_first_of("+*", 2); at < text.size() - 2; at = text.find_first_of("+*", at + 1)) {
-    if (is_operand(text[at - 1]) && is_operand(text[at + 1]) && text[at + 1] != ')') ++balance;
-    if (text[at - 1] == ' ' && text[at + 1] == ' ' && is_operand(text[at - 2]) && is_operand(text[at + 2])) --balance;
-  }
-  return balance > 0;
-}
-
-std::string enclosed(const std::string& text, bool needs_brackets) { return needs_brackets ? "(" + text + ")" : text; }
+constexpr llvm::StringLiteral kStartOfComment = "// To avoid bank conflicts, ";
+/// Earlier releases wrote this one.
+constexpr llvm::StringLiteral kStartOfOldComment = "// The indices of '";
 
 class Writer {
  public:
   Writer(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const EditableText& file)
-      : source_(source),
-        shape_(shape),
-        layout_(layout),
-        text_(file.text),
-        is_tight_(file.is_tight),
-        line_starts_(file.line_starts) {}
+      : source_(source), shape_(shape), layout_(layout), file_(file), edit_(file), new_extent_(changed_extent()) {}
 
   WrittenEdit write() {
-    write_extent();
+    if (!new_extent_.empty()) edit_.replace(source_.extent.span, new_extent_);
+    edit_.show(new_extent_);
     if (layout_.changes_indices()) write_indices();
-    return result_.refusal ? WrittenEdit{.refusal = result_.refusal} : result_;
+    return edit_.finish();
   }
 
  private:
-  std::size_t offset_of(const SourceSpan& span) {
-    const auto [line, column] = span.start;
-    const std::size_t offset = line <= line_starts_.size() ? line_starts_[line - 1] + column - 1 : text_.size();
-    if (text_.substr(offset).starts_with(span.text)) return offset;
-    result_.refusal = Refusal{.kind = text_changed, .line = line};
-    return 0;
-  }
-
-  /// Our own operators, in the file's manner. `$r` and `$c` stand for the user's text.
-  std::string spelt(llvm::StringRef pattern, const std::string& row = "", const std::string& column = "") const {
-    std::string text;
-    for (; !pattern.empty(); pattern = pattern.drop_front()) {
-      if (pattern.front() == '$') {
-        pattern = pattern.drop_front();
-        text += pattern.front() == 'r' ? row : column;
-      } else if (pattern.front() != ' ' || !is_tight_) {
-        text += pattern.front();
-      }
-    }
-    return text;
-  }
-
-  std::string suffix(const std::string& row, const std::string& column, const std::string& mask = "") const {
-    return spelt(index_suffix(layout_, "$r", "$c", mask), row, column);
-  }
-
   std::string changed_extent() const {
     const Extent& extent = source_.extent;
-    const std::string& old = extent.span.text;
-    const std::string sum = enclosed(old, extent.precedence == Precedence::looser);
-    std::string first_addend = old.substr(0, extent.first_addend_end);
-    if (layout_.drops_padding && !first_addend.empty()) return first_addend;
-    if (layout_.drops_padding) return fmt::to_string(shape_.row() - shape_.padding);
-    if (layout_.run != 0 && extent.is_literal)
-      return sum + spelt(fmt::format(" + {}", shape_.row() / layout_.run * layout_.pad));
-    if (layout_.run != 0) {
-      return sum +
-             spelt(fmt::format(" + $c / {}{}", layout_.run, layout_.pad == 1 ? "" : fmt::format(" * {}", layout_.pad)),
-                   "", enclosed(old, extent.precedence != Precedence::operand));
-    }
-    if (layout_.pad == 0) return "";
-    const llvm::StringRef last_addend = llvm::StringRef(old).substr(first_addend.size()).ltrim("+ \t");
-    if (std::int64_t pad = 0;
-        !first_addend.empty() && !last_addend.starts_with('0') && !last_addend.getAsInteger(10, pad))
-      return old.substr(0, old.size() - last_addend.size()) + fmt::to_string(pad + layout_.pad);
-    return sum + spelt(fmt::format(" + {}", layout_.pad));
+    if (layout_.drops_padding)
+      return extent.first_addend_end != 0 ? extent.span.text.substr(0, extent.first_addend_end)
+                                          : fmt::to_string(shape_.row() - shape_.padding);
+    if (layout_.run != 0) return extent_with_gaps(extent, shape_.row(), layout_, file_);
+    return layout_.pad != 0 ? plus(file_, extent.span.text, extent.precedence, layout_.pad, /*folds=*/false) : "";
   }
 
-  void write_extent() {
-    const SourceSpan& old = source_.extent.span;
-    result_.new_extent = changed_extent();
-    if (!result_.new_extent.empty()) result_.edits.push_back({offset_of(old), old.text.size(), result_.new_extent});
+  std::string suffix(const std::string& row, const std::string& column) const {
+    return file_.spelt(index_suffix(layout_, "$r", "$c", source_.has_literal_extents ? &shape_ : nullptr), row, column);
   }
 
-  /// A swizzle would leave a shorter or an odd row, so where the length may change, it is made to depend on that.
-  std::string swizzle_condition() const {
-    if (layout_.terms.empty() || source_.extent.is_literal) return "";
-    const std::string& length = result_.new_extent.empty() ? source_.extent.span.text : result_.new_extent;
-    if (llvm::all_of(length, llvm::isDigit)) return "";
+  /// A swizzle would run past a shorter or an odd row, so where the length may change, the compiler is made to check
+  /// it.
+  void assert_length() {
+    const std::string& length = new_extent_.empty() ? source_.extent.span.text : new_extent_;
+    if (layout_.terms.empty() || source_.extent.is_literal || llvm::all_of(length, llvm::isDigit)) return;
+    if (!source_.statement) edit_.refuse({size_test_needed});
+    if (source_.standard < kStandardOfAssertion) edit_.refuse({old_standard});
     const bool is_name = llvm::all_of(length, [](char c) { return llvm::isAlnum(c) || c == '_'; });
-    const bool is_operand = result_.new_extent.empty() ? source_.extent.precedence == Precedence::operand : is_name;
-    return fmt::format("{} % {} == 0", enclosed(length, !is_operand), layout_.swizzle_span());
+    const bool is_operand = new_extent_.empty() ? source_.extent.precedence == Precedence::operand : is_name;
+    lines_.push_back(fmt::format("static_assert({} % {} == 0, \"the swizzle of {} needs this\");",
+                                 enclosed(length, !is_operand), layout_.swizzle_span(), source_.name));
   }
 
-  bool can_repeat(const Subscript& subscript, std::size_t longest) const {
-    const auto fits = [&](const Index& index) { return index.is_repeatable && index.end - index.begin <= longest; };
+  bool can_repeat(const Subscript& subscript, Precedence loosest) const {
+    const auto fits = [&](const Index& index) { return index.is_repeatable && index.precedence <= loosest; };
     const bool repeats_row = llvm::any_of(layout_.terms, std::mem_fn(&XorTerm::of_row));
     const bool repeats_column = layout_.run != 0 || !llvm::all_of(layout_.terms, std::mem_fn(&XorTerm::of_row));
     const Index& column = subscript.indices.back();
@@ -122,139 +73,144 @@ class Writer {
   }
 
   void write_indices() {
-    const auto all = llvm::make_second_range(source_.subscripts);
-    const auto can_repeat_up_to = [&](std::size_t longest) {
-      return llvm::all_of(all, [&](const Subscript& subscript) { return can_repeat(subscript, longest); });
-    };
-    const std::string condition = swizzle_condition();
-    if (source_.statement && text_.substr(offset_of(*source_.statement) + source_.statement->text.size())
-                                 .split('\n')
-                                 .second.ltrim()
-                                 .starts_with(comment())) {
-      result_.refusal = Refusal{already_mapped};
-      return;
-    }
-    if (!condition.empty() && !source_.statement) {
-      result_.refusal = Refusal{size_test_needed};
-      return;
-    }
-    // A call's arguments are evaluated in no fixed order.
-    const bool can_call =
-        source_.standard >= kStandardOfAccessor && source_.statement &&
-        llvm::all_of(all, [](const Subscript& subscript) {
-          return subscript.indices.size() == 1 || llvm::all_of(subscript.indices, std::mem_fn(&Index::is_pure));
-        });
-    if (can_call && (layout_.terms.size() > 1 || !can_repeat_up_to(kLongestRepeated))) {
-      write_accessor(condition);
-    } else if (can_repeat_up_to(std::string::npos) && (condition.empty() || layout_.terms.size() == 1)) {
-      write_in_place(condition);
+    const std::size_t start = source_.statement ? edit_.offset_of(*source_.statement) : 0;
+    const std::size_t end = source_.statement ? start + source_.statement->text.size() : 0;
+    const llvm::StringRef next_line = source_.statement ? file_.text().substr(end).split('\n').second.ltrim() : "";
+    if ((next_line.starts_with(kStartOfComment) || next_line.starts_with(kStartOfOldComment)) &&
+        mentions(next_line.split('\n').first, source_.name))
+      edit_.refuse({already_mapped});
+    if (shape_.is_flat()) {
+      write_flat();
     } else {
-      result_.refusal = Refusal{source_.standard < kStandardOfAccessor ? old_standard : index_has_side_effects};
+      write_rows();
+    }
+    if (source_.statement) edit_.add(file_.lines_below(start, end, lines_));
+  }
+
+  void write_flat() {
+    FlatIndices tile{.name = source_.name, .first_function = source_.first_function};
+    for (const auto& [span, indices] : llvm::make_second_range(source_.subscripts)) {
+      const std::string before = span.text.substr(0, indices.front().begin);
+      if (before.find_first_of("\r\n") != std::string::npos)
+        edit_.refuse({.kind = unusual_subscript, .line = span.start.first});
+      tile.indices.push_back({{span.start.first, span.start.second + before.size()},
+                              span.text.substr(before.size(), indices.front().end - before.size())});
+    }
+    map_indices(tile, layout_, file_, edit_);
+    assert_length();
+  }
+
+  void write_rows() {
+    const auto all = llvm::make_second_range(source_.subscripts);
+    const auto can_repeat_all = [&](Precedence loosest) {
+      return llvm::all_of(all, [&](const Subscript& subscript) { return can_repeat(subscript, loosest); });
+    };
+    // A call's arguments are evaluated in no fixed order.
+    const bool can_call = source_.standard >= kStandardOfAccessor && source_.statement &&
+                          llvm::all_of(all, [](const Subscript& subscript) {
+                            return llvm::all_of(subscript.indices, std::mem_fn(&Index::is_pure));
+                          });
+    lines_.push_back(fmt::format("{0}{1}[row][col] is stored at [row][col{2}].", kStartOfComment.str(), source_.name,
+                                 suffix("row", "col")));
+    assert_length();
+    if (can_call && (layout_.terms.size() > 1 || source_.subscripts.size() > kMostMappedInPlace ||
+                     !can_repeat_all(Precedence::operand))) {
+      write_accessor();
+    } else if (can_repeat_all(Precedence::looser)) {
+      write_in_place();
+    } else {
+      edit_.refuse({source_.standard < kStandardOfAccessor ? old_standard : index_has_side_effects});
     }
   }
 
-  void write_in_place(const std::string& condition) {
-    const std::string mask = condition.empty() ? "" : unused_name("_swizzle");
-    add_helper(mask.empty() ? ""
-                            : fmt::format("{} int {} = {} ? {} : 0;",
-                                          source_.standard >= kStandardOfConstexpr ? "constexpr" : "const", mask,
-                                          condition, layout_.terms[0].mask));
+  void write_in_place() {
     for (const auto& [span, indices] : llvm::make_second_range(source_.subscripts)) {
       const auto operand = [&](const Index& index) {
         return enclosed(span.text.substr(index.begin, index.end - index.begin),
                         index.precedence != Precedence::operand);
       };
-      const std::size_t start = offset_of(span);
+      const std::size_t start = edit_.offset_of(span);
       const Index& column = indices.back();
-      if (operand(column) == "0" && llvm::none_of(layout_.terms, std::mem_fn(&XorTerm::of_row))) continue;
+      const bool reads_row = llvm::any_of(layout_.terms, std::mem_fn(&XorTerm::of_row));
+      if (operand(reads_row && layout_.terms.size() == 1 ? indices.end()[-2] : column) == "0" &&
+          (!reads_row || layout_.terms.size() == 1))
+        continue;
       const bool encloses = column.precedence > (layout_.run != 0 ? Precedence::sum : Precedence::operand);
-      if (encloses) result_.edits.push_back({start + column.begin, 0, "("});
-      result_.edits.push_back({start + column.end, 0,
-                               (encloses ? ")" : "") + suffix(indices.size() > 1 ? operand(indices.end()[-2]) : "",
-                                                              operand(column), mask)});
+      if (encloses) edit_.add({start + column.begin, 0, "("});
+      edit_.add({start + column.end, 0, (encloses ? ")" : "") + suffix(operand(indices.end()[-2]), operand(column))});
     }
   }
 
-  void write_accessor(const std::string& condition) {
-    std::vector<std::string> indices =
-        shape_.is_flat() ? std::vector<std::string>{"i"} : std::vector<std::string>{"row", "col"};
+  void write_accessor() {
+    std::vector<std::string> indices = {"row", "col"};
     while (indices.size() < shape_.extents.size())
-      indices.insert(indices.begin(), fmt::format("i{}", shape_.extents.size() - indices.size() - 1));
-    for (std::string& index : indices) {
-      while (mentions(condition, index) || index == source_.name) index += '_';
-    }
-    const std::string name = unused_name("_at");
+      indices.insert(indices.begin(), shape_.extents.size() == 3
+                                          ? "plane"
+                                          : fmt::format("i{}", shape_.extents.size() - indices.size() - 1));
+    std::ranges::replace(indices, source_.name, source_.name + "_");
+    const std::string name = file_.new_name(source_.name, "at");
     const std::string parameters = fmt::format("int {}", fmt::join(indices, ", int "));
-    const std::string column = indices.back();
-    indices.back() += suffix(shape_.is_flat() ? "" : indices.end()[-2], column);
-    if (!condition.empty()) indices.back() = fmt::format("{} ? {} : {}", condition, indices.back(), column);
-    add_helper(fmt::format("auto {} = [&]({}) -> auto& {{ return {}[{}]; }};", name, parameters, source_.name,
-                           fmt::join(indices, "][")));
+    indices.back() += suffix(indices.end()[-2], indices.back());
+    lines_.push_back(fmt::format("auto {} = [&]({}) -> auto& {{ return {}[{}]; }};", name, parameters, source_.name,
+                                 fmt::join(indices, "][")));
 
     for (const Subscript& subscript : llvm::make_second_range(source_.subscripts)) {
-      const std::size_t start = offset_of(subscript.span);
+      const std::size_t start = edit_.offset_of(subscript.span);
       std::size_t from = 0;
       for (const Index& index : subscript.indices) {
-        result_.edits.push_back({start + from, index.begin - from, from == 0 ? name + "(" : ", "});
+        edit_.add({start + from, index.begin - from, from == 0 ? name + "(" : ", "});
         from = index.end;
       }
-      result_.edits.push_back({start + from, subscript.span.text.size() - from, ")"});
+      edit_.add({start + from, subscript.span.text.size() - from, ")"});
     }
-  }
-
-  std::string unused_name(const std::string& ending) const {
-    std::string name = source_.name + ending;
-    for (int number = 2; mentions(text_, name); ++number) name = fmt::format("{}{}{}", source_.name, ending, number);
-    return name;
-  }
-
-  std::string comment() const {
-    return fmt::format("// The indices of '{}' are mapped to avoid bank conflicts. Map any new one alike.",
-                       source_.name);
-  }
-
-  /// Below the declaration, with a word for whoever adds the next access.
-  void add_helper(const std::string& helper) {
-    if (!source_.statement) return;
-    const std::size_t start = offset_of(*source_.statement);
-    const std::size_t behind = start + source_.statement->text.size();
-    const std::size_t line_end = std::min(text_.find_first_of("\r\n", behind), text_.size());
-    const llvm::StringRef rest = text_.slice(behind, line_end).trim();
-    if ((!rest.empty() && !rest.starts_with("//")) || rest.ends_with('\\') || line_end == text_.size()) {
-      if (!helper.empty()) result_.edits.push_back({behind, 0, " " + helper});
-      return;
-    }
-    const llvm::StringRef indent =
-        text_.substr(line_starts_[source_.statement->start.first - 1]).take_while([](char c) {
-          return c == ' ' || c == '\t';
-        });
-    const std::string new_line =
-        (text_.substr(line_end, text_.substr(line_end).starts_with("\r\n") ? 2 : 1) + indent).str();
-    result_.edits.push_back({line_end, 0, new_line + comment() + (helper.empty() ? "" : new_line + helper)});
   }
 
   const ArraySource& source_;
   const ArrayShape& shape_;
   const Layout& layout_;
-  llvm::StringRef text_;
-  bool is_tight_;
-  const std::vector<std::size_t>& line_starts_;
-  WrittenEdit result_;
+  const EditableText& file_;
+  EditBuilder edit_;
+  std::string new_extent_;          ///< Empty if it stays.
+  std::vector<std::string> lines_;  ///< That go below the declaration.
 };
 
 }  // namespace
 
-EditableText::EditableText(std::string_view whole) : text(whole), is_tight(is_tightly_spaced(whole)) {
-  line_starts.push_back(0);
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool ends_line = text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"));
-    if (ends_line) line_starts.push_back(at + 1);
-  }
-}
-
 WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout,
                        const EditableText& text) {
   return Writer(source, shape, layout, text).write();
+}
+
+void map_indices(const FlatIndices& tile, const Layout& layout, const EditableText& text, EditBuilder& edit) {
+  static const llvm::Regex kMapped("^[A-Za-z0-9_]+(_index|Index)[0-9]*\\(");
+  if (!tile.first_function) {
+    edit.refuse({several_files});
+    return;
+  }
+  const std::string name = text.new_name(tile.name, "index");
+  for (const SourceSpan& index : tile.indices) {
+    if (kMapped.match(index.text) && text.text().contains(kStartOfComment)) edit.refuse({already_mapped});
+    if (index.text != "0") edit.enclose(index, name + "(", ")");
+  }
+  const std::string what =
+      layout.run != 0 ? fmt::format("leaves {} free after every {}", counted(layout.pad, "element"), layout.run)
+                      : fmt::format("is swizzled within each run of {} elements", layout.swizzle_span());
+  edit.add(text.lines_above(edit.offset_of(*tile.first_function),
+                            {fmt::format("{}{} {}.", kStartOfComment.str(), tile.name, what),
+                             fmt::format("static __device__ {} int {}(int i) {{ return i{}; }}",
+                                         mentions(text.text(), "__forceinline__") ? "__forceinline__" : "inline", name,
+                                         text.spelt(index_suffix(layout, "", "i"))),
+                             ""}));
+}
+
+std::string extent_with_gaps(const Extent& extent, std::int64_t elements, const Layout& layout,
+                             const EditableText& text) {
+  const std::string sum = enclosed(extent.span.text, extent.precedence == Precedence::looser);
+  if (extent.is_literal) return sum + text.spelt(fmt::format(" + {}", elements / layout.run * layout.pad));
+  return sum + text.spelt(
+                   fmt::format(" + $c / {}{}", layout.run, layout.pad == 1 ? "" : fmt::format(" * {}", layout.pad)), "",
+                   enclosed(extent.span.text, extent.span.text.find_first_of("+-") != std::string::npos ||
+                                                  extent.precedence == Precedence::looser));
 }
 
 }  // namespace lds

@@ -1,32 +1,29 @@
+// Puts a layout into the declaration and the subscripts of an array.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include <span>
 
-#include "analyzer/core/array_source.h"
-#include "analyzer/core/report.h"
+#include "analyzer/fix/editable_text.h"
 #include "model/layout/layout.h"
 
 namespace lds {
 
-struct WrittenEdit {
-  std::vector<TextEdit> edits;
-  std::string new_extent;          ///< If it changes.
-  std::optional<Refusal> refusal;  ///< If set, why there are no edits.
-};
-
-/// A file's text, with what each edit needs to know of it.
-struct EditableText {
-  explicit EditableText(std::string_view whole);
-
-  std::string_view text;
-  bool is_tight;  ///< It has no blanks around operators.
-  std::vector<std::size_t> line_starts;
-};
-
-/// Puts a layout into the text of the array's file. `shape` is that of any instance.
+/// `shape` is that of any instance.
 WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout,
                        const EditableText& text);
+
+/// The indices of a flat array or tile, and the declaration before which a function for them can stand.
+struct FlatIndices {
+  std::string name;
+  std::vector<SourceSpan> indices;
+  std::optional<SourceSpan> first_function;
+};
+
+/// Passes each index through a new function, which gives the element's place in the layout.
+void map_indices(const FlatIndices& tile, const Layout& layout, const EditableText& text, EditBuilder& edit);
+
+/// The extent of a flat array or a row that has room for the free elements of a layout that leaves some.
+std::string extent_with_gaps(const Extent& extent, std::int64_t elements, const Layout& layout,
+                             const EditableText& text);
 
 }  // namespace lds

@@ -1,10 +1,29 @@
 #include "analyzer/fix/fix_target.h"
 
 #include <algorithm>
+#include "analyzer/fix/occupancy.h"
 
 namespace lds {
 
+namespace {
+
 using enum Refusal::Kind;
+
+/// Sets how far the array may grow, at all and at no cost.
+void measure_room(const FixTarget::Use& use, ArrayWorkload& workload) {
+  const KernelPrediction& kernel = use.launch->prediction;
+  const std::optional<OccupancyLimits>& limits = use.target->occupancy;
+  const std::optional<std::int64_t> dynamic = dynamic_bytes_of(*use.launch);
+  if (!dynamic) return;
+  const std::int64_t bytes = kernel.static_shared_bytes + *dynamic;
+  if (limits) workload.free_bytes = limits->bytes_for(blocks_per_unit(kernel, *use.target, bytes).value()) - bytes;
+  if (workload.shape.elements() != 0) return;
+  // On NVIDIA, a kernel that has more than the limit for static memory has been given leave to.
+  const std::int64_t usual = use.target->max_static_shared_bytes;
+  workload.spare_bytes = (bytes > usual && limits ? limits->bytes_for(1) : usual) - bytes;
+}
+
+}  // namespace
 
 FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
     : uses_(std::move(uses)), repeats_(std::move(repeats)), source_(uses_.front().profile().source) {
@@ -15,7 +34,7 @@ FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
   for (const Use& use : uses_) {
     const ArrayProfile& profile = use.profile();
     source_.join(profile.source);
-    workloads_.push_back(profile.workload);
+    measure_room(use, workloads_.emplace_back(profile.workload));
     is_certain &= profile.is_certain;
     has_one_rank &= profile.workload.shape.extents.size() == first.extents.size();
     may_drop_padding &= profile.padding_is_unused &&
@@ -28,15 +47,19 @@ FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
   }
 
   if (source_.refusal) return;
-  const auto stray = std::ranges::find_if(source_.mentions,
-                                          [&](const PhysicalLocation& at) { return !source_.understood.contains(at); });
-  if (stray != source_.mentions.end()) {
-    source_.refusal = Refusal{.kind = use_in_inactive_code, .line = stray->first};
+  if (stray_line() != 0) {
+    source_.refusal = Refusal{.kind = use_in_inactive_code, .line = stray_line()};
   } else if (source_.first_row_line != 0 && !is_certain) {
     source_.refusal = Refusal{.kind = flat_view, .line = source_.first_row_line};
   } else if (!has_one_rank) {
     source_.refusal = Refusal{ranks_differ};
   }
+}
+
+unsigned FixTarget::stray_line() const {
+  const auto stray = std::ranges::find_if(source_.mentions,
+                                          [&](const PhysicalLocation& at) { return !source_.understood.contains(at); });
+  return stray != source_.mentions.end() ? stray->first : 0;
 }
 
 std::vector<LayoutCase> FixTarget::cases() const {

@@ -31,10 +31,6 @@ class FixTarget {
   /// For a reason that lies outside the source.
   void refuse(const Refusal& why) { source_.refuse(why); }
 
-  /// For a file that includes the array's, and of which this run has not seen all.
-  void note_unseen_includer(std::string file) { unseen_includer_ = std::move(file); }
-  const std::string& unseen_includer() const { return unseen_includer_; }
-
   const std::vector<Repeat>& repeats() const { return repeats_; }
   const ArraySource& source() const { return source_; }
   const std::vector<Use>& uses() const { return uses_; }
@@ -46,10 +42,16 @@ class FixTarget {
   /// What an edit may do, if nothing stands against all edits.
   LayoutConstraints constraints() const;
 
+  /// A dynamic array's tiles may, since the size at the launch is edited too.
+  bool may_grow_tiles() const { return is_dynamic() || constraints().grows; }
+  bool is_dynamic() const { return workloads_.front().shape.elements() == 0; }
+
+  /// The first line that names it in code that no kernel here is compiled with, or 0.
+  unsigned stray_line() const;
+
  private:
   std::vector<Use> uses_;
   std::vector<Repeat> repeats_;
-  std::string unseen_includer_;
   ArraySource source_;
   std::vector<ArrayWorkload> workloads_;
 };

@@ -12,11 +12,33 @@ namespace {
 using enum Refusal::Kind;
 
 std::optional<Layout> best_for(std::span<const LayoutCase> cases, const FixTarget& array, const LayoutSearch& search) {
-  const std::vector<Layout> layouts = search(cases, {.whole_bytes = array.source().whole_bytes});
-  return layouts.empty() ? std::nullopt : std::optional(layouts.front());
+  const std::vector<RatedLayout> layouts = search(cases, {.whole_bytes = array.source().whole_bytes});
+  return layouts.empty() ? std::nullopt : std::optional(layouts.front().layout);
+}
+
+bool has_tiles(const FixTarget& array) {
+  return llvm::any_of(array.uses(), [](const FixTarget::Use& use) {
+    const TileMap& map = use.profile().tiles;
+    return llvm::any_of(map.uses, [&](const TileUse& each) {
+      return each.tile != 0 || map.tiles.front().tensor || (map.pitches.size() > 1 && map.tiles.front().has_rows);
+    });
+  });
+}
+
+/// The best for each tile.
+std::vector<Proposal> best_for_each_tile(const FixTarget& array, const LayoutSearch& search) {
+  std::vector<Proposal> best;
+  for (Proposal& proposal : propose_edits(array, search)) {
+    if (!proposal.forecasts.empty() &&
+        llvm::none_of(best, [&](const Proposal& other) { return other.overlaps(proposal); }))
+      best.push_back(std::move(proposal));
+  }
+  return best;
 }
 
 Refusal why_left_to_user(const FixTarget& array, const Layout& layout) {
+  if (layout.pad * 2 > (layout.run != 0 ? layout.run : array.workloads().front().shape.row()))
+    return Refusal{nearly_doubles};
   if (layout.kind == Layout::Kind::split_fields) return Refusal{changes_type};
   if (layout.changes_indices() && array.source().index_refusal) return *array.source().index_refusal;
   return array.constraints().grows ? Refusal{not_writable} : Refusal{beside_dynamic_memory};
@@ -66,7 +88,11 @@ Refusal why_nothing_helps(const FixTarget& array, const LayoutSearch& search) {
 
 LayoutAdvice find_layout_advice(const FixTarget& array, const std::optional<Refusal>& refusal,
                                 const LayoutSearch& search) {
-  const std::optional<Refusal>& known = array.source().refusal ? array.source().refusal : refusal;
+  const bool is_tiled = has_tiles(array);
+  const bool is_of_source = array.source().refusal && !(refusal && (is_tiled || array.is_dynamic()));
+  const std::optional<Refusal>& known = is_of_source ? array.source().refusal : refusal;
+  if (std::vector<Proposal> own = is_tiled ? best_for_each_tile(array, search) : std::vector<Proposal>(); !own.empty())
+    return {.refusal = known.value_or(Refusal{not_writable}), .for_tiles = std::move(own)};
   if (const std::optional<Layout> layout = best_for(array.cases(), array, search))
     return {known.value_or(why_left_to_user(array, *layout)), layout};
   auto by_use = best_for_each_kernel(array, search);

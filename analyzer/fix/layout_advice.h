@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "analyzer/fix/fix_target.h"
+#include "analyzer/fix/proposal.h"
 
 namespace lds {
 
@@ -14,10 +14,8 @@ struct LayoutAdvice {
   std::optional<Layout> common;  ///< One that suits all the uses.
   /// Otherwise, the best for each kernel by itself that has one, with the index of each of its uses.
   std::vector<std::pair<std::size_t, Layout>> by_use;
+  std::vector<Proposal> for_tiles;  ///< In place of those, if the array is made of tiles.
 };
-
-/// search_layouts, or something that gives the same sooner.
-using LayoutSearch = std::function<std::vector<Layout>(std::span<const LayoutCase>, const LayoutConstraints&)>;
 
 /// `refusal` is why the edits that were tried have failed, if any were.
 LayoutAdvice find_layout_advice(const FixTarget& array, const std::optional<Refusal>& refusal,

@@ -14,6 +14,7 @@
 #include "analyzer/frontend/parse/skipped_kernels.h"
 #include "analyzer/frontend/parse/unseen_code.h"
 #include "analyzer/frontend/sites/site_finder.h"
+#include "analyzer/frontend/tiles/name_definitions.h"
 
 namespace lds {
 
@@ -70,6 +71,15 @@ llvm::Module& TranslationUnit::module() const { return *parsed_->generator().Get
 const ArrayUses& TranslationUnit::arrays() const {
   if (!arrays_) arrays_.emplace(*parsed_);
   return *arrays_;
+}
+
+TileSurvey& TranslationUnit::tiles() const {
+  if (!tiles_) tiles_.emplace(*parsed_);
+  return *tiles_;
+}
+
+NameDefinitions TranslationUnit::definitions_of(const std::string& name) const {
+  return parsed_->fatal_error() == nullptr ? find_definitions(*parsed_, name) : NameDefinitions();
 }
 
 void TranslationUnit::report_fatal(Failure error) {
@@ -151,7 +161,11 @@ HostLaunches TranslationUnit::launches_on(const ParsedFile& host, std::span<cons
 
 SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& site) const {
   if (!sites_) sites_ = std::make_unique<SiteFinder>(*parsed_);
-  return sites_->access_at(kernel, site);
+  SourceAccess access = sites_->access_at(kernel, site);
+  const llvm::GlobalVariable* array = site.array ? module().getNamedGlobal(site.array.symbol) : nullptr;
+  if (access.tile.empty() && array != nullptr && array->isDeclaration())
+    access.tile = tiles().name_at(kernel.symbol, site.array, access.location, access.calls);
+  return access;
 }
 
 FileLinks find_external_calls(ParseInput input, const std::optional<ParseRecipe>& recipe,

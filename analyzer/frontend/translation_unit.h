@@ -11,8 +11,10 @@
 #include "analyzer/core/kernel.h"
 #include "analyzer/core/report.h"
 #include "analyzer/core/source_map.h"
+#include "analyzer/core/sweep.h"
 #include "analyzer/frontend/arrays/array_uses.h"
 #include "analyzer/frontend/parse/parse_input.h"
+#include "analyzer/frontend/tiles/tile_survey.h"
 
 namespace llvm {
 class Module;
@@ -56,6 +58,9 @@ class TranslationUnit : public SourceMap {
 
   /// The shared arrays of the kernels. They are looked for when this is first called.
   const ArrayUses& arrays() const;
+  TileSurvey& tiles() const;
+
+  NameDefinitions definitions_of(const std::string& name) const;
 
  private:
   void report_fatal(Failure error);
@@ -72,6 +77,7 @@ class TranslationUnit : public SourceMap {
   std::set<Location> faulty_comments_;
   FileLinks links_;
   mutable std::optional<ArrayUses> arrays_;
+  mutable std::optional<TileSurvey> tiles_;
   mutable std::unique_ptr<SiteFinder> sites_;
 };
 

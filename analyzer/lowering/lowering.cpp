@@ -6,9 +6,11 @@
 
 #include <tuple>
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include "analyzer/lowering/amd/amd_instructions.h"
 #include "analyzer/lowering/amd/direct_loads.h"
+#include "analyzer/lowering/amd/register_use.h"
 #include "analyzer/lowering/ir/block_hints.h"
 #include "analyzer/lowering/ir/combined_atomics.h"
 #include "analyzer/lowering/ir/intrinsics.h"
@@ -53,6 +55,29 @@ void remove_assembly_jumps(LoweredKernel& kernel) {
     builder.CreateBr(jump->getDefaultDest());
     jump->replaceAllUsesWith(llvm::PoisonValue::get(jump->getType()));
     jump->eraseFromParent();
+  }
+}
+
+bool is_block_barrier(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return false;
+  if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) {
+    return llvm::any_of(std::array{"bar.sync", "barrier.sync", "barrier.cta.sync", "s_barrier"},
+                        [&](llvm::StringRef name) { return assembly->getAsmString().contains(name); });
+  }
+  const llvm::StringRef name = call->getCalledOperand()->getName();
+  return name.starts_with("llvm.nvvm.barrier") || name.starts_with("llvm.amdgcn.s.barrier");
+}
+
+void list_block_barriers(LoweredKernel& kernel) {
+  for (llvm::Instruction& barrier : llvm::make_filter_range(llvm::instructions(kernel.function), is_block_barrier)) {
+    llvm::IRBuilder<> builder(&barrier);
+    mark_access(builder, kernel,
+                {.name = "barrier",
+                 .coverage = Coverage::conflict_free,
+                 .sources = {source_of(barrier)},
+                 .engine = Engine::block_barrier},
+                nullptr);
   }
 }
 
@@ -106,6 +131,7 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
       kernel.instruction_source = uses_backend ? InstructionSource::llvm_back_end : InstructionSource::ptxas_model;
     lay_out_shared_memory(kernel, selected.arrays.packed());
     remove_assembly_jumps(kernel);
+    if (optimisation.lists_barriers) list_block_barriers(kernel);
     if (target.vendor == Vendor::nvidia) {
       lower_as_ptxas(kernel, optimisation);
     } else {
@@ -135,6 +161,17 @@ LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::st
 LoweredModule::~LoweredModule() = default;
 
 void LoweredModule::verify() const { verify_lowered(*module_); }
+
+std::optional<RegisterUse> count_registers(const llvm::Module& source, const std::string& symbol,
+                                           const Architecture& target, Optimisation optimisation) {
+  if (target.vendor != Vendor::amd || optimisation.level == 0) return std::nullopt;
+  const std::unique_ptr<llvm::Module> module = llvm::CloneModule(source);
+  const auto machine = create_target_machine(*module, target);
+  keep_only(*module, {&symbol, 1});
+  optimise(*module, *machine, optimisation.level);
+  const RegisterUses uses = allocate_amd_registers(*module, *machine);
+  return uses.contains(symbol) ? std::optional(uses.at(symbol)) : std::nullopt;
+}
 
 void verify_lowered(const llvm::Module& module) {
   std::string complaints;

@@ -20,10 +20,11 @@ struct Optimisation {
   bool approximates_division = false;
   bool separates_conditionals = false;  ///< `c ? a[i] : b[j]` becomes two accesses, which no compiler makes of it.
   bool is_done = false;                 ///< Another compiler has optimised the IR, so only the back end is left to run.
+  bool lists_barriers = false;
 };
 
 /// Leaves one instruction for each access in the source. It is not for counting, but for telling those accesses apart.
-inline constexpr Optimisation kAsWritten = {.level = 0, .separates_conditionals = true};
+inline constexpr Optimisation kAsWritten = {.level = 0, .separates_conditionals = true, .lists_barriers = true};
 
 /// Kernels with the memory instructions that the target issues for them. It owns their IR.
 class LoweredModule {
@@ -44,6 +45,10 @@ class LoweredModule {
   std::unique_ptr<llvm::Module> module_;
   std::vector<LoweredKernel> kernels_;
 };
+
+/// What LLVM's back end gives a kernel for an AMD GPU. It is unset for NVIDIA, and if the back end fails.
+std::optional<RegisterUse> count_registers(const llvm::Module& source, const std::string& symbol,
+                                           const Architecture& target, Optimisation optimisation);
 
 /// Runs LLVM's verifier, and throws std::logic_error if lowering has left IR that is not valid.
 void verify_lowered(const llvm::Module& module);

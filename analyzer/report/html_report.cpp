@@ -193,6 +193,7 @@ class Page {
                            link_to(fix.location), element("b", fix.message));
       html_ += list_of(fix.details);
       if (fix.caveat) html_ += list_of({warning_of(*fix.caveat)});
+      if (!fix.rejected.empty()) html_ += list_of(describe_rejected_layouts(fix));
       add_effects(fix);
       add_patch(fix.patch);
       if (!fix.accesses_after.empty()) add_before_and_after(fix);

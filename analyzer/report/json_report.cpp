@@ -16,6 +16,7 @@ Json json_of(const Failure& failure);
 Json json_of(const Fix& fix);
 Json json_of(const FixEffect& effect);
 Json json_of(const TextEdit& edit);
+Json json_of(const Hint& hint);
 Json json_of(const SkippedKernel& kernel);
 using lds::json_of;
 
@@ -47,7 +48,18 @@ Json json_of(const FixEffect::State& state) {
   return {{"cycles", std::llround(state.cycles.all)},
           {"conflict_cycles", std::llround(state.cycles.conflicts)},
           {"shared_bytes", state.shared_bytes},
-          {"blocks_per_unit", state.blocks_per_unit ? Json(*state.blocks_per_unit) : Json()}};
+          {"blocks_per_unit", state.blocks_per_unit ? Json(*state.blocks_per_unit) : Json()},
+          {"excess_sectors", std::llround(state.cycles.excess_sectors)},
+          {"registers", state.register_use ? Json(state.register_use->registers) : Json()}};
+}
+
+Json json_of(const Hint& hint) {
+  Json json = {{"kind", hint.kind}};
+  json.update(json_of(hint.location));
+  json["message"] = hint.message;
+  json["cycles_saved"] = std::llround(hint.cycles_saved);
+  json["sectors_saved"] = std::llround(hint.sectors_saved);
+  return json;
 }
 
 Json json_of(const FixEffect& effect) {
@@ -71,6 +83,8 @@ Json json_of(const Fix& fix) {
   }
   if (!fix.pattern.empty()) json["pattern"] = fix.pattern;
   json["effects"] = array_of(fix.effects);
+  json["hints"] = array_of(fix.hints);
+  json["renamed_kernels"] = fix.renamed_kernels;
   json["edits"] = array_of(fix.edits);
   json["patch"] = fix.patch;
   return json;

@@ -262,4 +262,19 @@ std::vector<std::vector<std::string>> architecture_comparison(const Report& repo
   return rows;
 }
 
+std::vector<std::string> describe_rejected_layouts(const Fix& fix) {
+  if (fix.rejected.empty()) return {};
+  const auto cost_of = [](const WeighedCycles& cycles) {
+    return fmt::format(
+        "{} cycles, {} of them conflicts{}", grouped(cycles.all), grouped(cycles.conflicts),
+        cycles.excess_sectors > 0 ? fmt::format(", and {} sectors too many", grouped(cycles.excess_sectors)) : "");
+  };
+  std::vector<std::string> lines = {fmt::format(
+      "as it is, '{}' takes {}; the cheapest layouts that were tried are:", fix.array, cost_of(fix.cycles_as_is))};
+  for (const auto& [layout, cycles] : fix.rejected)
+    lines.push_back(
+        fmt::format("  {}: {}", layout, cycles ? cost_of(*cycles) : "it would break up a wide access or a copy"));
+  return lines;
+}
+
 }  // namespace lds

@@ -42,4 +42,7 @@ bool has_unknown_access(const KernelPrediction& kernel);
 /// Such as "64 LDS cycles, 31 of them conflicts", for some part of a kernel's work.
 std::string cycles_of(const Cycles& part, const KernelPrediction& kernel);
 
+/// A heading, and a line for each layout that was tried and not offered. Empty if none is listed.
+std::vector<std::string> describe_rejected_layouts(const Fix& fix);
+
 }  // namespace lds

@@ -9,6 +9,7 @@
 #include "analyzer/report/finding_groups.h"
 #include "analyzer/report/lane_drawing.h"
 #include "analyzer/report/messages.h"
+#include "support/table.h"
 #include "support/text.h"
 
 namespace lds {
@@ -51,6 +52,7 @@ void print_fix(Printer& printer, const Fix& fix, const std::string& lead) {
   printer.excerpt(fix.location.line, fix.excerpt, fix.replacement);
   for (const std::string& detail : fix.details) printer.line("  " + detail);
   if (fix.caveat) printer.line("  " + warning_of(*fix.caveat));
+  for (const std::string& line : describe_rejected_layouts(fix)) printer.line("  " + line);
 }
 
 class FindingsPrinter {
@@ -207,18 +209,8 @@ void explain_line(Printer& printer, const Report& report, const Location& line) 
 }
 
 void print_table(Printer& printer, const std::vector<std::vector<std::string>>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const std::vector<std::string>& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], row[column].size());
-  }
   printer.line("");
-  for (const std::vector<std::string>& row : rows) {
-    std::string line = row[0] + std::string(widths[0] - row[0].size(), ' ');
-    for (std::size_t column = 1; column < row.size(); ++column)
-      line += fmt::format("  {:>{}}", row[column], widths[column]);
-    printer.line(line);
-  }
+  for (const std::string& line : table_lines(rows)) printer.line(line);
   printer.line("");
 }
 

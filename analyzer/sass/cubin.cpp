@@ -18,12 +18,15 @@ using ElfFile = llvm::object::ELF64LEObjectFile;
 constexpr unsigned kOldestChip = 80;
 constexpr std::uint8_t kEntrySymbol = 0x10;  ///< The bit of `st_other` that marks a kernel.
 
-/// The records of a section .nv.info.KERNEL that matter here. nvdisasm shows their names, with the prefix EIATTR_.
+/// The records of the sections .nv.info and .nv.info.KERNEL that matter here. nvdisasm shows their names, with the
+/// prefix EIATTR_.
 enum Attribute : std::uint8_t {
   max_threads = 0x05,
   param_cbank = 0x0a,
   reqntid = 0x10,
+  frame_size = 0x11,
   kparam_info = 0x17,
+  regcount = 0x2f,
   cta_per_cluster = 0x3d,
   kparam_info_v2 = 0x45,
 };
@@ -44,15 +47,33 @@ Dim3 sizes_in(const llvm::DataExtractor& record) {
 
 /// A record is a byte for its format, one for its attribute, and two for a value. In format 4, that value is the length
 /// of what follows.
-void read_attributes(StringRef info, CubinKernel& kernel) {
+void for_each_record(StringRef info, llvm::function_ref<void(char, const llvm::DataExtractor&)> take) {
   constexpr char kHasLength = 4;
-  std::map<unsigned, BankRange> arguments;
-  unsigned first_argument = 0;
   while (info.size() >= 4) {
     const std::size_t length = info[0] == kHasLength ? llvm::support::endian::read16le(info.data() + 2) : 0;
-    const llvm::DataExtractor record(info.substr(4, length), /*IsLittleEndian=*/true, 8);
+    take(info[1], llvm::DataExtractor(info.substr(4, length), /*IsLittleEndian=*/true, 8));
+    info = info.substr(4 + length);
+  }
+}
+
+/// By the index of each kernel's symbol.
+std::map<unsigned, RegisterUse> read_register_uses(StringRef info) {
+  std::map<unsigned, RegisterUse> uses;
+  for_each_record(info, [&](char attribute, const llvm::DataExtractor& record) {
+    if (attribute != regcount && attribute != frame_size) return;
+    std::uint64_t at = 0;
+    RegisterUse& use = uses[record.getU32(&at)];
+    (attribute == regcount ? use.registers : use.scratch_bytes) = record.getU32(&at);
+  });
+  return uses;
+}
+
+void read_attributes(StringRef info, CubinKernel& kernel) {
+  std::map<unsigned, BankRange> arguments;
+  unsigned first_argument = 0;
+  for_each_record(info, [&](char attribute, const llvm::DataExtractor& record) {
     const auto half_at = [&](std::uint64_t offset) -> unsigned { return record.getU16(&offset); };
-    switch (info[1]) {
+    switch (attribute) {
       case max_threads: kernel.largest_block = sizes_in(record); break;
       case reqntid: kernel.required_block = sizes_in(record); break;
       case cta_per_cluster: kernel.cluster = sizes_in(record); break;
@@ -61,8 +82,7 @@ void read_attributes(StringRef info, CubinKernel& kernel) {
       case kparam_info_v2: arguments[half_at(4)] = {half_at(6), half_at(8)}; break;
       default: break;
     }
-    info = info.substr(4 + length);
-  }
+  });
   for (const auto& [ordinal, place] : arguments)
     kernel.arguments.push_back({first_argument + place.start, place.bytes});
 }
@@ -109,6 +129,7 @@ Cubin read_cubin(StringRef bytes) {
   Sections sections;
   for (const llvm::object::SectionRef& section : elf.sections()) sections[checked(section.getName()).str()] = section;
   cubin.user_constants = contents_of(sections, ".nv.constant3");
+  const std::map<unsigned, RegisterUse> register_uses = read_register_uses(contents_of(sections, ".nv.info"));
   for (const llvm::object::ELFSymbolRef symbol : elf.symbols()) {
     const std::string name = checked(symbol.getName()).str();
     const auto section = checked(symbol.getSection());
@@ -122,6 +143,8 @@ Cubin read_cubin(StringRef bytes) {
       cubin.has_separate_functions |= home.empty() ? !is_system_function(name) : home == ".text." + name;
     } else if (!home.empty()) {
       cubin.kernels.push_back(read_kernel(name, sections, cubin.first_shared_address()));
+      if (const auto use = register_uses.find(symbol.getRawDataRefImpl().d.b); use != register_uses.end())
+        cubin.kernels.back().register_use = use->second;
     }
   }
   return cubin;

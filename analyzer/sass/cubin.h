@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "model/hardware/gpu.h"
 #include "model/hardware/launch_shape.h"
 
 namespace lds {
@@ -31,6 +32,7 @@ struct CubinKernel {
   std::optional<Dim3> cluster;
   std::uint64_t static_shared_bytes = 0;
   std::string compiler_constants;  ///< Bank 2, which has its jump tables.
+  std::optional<RegisterUse> register_use;
 };
 
 /// A `__constant__` variable.

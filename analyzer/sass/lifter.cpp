@@ -292,7 +292,8 @@ LiftedKernel lift_kernel(llvm::LLVMContext& context, const Cubin& cubin, const C
   LiftedKernel lifted{std::make_unique<llvm::Module>("", context),
                       {.static_shared_bytes = kernel.static_shared_bytes,
                        .block_hints = block_hints_of(code),
-                       .instruction_source = InstructionSource::compiled}};
+                       .instruction_source = InstructionSource::compiled,
+                       .register_use = kernel.register_use}};
   lifted.module->setDataLayout("e-p3:32:32-i64:64");
   lifted.code.function = llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
                                                 llvm::GlobalValue::ExternalLinkage, "kernel", *lifted.module);

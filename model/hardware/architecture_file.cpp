@@ -119,14 +119,15 @@ Gpu gpu_of(const YAML::Node& node) {
 }
 
 OccupancyLimits occupancy_of(const YAML::Node& node) {
-  expect_keys(node, {"shared_bytes", "granule", "reserved_bytes", "waves", "blocks", "source"});
+  expect_keys(node, {"shared_bytes", "granule", "reserved_bytes", "waves", "blocks", "registers", "source"});
   constexpr unsigned kMost = 1U << 24;
   return {number_of(required(node, "shared_bytes"), 1, kMost),
           number_of(required(node, "granule"), 1, kMost),
           node["reserved_bytes"] ? number_of(node["reserved_bytes"], 0, kMost) : 0,
           number_of(required(node, "waves"), 1, kMost),
           number_of(required(node, "blocks"), 1, kMost),
-          text_of(required(node, "source"))};
+          text_of(required(node, "source")),
+          node["registers"] ? number_of(node["registers"], 1, kMost) : 0};
 }
 
 Architecture inherited_by(const YAML::Node& root, const BaseLookup& find_base) {

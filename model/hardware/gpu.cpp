@@ -5,9 +5,19 @@
 
 namespace lds {
 
-unsigned OccupancyLimits::blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block) const {
+unsigned OccupancyLimits::blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block,
+                                          unsigned registers_of_thread) const {
+  constexpr unsigned kSimds = 4;
+  constexpr unsigned kRegisterGranule = 8;
   const std::uint64_t taken = (bytes_in_block + reserved_bytes + granule - 1) / granule * granule;
-  return std::min<std::uint64_t>({blocks, waves / waves_in_block, taken == 0 ? blocks : shared_bytes / taken});
+  const unsigned allotted = (registers_of_thread + kRegisterGranule - 1) / kRegisterGranule * kRegisterGranule;
+  const unsigned most_waves =
+      registers != 0 && allotted != 0 ? std::min(waves, kSimds * (registers / allotted)) : waves;
+  return std::min<std::uint64_t>({blocks, most_waves / waves_in_block, taken == 0 ? blocks : shared_bytes / taken});
+}
+
+std::int64_t OccupancyLimits::bytes_for(unsigned block_count) const {
+  return (std::int64_t{shared_bytes} / std::max(block_count, 1U) / granule * granule) - reserved_bytes;
 }
 
 TimeLowerBounds::Higher TimeLowerBounds::higher() const {

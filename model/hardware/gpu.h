@@ -16,7 +16,13 @@ struct Gpu {
   std::string source;
 };
 
-/// What limits the blocks that one compute unit holds at once, registers aside.
+/// What a compiler has given each thread of a kernel.
+struct RegisterUse {
+  unsigned registers = 0;
+  unsigned scratch_bytes = 0;  ///< Of local memory, which is where registers are spilled to.
+};
+
+/// What limits the blocks that one compute unit holds at once.
 struct OccupancyLimits {
   unsigned shared_bytes = 0;
   unsigned granule = 1;         ///< A block's share is a multiple of this,
@@ -24,8 +30,14 @@ struct OccupancyLimits {
   unsigned waves = 0;
   unsigned blocks = 0;
   std::string source;
+  unsigned registers = 0;  ///< That each lane of each of the unit's four SIMDs has. It is 0 if that is not known.
 
-  unsigned blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block) const;
+  /// With `registers_of_thread` at 0, registers are left aside.
+  unsigned blocks_that_fit(std::uint64_t waves_in_block, std::uint64_t bytes_in_block,
+                           unsigned registers_of_thread = 0) const;
+
+  /// The most shared memory that a block may have for this many to fit.
+  std::int64_t bytes_for(unsigned block_count) const;
 };
 
 /// The distinct bytes that a launch reads, plus those that it writes.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <limits>
 #include "model/hardware/architecture.h"
 #include "model/hardware/copy_cost.h"
 #include "model/layout/layout.h"
@@ -20,6 +21,8 @@ struct AccessSample {
   double times = 0;
   bool has_one_pitch = false;  ///< It is given a pointer and a pitch, as wmma is, and finds the addresses itself.
   CopySource source;
+  std::size_t site = 0;        ///< The number of the source access that it is of.
+  unsigned written_bytes = 0;  ///< How wide that access is in the source, or 0 if that is not known.
 
   LaneAddresses by_lane() const;
 };
@@ -45,6 +48,8 @@ struct ArrayWorkload {
   std::int64_t start_in_line = 0;    ///< Where the array starts within 128 bytes, which a copy's sectors depend on.
   std::int64_t growth_step = 1;      ///< It may grow only by a multiple of this,
   std::string aligned_neighbour;     ///< or else this array would lose its alignment.
+  /// By how much it may grow before fewer blocks fit on a compute unit.
+  std::int64_t free_bytes = std::numeric_limits<std::int64_t>::max();
 };
 
 struct LayoutCost {
@@ -56,6 +61,11 @@ struct LayoutCost {
   /// A layout is judged by these two, in which a sector that a split copy wastes counts as a cycle.
   double price() const { return cycles + excess_sectors; }
   double waste() const { return conflicts + excess_sectors; }
+
+  LayoutCost& operator+=(const LayoutCost& other) {
+    return *this = {cycles + other.cycles, conflicts + other.conflicts, splits + other.splits,
+                    excess_sectors + other.excess_sectors};
+  }
 };
 
 /// What the samples cost as they are.

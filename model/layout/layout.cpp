@@ -36,6 +36,12 @@ std::int64_t new_column(const Layout& layout, std::int64_t row, std::int64_t col
   return result;
 }
 
+bool needs_mask(const XorTerm& term, const ArrayShape& shape) {
+  const std::int64_t extent = term.of_row ? shape.extents.end()[-2] : shape.row();
+  const auto possible = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(extent))) - 1;
+  return extent == 0 || ((term.shift >= 0 ? possible >> term.shift : possible << -term.shift) & ~term.mask) != 0;
+}
+
 }  // namespace
 
 std::int64_t ArrayShape::elements() const {
@@ -82,7 +88,7 @@ bool suits(const Layout& layout, const ArrayShape& shape, std::int64_t bytes) {
 }
 
 std::string index_suffix(const Layout& layout, const std::string& row, const std::string& column,
-                         const std::string& mask) {
+                         const ArrayShape* fixed_shape) {
   if (layout.run != 0) {
     const auto run = static_cast<std::uint64_t>(layout.run);
     const std::string runs = std::has_single_bit(run) ? fmt::format("({} >> {})", column, std::countr_zero(run))
@@ -91,18 +97,32 @@ std::string index_suffix(const Layout& layout, const std::string& row, const std
   }
   std::string suffix;
   for (const XorTerm& term : layout.terms) {
-    std::string source = term.of_row ? row : column;
-    if (term.shift != 0) source = fmt::format("({} {} {})", source, term.shift > 0 ? ">>" : "<<", std::abs(term.shift));
-    suffix += fmt::format(" ^ ({} & {})", source, mask.empty() ? fmt::to_string(term.mask) : mask);
+    std::string bits = term.of_row ? row : column;
+    if (term.shift > 0) bits = fmt::format("({} >> {})", bits, term.shift);
+    if (fixed_shape == nullptr || needs_mask(term, *fixed_shape))
+      bits = fmt::format("({} & {})", bits, term.mask >> std::max(-term.shift, 0));
+    suffix += term.shift < 0 ? fmt::format(" ^ ({} << {})", bits, -term.shift) : " ^ " + bits;
   }
   return suffix;
 }
+
+CuteSwizzle CuteSwizzle::of(const Layout& layout) {
+  const auto mask = static_cast<std::uint64_t>(layout.terms.front().mask);
+  return {std::popcount(mask), std::countr_zero(mask), layout.terms.front().shift};
+}
+
+Layout CuteSwizzle::layout() const {
+  return {.kind = Layout::Kind::swizzled, .terms = {{false, shift, ((std::int64_t{1} << bits) - 1) << base}}};
+}
+
+std::string CuteSwizzle::arguments() const { return fmt::format("{}, {}, {}", bits, base, shift); }
 
 std::string describe(const Layout& layout, const ArrayShape& shape) {
   std::string what = fmt::format("{}swizzle the {}", layout.drops_padding ? "drop the padding and " : "",
                                  shape.is_flat() ? "index" : "columns");
   switch (layout.kind) {
-    case Layout::Kind::padded_rows: return fmt::format("pad each row by {}", layout.pad);
+    case Layout::Kind::padded_rows:
+      return fmt::format("{} each row by {}", layout.pad < 0 ? "shorten" : "pad", std::abs(layout.pad));
     case Layout::Kind::padded_runs:
       what = fmt::format("leave {} free after every {}", counted(layout.pad, "element"), layout.run);
       break;

@@ -55,10 +55,23 @@ std::int64_t extra_bytes(const Layout& layout, const ArrayShape& shape);
 /// Whether it gives each element a place of its own, and keeps each aligned run of `bytes` whole and aligned.
 bool suits(const Layout& layout, const ArrayShape& shape, std::int64_t bytes);
 
-/// What follows the last index to make the new one, such as " ^ (row & 14)". `row` and `column` need no brackets.
-/// `mask` stands for that of the only term, unless it is empty.
+/// What follows the last index to make the new one, such as " ^ (row & 14)". `row` and `column` need no brackets. With
+/// `fixed_shape`, a mask is left out if it changes no index of an array of that shape.
 std::string index_suffix(const Layout& layout, const std::string& row, const std::string& column,
-                         const std::string& mask = "");
+                         const ArrayShape* fixed_shape = nullptr);
+
+/// The three arguments of CuTe's `Swizzle`: it XORs `bits` bits, from bit `base` on, with those `shift` places higher.
+struct CuteSwizzle {
+  int bits = 0;
+  int base = 0;
+  int shift = 0;
+
+  /// The layout must be one that `layout` gives.
+  static CuteSwizzle of(const Layout& layout);
+
+  Layout layout() const;
+  std::string arguments() const;
+};
 
 /// Such as "pad each row by 1".
 std::string describe(const Layout& layout, const ArrayShape& shape);

@@ -13,15 +13,12 @@ namespace {
 
 /// The share of the conflicts that a layout must take away to be worth a word.
 constexpr double kLeastGain = 0.2;
-/// A simpler layout wins if it gains this share of what the best one does.
-constexpr double kAsGood = 0.95;
 /// What an instruction more counts as, in cycles. It keeps a wide access whole unless splitting it clearly pays.
 constexpr double kSplitPenalty = 0.25;
-/// A padding that adds more than this share is no simple edit.
-constexpr double kModestGrowth = 0.25;
 constexpr std::size_t kSamplesRanked = 96;
 constexpr std::size_t kShapesSolved = 4;
 constexpr std::size_t kStridesTried = 3;
+constexpr std::size_t kListedOfEachKind = 3;
 constexpr std::int64_t kBankRowBytes = std::int64_t{32} * kBankBytes;
 constexpr double kRounding = 1e-9;
 
@@ -37,7 +34,8 @@ ArrayWorkload thinned(const ArrayWorkload& workload) {
                     .spare_bytes = workload.spare_bytes,
                     .runs = workload.runs,
                     .start_in_line = workload.start_in_line,
-                    .growth_step = workload.growth_step};
+                    .growth_step = workload.growth_step,
+                    .free_bytes = workload.free_bytes};
   for (std::size_t i = 0; i < kSamplesRanked; ++i) {
     const double at = stride * (static_cast<double>(i) + (static_cast<double>(random() % 1024) / 1024));
     few.samples.push_back(workload.samples[std::lower_bound(ends.begin(), ends.end() - 1, at) - ends.begin()]);
@@ -78,16 +76,14 @@ std::set<std::int64_t> runs_in(const ArrayWorkload& workload) {
   return runs;
 }
 
-struct Score {
-  Layout layout;
-  double gain = 0;  ///< As a share of the conflicts, each case counting alike however large its grid.
-  bool is_free = true;
-  bool splits = false;
-  double growth = 0;
-
-  /// Layouts of one family compete, and the best of each is kept.
-  auto family() const { return std::tuple(growth > kModestGrowth, layout.kind, layout.terms.size(), splits); }
-};
+/// Layouts of one family compete, and the best of each is kept. The families are in their order of preference.
+auto family_of(const RatedLayout& rated) {
+  const Layout& layout = rated.layout;
+  // A gap of several elements takes as much arithmetic as one XOR, and takes memory as well.
+  const bool is_plain = layout.terms.size() == 1 || layout.kind == Layout::Kind::padded_rows || layout.pad == 1;
+  return std::tuple(rated.costs_block, rated.nearly_doubles(), rated.grows_much(), !is_plain, layout.kind,
+                    layout.terms.size(), rated.splits);
+}
 
 class Judge {
  public:
@@ -100,8 +96,8 @@ class Judge {
     }
   }
 
-  std::optional<Score> score(const Layout& layout) const {
-    Score score{layout};
+  std::optional<RatedLayout> score(const Layout& layout) const {
+    RatedLayout score{layout};
     for (const auto& [each, before] : cases_ | std::views::values) {
       const ArrayWorkload& workload = *each.workload;
       const std::int64_t extra = extra_bytes(layout, workload.shape);
@@ -114,6 +110,7 @@ class Judge {
       if (!after || after->excess_sectors > before.excess_sectors * (1 + kRounding) ||
           (before.excess_sectors > 0 && after->conflicts > before.conflicts * (1 + kRounding)))
         return std::nullopt;
+      score.costs_block |= extra > workload.free_bytes;
       if (workload.samples.empty()) continue;
       // A layout that mends only some split sectors has missed their cause, such as a misaligned start.
       const double sectors_saved = after->excess_sectors == 0 ? before.excess_sectors : 0;
@@ -176,6 +173,7 @@ void add_swizzles(std::span<const LayoutCase> cases, const LayoutConstraints& co
 
 /// Of those that do equally well, the earlier is the smaller.
 std::vector<Layout> candidates_for(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
+  if (!constraints.choices.empty()) return constraints.choices;
   const ArrayWorkload& finest =
       *std::ranges::min(cases, {}, [](const LayoutCase& c) { return c.workload->shape.element_bytes; }).workload;
   const std::int64_t most = std::max<std::int64_t>(kBankRowBytes / finest.shape.element_bytes, 2);
@@ -194,46 +192,93 @@ std::vector<Layout> candidates_for(std::span<const LayoutCase> cases, const Layo
   return layouts;
 }
 
-std::vector<Layout> in_order(std::vector<Score> scores) {
-  std::vector<Layout> layouts;
-  while (!scores.empty()) {
-    const bool can_be_free = std::ranges::any_of(scores, &Score::is_free);
-    const auto worth = [&](const Score& score) { return score.is_free == can_be_free ? score.gain : 0; };
-    const double most = worth(std::ranges::max(scores, {}, worth));
+std::vector<RatedLayout> in_order(std::vector<RatedLayout> rated) {
+  std::vector<RatedLayout> ordered;
+  while (!rated.empty()) {
+    const RatedLayout best =
+        std::ranges::max(rated, {}, [](const RatedLayout& each) { return std::pair(each.is_free, each.gain); });
     const auto simplest =
-        std::ranges::find_if(scores, [&](const Score& score) { return worth(score) >= kAsGood * most; });
-    layouts.push_back(simplest->layout);
-    scores.erase(simplest);
+        std::ranges::find_if(rated, [&](const RatedLayout& each) { return each.does_as_well_as(best); });
+    ordered.push_back(*simplest);
+    rated.erase(simplest);
   }
-  return layouts;
+  return ordered;
+}
+
+/// The same cases with fewer samples, which `storage` holds.
+std::vector<LayoutCase> thinned(std::span<const LayoutCase> cases, std::deque<ArrayWorkload>& storage) {
+  std::vector<LayoutCase> thin;
+  for (const auto& [workload, target] : cases) thin.push_back({&storage.emplace_back(thinned(*workload)), target});
+  return thin;
+}
+
+std::optional<LayoutCost> total_cost(std::span<const LayoutCase> cases, const Layout& layout,
+                                     const LayoutConstraints& constraints) {
+  LayoutCost total;
+  for (const auto& [workload, target] : cases) {
+    const std::optional<LayoutCost> cost = suits(layout, workload->shape, constraints.whole_bytes)
+                                               ? cost_of(*workload, *target, layout, constraints.splits_accesses)
+                                               : std::nullopt;
+    if (!cost) return std::nullopt;
+    total += *cost;
+  }
+  return total;
 }
 
 }  // namespace
 
-std::vector<Layout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints,
-                                   const Deadline& deadline) {
-  std::deque<ArrayWorkload> thin_workloads;
-  std::vector<LayoutCase> thin;
-  for (const auto& [workload, target] : cases)
-    thin.push_back({&thin_workloads.emplace_back(thinned(*workload)), target});
-
+std::vector<RatedLayout> search_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints,
+                                        const Deadline& deadline) {
+  std::deque<ArrayWorkload> storage;
+  const std::vector<LayoutCase> thin = thinned(cases, storage);
   const Judge rough(thin, constraints);
-  std::map<decltype(Score().family()), Score> best;
+  std::map<decltype(family_of({})), RatedLayout> best;
   for (const Layout& layout : candidates_for(thin, constraints)) {
     deadline.check();
-    const std::optional<Score> score = rough.score(layout);
+    const std::optional<RatedLayout> score = rough.score(layout);
     if (!score) continue;
-    Score& holder = best.try_emplace(score->family(), *score).first->second;
+    RatedLayout& holder = best.try_emplace(family_of(*score), *score).first->second;
     if (score->gain > holder.gain + kRounding) holder = *score;
   }
 
   const Judge exact(cases, constraints);
-  std::vector<Score> scores;
+  std::vector<RatedLayout> scores;
   for (const auto& [family, score] : best) {
     deadline.check();
-    if (std::optional<Score> confirmed = exact.score(score.layout)) scores.push_back(std::move(*confirmed));
+    if (std::optional<RatedLayout> confirmed = exact.score(score.layout)) scores.push_back(std::move(*confirmed));
   }
   return in_order(std::move(scores));
+}
+
+std::vector<Layout> cute_swizzles() {
+  constexpr int kBitsOfBankRow = 7;
+  constexpr int kLongestShift = 9;
+  std::vector<Layout> layouts;
+  for (int bits = 1; bits < kBitsOfBankRow - 1; ++bits) {
+    for (int base = kBitsOfBankRow - bits; base >= 0; --base) {
+      for (int shift = bits; shift <= kLongestShift; ++shift)
+        layouts.push_back(CuteSwizzle{bits, base, shift}.layout());
+    }
+  }
+  return layouts;
+}
+
+std::vector<TriedLayout> list_tried_layouts(std::span<const LayoutCase> cases, const LayoutConstraints& constraints) {
+  std::deque<ArrayWorkload> storage;
+  const std::vector<LayoutCase> thin = thinned(cases, storage);
+  std::multimap<std::pair<Layout::Kind, double>, Layout> by_price;
+  for (const Layout& layout : candidates_for(thin, constraints)) {
+    const std::optional<LayoutCost> cost = total_cost(thin, layout, constraints);
+    by_price.emplace(std::pair(layout.kind, cost ? cost->price() : HUGE_VAL), layout);
+  }
+  std::vector<TriedLayout> tried;
+  std::map<Layout::Kind, std::size_t> listed;
+  for (const Layout& layout : by_price | std::views::values) {
+    const bool is_new = std::ranges::find(tried, layout, &TriedLayout::layout) == tried.end();
+    if (is_new && listed[layout.kind]++ < kListedOfEachKind)
+      tried.push_back({layout, total_cost(cases, layout, constraints)});
+  }
+  return tried;
 }
 
 }  // namespace lds

@@ -48,6 +48,10 @@ struct WeighedCycles {
   double conflicts = 0;
   double excess_sectors = 0;  ///< What split copies fetch beyond their need.
 
+  /// A sector that a split copy wastes counts as a cycle in these two.
+  double price() const { return all + excess_sectors; }
+  double waste() const { return conflicts + excess_sectors; }
+
   WeighedCycles& operator+=(const WeighedCycles& other) {
     return *this = {all + other.all, conflicts + other.conflicts, excess_sectors + other.excess_sectors};
   }
@@ -204,6 +208,9 @@ struct KernelPrediction {
   Cycles outside_loops;  ///< Meant only if there are loops.
   std::int64_t static_shared_bytes = 0;
   std::optional<TimeLowerBounds> floors;
+  std::optional<std::int64_t> dynamic_shared_bytes;  ///< What the launch asks for, if that is known.
+  /// From the user's compiler, or from LLVM's back end for an AMD kernel that may be edited.
+  std::optional<RegisterUse> register_use;
 };
 
 std::string_view name_of(Certainty certainty);

@@ -14,6 +14,7 @@ ExitStatus run(std::span<const std::string> arguments, const Streams& streams) {
     switch (options.task) {
       case Task::ladder: return run_ladder(options, streams);
       case Task::run: return run_program(options, streams);
+      case Task::try_edits: return try_edits(options, streams);
       case Task::compare: return compare_files(options, streams);
       case Task::probe: return run_probe(options, streams);
       case Task::report: return write_report(options, streams);

@@ -27,8 +27,12 @@ ExitStatus run(std::span<const std::string> arguments, const Streams& streams);
 ExitStatus run_ladder(const Options& options, const Streams& streams);
 ExitStatus write_report(const Options& options, const Streams& streams);
 ExitStatus run_program(const Options& options, const Streams& streams);
+ExitStatus try_edits(const Options& options, const Streams& streams);
 ExitStatus compare_files(const Options& options, const Streams& streams);
 ExitStatus run_probe(const Options& options, const Streams& streams);
+
+/// The files that --source names, or else the one that has the program's name. Throws InputError.
+Words sources_of(const Options& options);
 
 /// Throws InputError if nothing was compared.
 ExitStatus status_of(const Comparison& comparison);

@@ -10,7 +10,7 @@
 
 namespace lds::validate {
 
-enum class Task : std::uint8_t { ladder, run, compare, probe, report, help, version };
+enum class Task : std::uint8_t { ladder, run, compare, probe, report, try_edits, help, version };
 
 struct Options {
   Task task = Task::help;
@@ -26,6 +26,11 @@ struct Options {
   Words lint_options;    ///< For lds-lint itself.
   Words compiler_flags;  ///< For its parser.
   Words program;
+  std::string build;  ///< A command for the shell.
+  Words outputs;      ///< The files that the program writes.
+  Words ignored;      ///< Parts of the lines of its output that are not to be compared.
+  bool takes_unsafe = false;
+  unsigned runs = 5;
 };
 
 /// Throws InputError.

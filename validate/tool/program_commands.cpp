@@ -35,6 +35,8 @@ Architecture target_named(const std::string& architecture) {
   return find_architecture(architecture);
 }
 
+}  // namespace
+
 Words sources_of(const Options& options) {
   if (!options.sources.empty()) return options.sources;
   const Path program = options.program.at(0);
@@ -48,8 +50,6 @@ Words sources_of(const Options& options) {
       "lds-lint with --predictions",
       program.string());
 }
-
-}  // namespace
 
 ExitStatus compare_files(const Options& options, const Streams& streams) {
   const std::vector<KernelPrediction> predictions = kernels_in(read_bytes(options.predictions), options.predictions);

@@ -67,9 +67,8 @@ class Surveyor {
         .extent = extent.value_or(Extent()),
         .statement = statement_of(array_),
         .is_generic = is_in_header && function != nullptr && function->getTemplateInstantiationPattern() != nullptr};
-    if (array_.hasExternalStorage() || shape_.elements() == 0) {
-      refuse({dynamic_size});
-    } else if (sources_.isInSystemHeader(name)) {
+    if (array_.hasExternalStorage() || shape_.elements() == 0) refuse({dynamic_size});
+    if (sources_.isInSystemHeader(name)) {
       refuse({library_array});
     } else if (!array_.getType()->isArrayType()) {
       refuse({struct_variable});
@@ -83,7 +82,15 @@ class Surveyor {
       if (!namings.ambiguous_macro.empty()) refuse({ambiguous_macro, namings.ambiguous_macro});
       understand(array_.getLocation());
       account_for_namesakes(function);
-      for (const ReachableCode::Mention& mention : code_.mentions_of(array_)) account_for(mention);
+      llvm::SetVector<const clang::FunctionDecl*> users;
+      for (const ReachableCode::Mention& mention : code_.mentions_of(array_)) {
+        account_for(mention);
+        users.insert(mention.function);
+      }
+      source_.first_function = start_of_first(users.getArrayRef(), text_);
+      source_.has_literal_extents =
+          llvm::none_of(text_.tokens_in({name, array_.getEndLoc()}),
+                        [&](const TextToken& token) { return token.is_identifier() && token.location != name; });
       // An edit that keeps the widest vector whole in a fixed type does so in every instance.
       if (source_.is_generic && source_.whole_bytes > 1 &&
           (source_.whole_bytes < kWidestVector || has_generic_type(array_, *function)))
@@ -176,6 +183,7 @@ class Surveyor {
       const clang::ArraySubscriptExpr* step = subscript_after(part);
       if (step == nullptr) {
         refuse_use(other_use(part), line);
+        source_.index_refusal = source_.refusal;
         return;
       }
       steps.push_back(step);

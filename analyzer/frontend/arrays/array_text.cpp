@@ -40,18 +40,6 @@ bool has_loose_macro(const clang::Expr& expression, const UserText& text) {
   });
 }
 
-Precedence precedence_of(const clang::Expr& expression, const UserText& text) {
-  const clang::Expr* top = expression.IgnoreImplicit();
-  const bool has_brackets = llvm::isa<clang::ParenExpr>(top) && top->getBeginLoc().isFileID();
-  if (!has_brackets && has_loose_macro(expression, text)) return Precedence::looser;
-  if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(top))
-    return binary->isAdditiveOp() || binary->isMultiplicativeOp() ? Precedence::sum : Precedence::looser;
-  const auto* overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(top);
-  return llvm::isa<clang::AbstractConditionalOperator>(top) || (overloaded != nullptr && overloaded->isInfixBinaryOp())
-             ? Precedence::looser
-             : Precedence::operand;
-}
-
 clang::ArrayTypeLoc last_brackets(const clang::VarDecl& array) {
   clang::ArrayTypeLoc last;
   for (clang::TypeLoc part = array.getTypeSourceInfo()->getTypeLoc(); !part.isNull(); part = part.getNextTypeLoc()) {
@@ -83,6 +71,18 @@ std::pair<const clang::DeclStmt*, const clang::CompoundStmt*> scope_of(const cla
 }
 
 }  // namespace
+
+Precedence precedence_of(const clang::Expr& expression, const UserText& text) {
+  const clang::Expr* top = expression.IgnoreImplicit();
+  const bool has_brackets = llvm::isa<clang::ParenExpr>(top) && top->getBeginLoc().isFileID();
+  if (!has_brackets && has_loose_macro(expression, text)) return Precedence::looser;
+  if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(top))
+    return binary->isAdditiveOp() || binary->isMultiplicativeOp() ? Precedence::sum : Precedence::looser;
+  const auto* overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(top);
+  return llvm::isa<clang::AbstractConditionalOperator>(top) || (overloaded != nullptr && overloaded->isInfixBinaryOp())
+             ? Precedence::looser
+             : Precedence::operand;
+}
 
 std::vector<RawToken> tokens_between(const clang::VarDecl& array, clang::SourceLocation first,
                                      clang::SourceLocation last) {
@@ -159,6 +159,28 @@ std::optional<Subscript> subscript_of(const clang::VarDecl& array, const clang::
     rest = rest.drop_front(inside.size() + 1);
   }
   return subscript;
+}
+
+std::optional<SourceSpan> start_of_first(llvm::ArrayRef<const clang::FunctionDecl*> functions, const UserText& text) {
+  const TextToken* first = nullptr;
+  for (const clang::FunctionDecl* function : functions) {
+    const auto has_all = [&](const clang::DeclContext* scope) {
+      return scope->getRedeclContext()->isFileContext() &&
+             llvm::all_of(functions, [&](const auto* each) { return scope->getRedeclContext()->Encloses(each); });
+    };
+    const clang::Decl* outermost = function;
+    while (!has_all(outermost->getLexicalDeclContext()))
+      outermost = llvm::cast<clang::Decl>(outermost->getLexicalDeclContext());
+    const TextTokens name = text.tokens_in(outermost->getLocation());
+    if (name.empty() || (first != nullptr && !is_among(*first, text.file_at(name.front().location))))
+      return std::nullopt;
+    if (first == nullptr || &name.front() < first) first = &name.front();
+  }
+  if (first == nullptr) return std::nullopt;
+  while (!first->previous().in_directive && !llvm::is_contained({"", ";", "{", "}"}, first->previous().text))
+    first = &first->previous();
+  return SourceSpan{physical_location_of(functions.front()->getASTContext().getSourceManager(), first->location),
+                    first->text.str()};
 }
 
 TextTokens scope_in_file(const clang::VarDecl& array, const UserText& text) {

@@ -123,16 +123,19 @@ std::optional<SurveyedArray> ArrayUses::survey(const std::string& kernel_symbol,
   return surveyed;
 }
 
-SourceFacts ArrayUses::facts_for(const std::string& kernel_symbol, const ArrayId& array) const {
+std::optional<SourceFacts> ArrayUses::facts_for(const std::string& kernel_symbol, const ArrayId& array) const {
   const auto& [kernel, arrays] = state_->kernels.at(kernel_symbol);
   const clang::VarDecl& variable = *arrays.at(array);
   const ArraySurvey& found = state_->survey_of(variable);
+  if (state_->parsed.text().tokens_in(variable.getLocation()).empty()) return std::nullopt;
   SourceFacts facts{.of_accesses = trace_accesses(state_->tracer_for(variable), variable, found),
                     .constant_overrun = found.constant_overrun,
                     .term_in_use = term_in_use(variable, state_->parsed.text())};
 
   BuildTracer guards = state_->tracer_for(variable);
   guards.add_kernel(*kernel);
+  for (const ReachableCode::Mention& mention : state_->code.mentions_of(variable))
+    guards.add_subscript(mention, /*needs_block=*/true);
   facts.of_guards = guards.finish();
 
   BuildTracer sizes = state_->tracer_for(variable);

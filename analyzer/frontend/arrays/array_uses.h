@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "analyzer/core/array_source.h"
+#include "analyzer/core/array_profile.h"
 #include "analyzer/core/safety_facts.h"
 
 namespace lds {
@@ -26,8 +26,8 @@ class ArrayUses {
   /// None unless it is one of those.
   std::optional<SurveyedArray> survey(const std::string& kernel_symbol, const ArrayId& array) const;
 
-  /// For one of those whose survey has no refusal.
-  SourceFacts facts_for(const std::string& kernel_symbol, const ArrayId& array) const;
+  /// For one of those. None if it is not declared in the user's files.
+  std::optional<SourceFacts> facts_for(const std::string& kernel_symbol, const ArrayId& array) const;
 
  private:
   struct State;

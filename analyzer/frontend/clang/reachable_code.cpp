@@ -31,6 +31,19 @@ const clang::FunctionDecl* function_called_by(const clang::Stmt& statement) {
   return construction != nullptr ? construction->getConstructor() : nullptr;
 }
 
+const clang::Expr* argument_for(const clang::Stmt& statement, const clang::ValueDecl& given) {
+  const auto* parameter = llvm::dyn_cast<clang::ParmVarDecl>(&given);
+  if (const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&statement))
+    return parameter != nullptr ? construction->getArg(parameter->getFunctionScopeIndex()) : nullptr;
+  const auto& call = llvm::cast<clang::CallExpr>(statement);
+  const bool object_is_first =
+      llvm::isa<clang::CXXOperatorCallExpr>(call) && llvm::isa<clang::CXXMethodDecl>(call.getDirectCallee());
+  if (parameter == nullptr) return object_is_first ? call.getArg(0) : call.getCallee();
+  const auto parameters = llvm::cast<clang::FunctionDecl>(parameter->getDeclContext())->parameters();
+  const unsigned index = (llvm::find(parameters, parameter) - parameters.begin()) + (object_is_first ? 1 : 0);
+  return index < call.getNumArgs() ? call.getArg(index) : nullptr;
+}
+
 void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const clang::Stmt&)> visit) {
   if (root == nullptr) return;
   visit(*root);
@@ -64,15 +77,17 @@ const ReachableCode::Function& ReachableCode::read(const clang::FunctionDecl& fu
   return found;
 }
 
-llvm::SetVector<const clang::VarDecl*> ReachableCode::add(const clang::FunctionDecl& root) {
+llvm::SetVector<const clang::FunctionDecl*> ReachableCode::reached_from(const clang::FunctionDecl& root) {
   llvm::SetVector<const clang::FunctionDecl*> reached;
-  llvm::SetVector<const clang::VarDecl*> shared;
   reached.insert(&root);
-  for (std::size_t i = 0; i < reached.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
-    const Function& function = read(*reached[i]);
-    reached.insert_range(function.callees);
-    shared.insert_range(function.shared);
-  }
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
+  for (std::size_t i = 0; i < reached.size(); ++i) reached.insert_range(read(*reached[i]).callees);
+  return reached;
+}
+
+llvm::SetVector<const clang::VarDecl*> ReachableCode::add(const clang::FunctionDecl& root) {
+  llvm::SetVector<const clang::VarDecl*> shared;
+  for (const clang::FunctionDecl* function : reached_from(root)) shared.insert_range(read(*function).shared);
   return shared;
 }
 

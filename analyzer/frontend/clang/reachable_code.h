@@ -19,6 +19,9 @@ void for_each_statement(const clang::Stmt* root, llvm::function_ref<void(const c
 /// The function that a call or a construction names. Null for anything else.
 const clang::FunctionDecl* function_called_by(const clang::Stmt& statement);
 
+/// What a call passes for a parameter of its callee, or for its object. Null if it passes nothing for that.
+const clang::Expr* argument_for(const clang::Stmt& statement, const clang::ValueDecl& given);
+
 /// The functions that some kernels or launchers may run, with the places where they name things.
 class ReachableCode {
  public:
@@ -29,6 +32,9 @@ class ReachableCode {
 
   /// Adds a function and all that it may call. Returns the shared variables that they name.
   llvm::SetVector<const clang::VarDecl*> add(const clang::FunctionDecl& root);
+
+  /// The same, but it returns the functions, `root` first.
+  llvm::SetVector<const clang::FunctionDecl*> reached_from(const clang::FunctionDecl& root);
 
   const std::vector<const clang::FunctionDecl*>& functions() const { return in_order_; }
   bool has(const clang::FunctionDecl& function) const { return functions_.contains(&function); }

@@ -29,6 +29,7 @@ struct HostLaunch {
   KnownIntegers block;
   std::vector<HostArgument> arguments;
   std::optional<Dim3> cluster;
+  std::optional<std::int64_t> shared_bytes;
 };
 
 /// The axes of a dim3.

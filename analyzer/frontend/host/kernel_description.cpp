@@ -33,7 +33,11 @@ std::optional<std::int64_t> value_of(const Parameter& parameter, const HostArgum
 }
 
 Launch describe_launch(const Location& place, const HostLaunch& host, const std::vector<Parameter>& parameters) {
-  Launch launch{.location = place, .grid = axes_of(host.grid), .block = axes_of(host.block), .cluster = host.cluster};
+  Launch launch{.location = place,
+                .grid = axes_of(host.grid),
+                .block = axes_of(host.block),
+                .cluster = host.cluster,
+                .shared_bytes = host.shared_bytes};
   for (const auto& [index, parameter] : llvm::enumerate(parameters)) {
     if (parameter.argument >= host.arguments.size()) continue;
     const HostArgument& argument = host.arguments[parameter.argument];

@@ -30,6 +30,8 @@ std::vector<HostLaunch> LaunchAlternatives::list(const LaunchTerms& terms, HostT
     for (const HostValue& argument : terms.arguments) launch.arguments.push_back(known_in(region, argument));
     const std::optional<Dim3> cluster = complete(axes_of(known_in(region, terms.cluster).integers));
     if (cluster && volume(*cluster) > 0) launch.cluster = cluster;
+    if (const KnownIntegers bytes = known_in(region, terms.shared_bytes).integers; !bytes.empty())
+      launch.shared_bytes = bytes.begin()->second;
     launches.push_back(std::move(launch));
   }
   return launches;

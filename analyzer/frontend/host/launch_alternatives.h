@@ -11,6 +11,7 @@ struct LaunchTerms {
   HostValue grid;
   HostValue block;
   HostValue cluster;
+  HostValue shared_bytes;
   std::vector<HostValue> arguments;
 };
 

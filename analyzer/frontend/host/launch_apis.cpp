@@ -10,11 +10,11 @@ using Arguments = LaunchApi::Arguments;
 
 /// Each name must have one of the words of project/launch_words.h in it.
 constexpr auto kLaunchApis = std::to_array<LaunchApi>({
-    {"LaunchKernel", Shape::arguments, 1, 0, 3},
-    {"LaunchCooperativeKernel", Shape::arguments, 1, 0, 3},
-    {"ExtLaunchKernel", Shape::arguments, 1, 0, 3},
-    {"LaunchKernelGGL", Shape::arguments, 1, 0, 5, Arguments::listed},
-    {"ExtLaunchKernelGGL", Shape::arguments, 1, 0, 8, Arguments::listed},
+    {"LaunchKernel", Shape::arguments, 1, 0, 3, Arguments::packed, 4},
+    {"LaunchCooperativeKernel", Shape::arguments, 1, 0, 3, Arguments::packed, 4},
+    {"ExtLaunchKernel", Shape::arguments, 1, 0, 3, Arguments::packed, 4},
+    {"LaunchKernelGGL", Shape::arguments, 1, 0, 5, Arguments::listed, 3},
+    {"ExtLaunchKernelGGL", Shape::arguments, 1, 0, 8, Arguments::listed, 3},
     {"LaunchKernelEx", Shape::fields, 0, 1, 2, Arguments::listed},
     {"LaunchKernelExC", Shape::fields, 0, 1, 2},
     {"GraphAddKernelNode", Shape::fields, 4},

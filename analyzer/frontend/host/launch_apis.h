@@ -24,6 +24,7 @@ struct LaunchApi {
   std::optional<unsigned> kernel_at;
   std::optional<unsigned> arguments_at;
   Arguments arguments = Arguments::packed;
+  std::optional<unsigned> bytes_at;  ///< The size of the dynamic shared memory, if that is an argument.
 };
 
 /// Null unless the call is of one of those.

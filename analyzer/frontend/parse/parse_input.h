@@ -30,7 +30,8 @@ struct ParseInput {
   /// wanted.
   std::vector<std::string> only_kernels;
   HeaderChoice header_choice = HeaderChoice::automatic;
-  std::optional<std::set<std::string>> only_symbols;  ///< If it is set, no other kernel is compiled.
+  std::optional<std::set<std::string>> only_symbols;  ///< If it is set, no other kernel is compiled,
+  std::set<std::string> templates_too;                ///< but for the instances of these.
   std::set<std::string> wanted_externals;             ///< The functions of other files whose calls are to be noted.
 };
 

@@ -8,6 +8,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "analyzer/cache/file_dependencies.h"
+#include "analyzer/core/instance_name.h"
 #include "analyzer/core/kernel.h"
 #include "analyzer/frontend/clang/clang_command.h"
 #include "analyzer/frontend/clang/declarations.h"
@@ -261,7 +262,8 @@ bool ParsedFile::is_wanted(const clang::FunctionDecl& function) const {
 }
 
 bool ParsedFile::needs_code(const clang::FunctionDecl& kernel) const {
-  return !input_.only_symbols || input_.only_symbols->contains(symbol_of(kernel));
+  return !input_.only_symbols || input_.only_symbols->contains(symbol_of(kernel)) ||
+         (!input_.templates_too.empty() && input_.templates_too.contains(template_name_in(display_name(kernel))));
 }
 
 bool ParsedFile::is_instantiated(const clang::FunctionDecl& pattern) const {

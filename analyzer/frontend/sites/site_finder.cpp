@@ -32,20 +32,6 @@ bool calls(const clang::Stmt* statement, const clang::FunctionDecl& function) {
   return callee != nullptr && callee->getCanonicalDecl() == function.getCanonicalDecl();
 }
 
-/// What a call passes for a parameter of its callee, or for its object. Null if it passes nothing for that.
-const clang::Expr* argument_for(const clang::Stmt& statement, const clang::ValueDecl& given) {
-  const auto* parameter = llvm::dyn_cast<clang::ParmVarDecl>(&given);
-  if (const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&statement))
-    return parameter != nullptr ? construction->getArg(parameter->getFunctionScopeIndex()) : nullptr;
-  const auto& call = llvm::cast<clang::CallExpr>(statement);
-  const bool object_is_first =
-      llvm::isa<clang::CXXOperatorCallExpr>(call) && llvm::isa<clang::CXXMethodDecl>(call.getDirectCallee());
-  if (parameter == nullptr) return object_is_first ? call.getArg(0) : call.getCallee();
-  const auto parameters = llvm::cast<clang::FunctionDecl>(parameter->getDeclContext())->parameters();
-  const unsigned index = (llvm::find(parameters, parameter) - parameters.begin()) + (object_is_first ? 1 : 0);
-  return index < call.getNumArgs() ? call.getArg(index) : nullptr;
-}
-
 Given all_given_to(const clang::FunctionDecl& function) {
   Given all(function.param_begin(), function.param_end());
   all.insert(&function);

@@ -141,6 +141,8 @@ SourceAccess find_source_access(const ParsedFile& parsed, const clang::FunctionD
       access.array = root->getNameAsString();
       access.array_id = parsed.id_of(*root);
     }
+    if (expression->isGLValue() && !expression->getType()->isIncompleteType() && !expression->isTypeDependent())
+      access.bytes = context.getTypeSizeInChars(expression->getType()).getQuantity();
     access.formula = index_formula(context, *expression);
   } else {
     const clang::SourceLocation head = sources.getFileLoc(function.getLocation());

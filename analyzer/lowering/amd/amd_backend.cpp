@@ -193,7 +193,18 @@ class ShortenedPipeline : public llvm::legacy::PassManagerBase {
   int steps_ = 0;
 };
 
-/// The vendor's math library is not linked in, and the back end has no instruction for these.
+/// Undoes the back end's marking of casts that cannot be of null, which would hide where a pointer leads.
+void restore_casts(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::amdgcn_addrspacecast_nonnull) continue;
+    call->replaceAllUsesWith(llvm::IRBuilder<>(call).CreateAddrSpaceCast(call->getArgOperand(0), call->getType()));
+    call->eraseFromParent();
+  }
+}
+
+}  // namespace
+
 void hide_library_math(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
@@ -212,18 +223,6 @@ void hide_library_math(llvm::Function& function) {
     call->eraseFromParent();
   }
 }
-
-/// Undoes the back end's marking of casts that cannot be of null, which would hide where a pointer leads.
-void restore_casts(llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::amdgcn_addrspacecast_nonnull) continue;
-    call->replaceAllUsesWith(llvm::IRBuilder<>(call).CreateAddrSpaceCast(call->getArgOperand(0), call->getType()));
-    call->eraseFromParent();
-  }
-}
-
-}  // namespace
 
 SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetMachine& machine) {
   for (llvm::Function& function : module) hide_library_math(function);

@@ -35,6 +35,10 @@ struct SelectedInstructions {
   ArrayTracker arrays;
 };
 
+/// The vendor's math library is not linked in, and the back end has no instruction for some of its functions. This puts
+/// an operation that it does have in place of each.
+void hide_library_math(llvm::Function& function);
+
 /// Runs LLVM's AMDGPU back end on `module` until it has chosen its LDS instructions. That spoils `module`.
 SelectedInstructions select_amd_instructions(llvm::Module& module, llvm::TargetMachine& machine);
 

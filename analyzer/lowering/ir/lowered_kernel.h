@@ -49,7 +49,8 @@ enum class Coverage : std::uint8_t {
 /// The part of a chip that runs an instruction which is no load, store or atomic.
 enum class Engine : std::uint8_t {
   none,
-  barrier,  ///< `mbarrier`.
+  barrier,        ///< `mbarrier`.
+  block_barrier,  ///< `__syncthreads` and its kin. They are listed only in a kernel as it is written.
   shuffle,
   matrix,       ///< `wgmma` and `tcgen05`, which find their operands through descriptors.
   bulk_copy,    ///< TMA, for consecutive bytes.
@@ -117,6 +118,7 @@ struct LoweredKernel {
   InstructionSource instruction_source = InstructionSource::as_written;
   /// An array that the compiler may place elsewhere, which would move others within a line.
   std::string guessed_place;
+  std::optional<RegisterUse> register_use;  ///< Only a compiler's final code tells this.
 };
 
 }  // namespace lds

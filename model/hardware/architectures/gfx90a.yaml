@@ -8,7 +8,7 @@ relatives: [gfx900, gfx902, gfx904, gfx906, gfx908, gfx909, gfx90c, gfx9-generic
 wave_size: 64
 idle_group_cycles: {value: 1, evidence: published, source: "counters, for ds_read_b32 only [1]"}
 sector_bytes: {value: 64, evidence: assumed, source: no source}
-residency: {shared_bytes: 65536, granule: 512, waves: 32, blocks: 32, source: "[2], and LLVM's back end"}
+residency: {shared_bytes: 65536, granule: 512, waves: 32, blocks: 32, registers: 512, source: "[2], and LLVM's back end"}
 gpus:
   # A kernel runs on one of the two dies of a card, and these are the figures of one.
   - {name: MI250X, compute_units: 110, clock_mhz: 1700, memory_gb_per_s: 1600, cache_mib: 8, source: "AMD's figures [13]"}

@@ -5,7 +5,7 @@ description: AMD Instinct MI300 (CDNA3)
 based_on: gfx90a
 compile_as: gfx942
 relatives: [gfx940, gfx941, gfx9-4-generic]
-residency: {shared_bytes: 65536, granule: 512, waves: 32, blocks: 32, source: "[2], and LLVM's back end"}
+residency: {shared_bytes: 65536, granule: 512, waves: 32, blocks: 32, registers: 512, source: "[2], and LLVM's back end"}
 gpus:
   - {name: MI300X, compute_units: 304, clock_mhz: 2100, memory_gb_per_s: 5325, cache_mib: 288, source: "AMD's figures [13]"}
   - {name: MI325X, compute_units: 304, clock_mhz: 2100, memory_gb_per_s: 6000, cache_mib: 288, source: "AMD's figures [13]"}

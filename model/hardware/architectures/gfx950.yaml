@@ -5,7 +5,7 @@ description: AMD Instinct MI350 (CDNA4)
 based_on: gfx942
 compile_as: gfx950
 max_static_shared_bytes: 163840
-residency: {shared_bytes: 163840, granule: 1280, waves: 32, blocks: 32, source: "[2], and LLVM's back end"}
+residency: {shared_bytes: 163840, granule: 1280, waves: 32, blocks: 32, registers: 512, source: "[2], and LLVM's back end"}
 gpus:
   - {name: MI355X, compute_units: 256, clock_mhz: 2400, memory_gb_per_s: 8000, cache_mib: 288, source: "AMD's figures [13]"}
   - {name: MI350X, compute_units: 256, clock_mhz: 2200, memory_gb_per_s: 8000, cache_mib: 288, source: "AMD's figures [13]"}

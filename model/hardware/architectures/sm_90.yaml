@@ -8,7 +8,7 @@ wave_size: 32
 max_static_shared_bytes: 49152
 idle_group_cycles: {value: 0, evidence: measured, source: &h100 "H100 counters"}
 sector_bytes: {value: 32, evidence: measured, source: *h100}
-residency: {shared_bytes: 233472, granule: 128, reserved_bytes: 1024, waves: 64, blocks: 32, source: &runtime "the CUDA runtime on an H100"}
+residency: {shared_bytes: 233472, granule: 128, reserved_bytes: 1024, waves: 64, blocks: 32, registers: 512, source: &runtime "the CUDA runtime on an H100"}
 gpus:
   - {name: H100, compute_units: 132, clock_mhz: 1980, memory_gb_per_s: 3353, cache_mib: 50, source: *runtime}
   - {name: H200, compute_units: 132, clock_mhz: 1980, memory_gb_per_s: 4814, cache_mib: 60, source: "the CUDA runtime on an H200"}

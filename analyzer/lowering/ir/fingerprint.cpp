@@ -1,0 +1,101 @@
+#include "analyzer/lowering/ir/fingerprint.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StableHashing.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
+
+#include "analyzer/lowering/ir/primitives.h"
+#include "analyzer/lowering/ir/shared_memory.h"
+
+namespace lds {
+namespace {
+
+using Values = llvm::SetVector<const llvm::Value*>;
+
+bool passes_address_on(const llvm::User& user) {
+  return llvm::isa<llvm::ConstantExpr, llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator, llvm::PHINode,
+                   llvm::SelectInst, llvm::FreezeInst>(user);
+}
+
+/// The values that are shared addresses, as pointers or as integers.
+Values addresses_in(const LoweredKernel& kernel, const std::set<ArrayId>& kept) {
+  Values addresses;
+  for (const llvm::GlobalVariable* array : llvm::make_first_range(kernel.shared_offsets)) {
+    if (!kept.contains(id_of(*array))) addresses.insert(array);
+  }
+  for (const llvm::Instruction& marker : llvm::instructions(kernel.function)) {
+    if (primitive_of(marker) != Primitive::access) continue;
+    const MemoryInstruction& access = kernel.instructions[constant_operand(marker, 0)];
+    if (access.space != Space::shared ||
+        llvm::any_of(access.arrays, [&](const ArrayId& id) { return kept.contains(id); }))
+      continue;
+    // The address may have been through a local array or a struct, which hides where it came from.
+    const llvm::Value* address = marker.getOperand(1);
+    for (; llvm::isa<llvm::CastInst, llvm::GetElementPtrInst>(address);
+         address = llvm::cast<llvm::User>(address)->getOperand(0))
+      addresses.insert(address);
+    if (llvm::isa<llvm::Instruction>(address)) addresses.insert(address);
+  }
+  for (std::size_t i = 0; i < addresses.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+    for (const llvm::User* user : addresses[i]->users()) {
+      if (passes_address_on(*user)) addresses.insert(user);
+    }
+  }
+  return addresses;
+}
+
+const llvm::Value* local_written_by(const llvm::Instruction& instruction) {
+  const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+  return store != nullptr ? llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getPointerOperand(), 0))
+                          : nullptr;
+}
+
+std::uint64_t hash_of_constant(const llvm::Value& value) {
+  if (const auto* whole = llvm::dyn_cast<llvm::ConstantInt>(&value)) return whole->getValue().getLimitedValue();
+  if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(&value))
+    return real->getValue().bitcastToAPInt().getLimitedValue();
+  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
+  return function != nullptr && function->isDeclaration() ? llvm::xxh3_64bits(function->getName()) : 0;
+}
+
+}  // namespace
+
+std::uint64_t fingerprint_of(const LoweredKernel& kernel, const std::set<ArrayId>& kept,
+                             const std::map<unsigned, std::uint64_t>& arguments) {
+  const Values addresses = addresses_in(kernel, kept);
+  Values computed;
+  llvm::DenseMap<const llvm::Value*, std::vector<const llvm::Value*>> stores_to;
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel.function)) {
+    if (const llvm::Value* local = local_written_by(instruction)) {
+      stores_to[local].push_back(&instruction);
+    } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
+      if (branch->isConditional()) computed.insert(branch);
+    } else if (instruction.mayWriteToMemory() && !primitive_of(instruction) && !instruction.isLifetimeStartOrEnd()) {
+      computed.insert(&instruction);
+    }
+  }
+
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < computed.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+    const auto& user = llvm::cast<llvm::User>(*computed[i]);
+    llvm::SmallVector<llvm::stable_hash> parts = {llvm::Operator::getOpcode(&user)};
+    if (primitive_of(user) == Primitive::parameter && arguments.contains(constant_operand(user, 0)))
+      parts.push_back(arguments.at(constant_operand(user, 0)));
+    // An intrinsic of wmma is given a stride beside its address.
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&user);
+    const bool has_stride = call != nullptr && call->getCalledOperand()->getName().contains(".stride") &&
+                            addresses.contains(call->getArgOperand(0));
+    for (const llvm::Use& operand : user.operands()) {
+      if (addresses.contains(operand) || (has_stride && operand.getOperandNo() + 1 == call->arg_size())) continue;
+      parts.push_back(hash_of_constant(*operand));
+      if (llvm::isa<llvm::Instruction, llvm::ConstantExpr>(operand)) computed.insert(operand);
+    }
+    computed.insert_range(stores_to.lookup(&user));
+    sum += llvm::stable_hash_combine(parts);
+  }
+  return sum;
+}
+
+}  // namespace lds
