@@ -24,7 +24,7 @@ lds_add_tests(model_tests model/*.cpp layers_test.cpp)
 target_link_libraries(model_tests PRIVATE lds_model lds-bank-model)
 lds_add_tests(validate_tests validate/*.cpp)
 target_link_libraries(validate_tests PRIVATE lds_validate)
-set_source_files_properties(validate/with_linter_test.cpp PROPERTIES
+set_source_files_properties(validate/try_test.cpp validate/with_linter_test.cpp PROPERTIES
   COMPILE_DEFINITIONS LDS_LINT="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lds-lint")
 
 if(LDS_BUILD_ANALYZER)
@@ -44,7 +44,7 @@ if(LDS_BUILD_ANALYZER)
     target_link_options(lds-fuzzer PRIVATE -fsanitize=fuzzer)
   endif()
 
-  lds_add_tests(analyzer_tests support/snippet.cpp support/ir_kernel.cpp support/branch_generator.cpp support/style_generator.cpp support/layout_generator.cpp
+  lds_add_tests(analyzer_tests support/snippet.cpp support/ir_kernel.cpp support/branch_generator.cpp support/style_generator.cpp support/layout_generator.cpp support/tile_generator.cpp
     project/*.cpp cache/*.cpp frontend/*.cpp lowering/*.cpp evaluate/*.cpp cost/*.cpp checks/*.cpp sass/*.cpp compiled/*.cpp confirm/*.cpp fix/*.cpp policy/*.cpp report/*.cpp
     worker/*.cpp driver/*.cpp cli/*.cpp fuzz/*_test.cpp)
   set_source_files_properties(confirm/compilers_test.cpp confirm/counts_test.cpp confirm/workspace_test.cpp fix/same_results_test.cpp

@@ -48,7 +48,8 @@ struct AccessOrder {
   std::vector<Array> arrays;  ///< In the order in which they are first touched.
   std::vector<Step> steps;
   std::vector<std::vector<std::uint32_t>> waves;  ///< The steps that each wave takes.
-  std::uint64_t fingerprint = 0;                  ///< Of all that the kernel computes, other than these addresses.
+  bool is_cut = false;            ///< The waves were stopped early, though not before each access had been seen.
+  std::uint64_t fingerprint = 0;  ///< Of all that the kernel computes, other than these addresses.
 
   /// The bytes of dynamic shared memory that it needs.
   std::int64_t dynamic_bytes() const {

@@ -61,6 +61,9 @@ Wording wording_of(Refusal::Kind kind) {
     case returned_indirectly:
       return {"returned-indirectly", "at line {line} it is returned by '{subject}', whose address is taken"};
     case address_lost: return {"address-lost", "at line {line} its address goes where it cannot be followed"};
+    case bypasses_tensor:
+      return {"bypasses-tensor",
+              "at line {line} it is accessed without its tensor, and that access would have to be swizzled too"};
     case several_files: return {"several-files", "the edit would have to change several files"};
     case several_offsets:
       return {"several-offsets",

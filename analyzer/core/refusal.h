@@ -42,10 +42,11 @@ struct Refusal {
     callee_reaches_further,
     alias_in_inactive_code,
     returned_indirectly,
-    // How its address travels (frontend/arrays/tile_survey.cpp).
+    // How its address travels (frontend/tiles/).
     address_lost,
     several_files,
     several_offsets,
+    bypasses_tensor,
     // What all its instances show together (fix/fix_target.cpp).
     use_in_inactive_code,
     flat_view,

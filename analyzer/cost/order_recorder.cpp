@@ -4,7 +4,10 @@
 #include <llvm/ADT/StableHashing.h>
 #include <llvm/Support/MathExtras.h>
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/CFG.h>
 #include "analyzer/lowering/ir/fingerprint.h"
+#include "analyzer/lowering/ir/primitives.h"
 #include "analyzer/lowering/ir/shared_memory.h"
 
 namespace lds {
@@ -77,15 +80,37 @@ class OrderBuilder {
   std::map<ArrayId, std::uint16_t> arrays_;
 };
 
+/// The blocks that no constant condition keeps from running. A kernel as it is written still has the others.
+llvm::SetVector<const llvm::BasicBlock*> live_blocks(const llvm::Function& function) {
+  llvm::SetVector<const llvm::BasicBlock*> live;
+  live.insert(&function.getEntryBlock());
+  for (std::size_t i = 0; i < live.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(live[i]->getTerminator());
+    const auto* fixed = branch != nullptr && branch->isConditional()
+                            ? llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition())
+                            : nullptr;
+    if (fixed != nullptr) {
+      live.insert(branch->getSuccessor(fixed->isZero() ? 1 : 0));
+    } else {
+      live.insert_range(llvm::successors(live[i]));
+    }
+  }
+  return live;
+}
+
 bool has_seen_each_access(const LoweredKernel& kernel, const AccessProfile& profile) {
   std::set<unsigned> seen;
   for (const std::vector<Execution>& wave : profile.waves) {
     for (const Execution& execution : wave) seen.insert(execution.instruction);
   }
-  return llvm::all_of(llvm::enumerate(kernel.instructions), [&](const auto& each) {
-    return each.value().space != Space::shared || each.value().coverage != Coverage::modelled ||
-           seen.contains(each.index());
-  });
+  const auto is_missed = [&](const llvm::Instruction& marker) {
+    if (primitive_of(marker) != Primitive::access) return false;
+    const MemoryInstruction& access = kernel.instructions[constant_operand(marker, 0)];
+    return access.space == Space::shared && access.coverage == Coverage::modelled &&
+           !seen.contains(constant_operand(marker, 0));
+  };
+  return llvm::none_of(live_blocks(*kernel.function),
+                       [&](const llvm::BasicBlock* block) { return llvm::any_of(*block, is_missed); });
 }
 
 /// A hash of the known values of each argument.
@@ -110,11 +135,7 @@ std::optional<AccessOrder> record_order(const LoweredKernel& as_written, Evaluat
   if (scope != Scope::launch) request.launch = {.block = partial(request.block)};
   const AccessProfile profile = evaluate(as_written, request);
   if (scope == Scope::any_launch && (profile.ending != Ending::complete || profile.has_assumed())) return std::nullopt;
-  if (profile.ending != Ending::complete) {
-    // Only waves that were stopped after a fixed number of executions can be compared with those of another run.
-    const bool is_cut_evenly = llvm::all_of(profile.waves, [&](const auto& wave) { return wave.size() == most; });
-    if (!is_cut_evenly || !has_seen_each_access(as_written, profile)) return std::nullopt;
-  }
+  if (profile.ending != Ending::complete && !has_seen_each_access(as_written, profile)) return std::nullopt;
 
   std::optional<AccessOrder> order = OrderBuilder(as_written, scope).build(profile);
   if (!order) return std::nullopt;
@@ -122,6 +143,7 @@ std::optional<AccessOrder> record_order(const LoweredKernel& as_written, Evaluat
   for (const AccessOrder::Array& array : order->arrays) {
     if (!array.is_known) unknown.insert(array.id);
   }
+  order->is_cut = profile.ending != Ending::complete;
   order->fingerprint = fingerprint_of(as_written, unknown, arguments);
   return order;
 }

@@ -52,8 +52,13 @@ std::vector<AccessOrder> choose_orders(const Launched& launch, const LintOptions
   return orders;
 }
 
-void add_safety_facts(const Launched& launch, const EvaluationRequest& request, bool launch_may_differ,
+void add_safety_facts(const Launched& launch, const EvaluationRequest& request, const LintOptions& options,
                       LaunchResult& result) {
+  // The proof covers the blocks of the source's own launches, if it knows them all.
+  const std::vector<Launch>& own = launch.view().kernel().launches;
+  const bool knows_blocks =
+      !own.empty() && llvm::all_of(own, [](const Launch& each) { return complete(each.block).has_value(); });
+  const bool block_may_differ = launch.plan.block_is_assumed || (options.overrides.block && !knows_blocks);
   std::map<ArrayId, ArrayShape> shapes;
   for (const ArrayProfile& profile : result.arrays) {
     if (!profile.source.refusal) shapes[profile.id] = profile.workload.shape;
@@ -66,7 +71,7 @@ void add_safety_facts(const Launched& launch, const EvaluationRequest& request, 
     if (profile.source.refusal) continue;
     profile.rows = proofs[profile.id];
     profile.padding_is_unused |=
-        profile.workload.shape.padding > 0 && !launch_may_differ && !profile.rows.may_use_padding;
+        profile.workload.shape.padding > 0 && !block_may_differ && !profile.rows.may_use_padding;
   }
 }
 
@@ -113,7 +118,7 @@ void profile_launch(const Launched& launch, const std::set<ArrayId>& arrays, con
     as_written();
     result.orders = choose_orders(launch, options);
   }
-  add_safety_facts(launch, request, launch_may_differ, result);
+  add_safety_facts(launch, request, options, result);
 }
 
 void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,

@@ -73,7 +73,7 @@ LDS_FIELDS(SampledSite, location, use, tile)
 LDS_FIELDS(AccessOrder::Array, id, bytes, touched, is_known)
 LDS_FIELDS(AccessOrder::Place, array, offset)
 LDS_FIELDS(AccessOrder::Step, reads, writes, bytes, alignment, lanes, places)
-LDS_FIELDS(AccessOrder, scope, arrays, steps, waves, fingerprint)
+LDS_FIELDS(AccessOrder, scope, arrays, steps, waves, is_cut, fingerprint)
 LDS_FIELDS(ArrayProfile, id, source, tiles, workload, sites, is_sampled, as_written, is_certain, padding_is_unused,
            is_beside_dynamic, facts, rows)
 LDS_FIELDS(LaunchResult, prediction, findings, number, declarations, arrays, orders)

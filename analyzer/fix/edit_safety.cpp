@@ -175,7 +175,9 @@ std::optional<Caveat> check_traced(const LaunchTrial& trial, bool only_lengthens
     if (caveat && only_lengthens_rows && !profile.source.refusal && !may_have_unseen_uses(profile.source) &&
         !profile.workload.shape.is_flat())
       caveat = check_rows(profile) ? check_rows(profile) : check_builds(profile);
-    if (!caveat) caveat = check_growth(use, growth_in(trial), earlier);
+    for (const std::int64_t growth : {trial.growth_of(profile.id), growth_in(trial)}) {
+      if (!caveat) caveat = check_growth(use, growth, earlier);
+    }
     if (caveat) return caveat;
   }
   return std::nullopt;

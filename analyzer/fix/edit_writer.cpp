@@ -196,7 +196,8 @@ void map_indices(const FlatIndices& tile, const Layout& layout, const EditableTe
       layout.run != 0 ? fmt::format("leaves {} free after every {}", counted(layout.pad, "element"), layout.run)
                       : fmt::format("is swizzled within each run of {} elements", layout.swizzle_span());
   edit.add(text.lines_above(edit.offset_of(*tile.first_function),
-                            {fmt::format("{}{} {}.", kStartOfComment.str(), tile.name, what),
+                            {fmt::format("{}{} {}.", kStartOfComment.str(),
+                                         tile.subject.empty() ? "'" + tile.name + "'" : tile.subject, what),
                              fmt::format("static __device__ {} int {}(int i) {{ return i{}; }}",
                                          mentions(text.text(), "__forceinline__") ? "__forceinline__" : "inline", name,
                                          text.spelt(index_suffix(layout, "", "i"))),

@@ -17,6 +17,7 @@ struct FlatIndices {
   std::string name;
   std::vector<SourceSpan> indices;
   std::optional<SourceSpan> first_function;
+  std::string subject;  ///< What the comment calls it, if that is not its name.
 };
 
 /// Passes each index through a new function, which gives the element's place in the layout.

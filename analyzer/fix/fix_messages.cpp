@@ -176,8 +176,10 @@ void add_effects(const FixTarget& array, const TriedEdit& edit, Fix& fix) {
         use, edit.rewrites_subscripts() ? describe(rated.value().layout, shape) : description_of(edit.proposals)));
     effect.before = trial.state_before(id);
     effect.after = trial.state_after(id);
-    if (!trial.is_alone && edit.rewrites_subscripts())
-      effect.after.shared_bytes = effect.before.shared_bytes + extra_bytes(rated.value().layout, shape);
+    if (!trial.is_alone && !array.is_dynamic())
+      effect.after.shared_bytes =
+          effect.before.shared_bytes +
+          (edit.rewrites_subscripts() ? extra_bytes(rated.value().layout, shape) : trial.growth_of(id));
     if (trial.after->prediction.name != effect.kernel)
       fix.renamed_kernels[effect.kernel] = trial.after->prediction.name;
     if (fix.effects.size() > 1) continue;
@@ -208,6 +210,10 @@ Fix offer_edit(const FixTarget& array, const TriedEdit& edit) {
   add_effect_lines(fix, false);
   if (!edit.launch_edits.empty())
     fix.details.emplace_back("the edit also raises the dynamic shared memory that the launch asks for");
+  if (edit.proposals.front().kind == Proposal::Kind::mapping &&
+      array.uses().front().launch->prediction.instruction_source == InstructionSource::ptxas_model)
+    fix.details.emplace_back(
+        "the new index arithmetic may take more registers; --confirm finds out whether that costs a block");
   llvm::append_range(fix.details, describe_unused_padding(array));
   if (!share.empty() && edit.rewrites_subscripts()) add_hints(array, edit.proposals.front().rating.value().layout, fix);
   fix.file = edit.file();
@@ -248,6 +254,8 @@ Fix advise_in_words(const FixTarget& array, const LayoutAdvice& advice) {
   add_effect_lines(fix, !layout && advice.for_tiles.size() != 1);
   llvm::append_range(fix.details, describe_unused_padding(array));
   add_hints(array, {}, fix);
+  if (fix.kind == Fix::Kind::none && !fix.hints.empty())
+    std::swap(fix.message, *llvm::find(fix.details, fix.hints.front().message));
   if (fix.kind == Fix::Kind::layout) {
     if (llvm::any_of(array.workloads(), std::mem_fn(&ArrayWorkload::leaves_out_data)))
       fix.details.emplace_back("these figures leave out the accesses whose addresses are not known");

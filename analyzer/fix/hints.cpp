@@ -16,7 +16,7 @@ std::pair<std::string, std::string> words_for(const Remedy& remedy, const std::s
     case align_vector:
       return {
           "align-vector",
-          fmt::format("the {0}-byte access at {1} is split, as its alignment is not known; declare the array and the "
+          fmt::format("at {1}, this {0}-byte access is split, as its alignment is not known; declare the array and the "
                       "vector type `alignas({0})`, and pass the address through `__builtin_assume_aligned(p, {0})`",
                       remedy.bytes, line)};
     case merge_reads:

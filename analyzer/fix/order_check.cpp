@@ -19,7 +19,10 @@ bool takes_same_steps(const AccessOrder& before, const AccessOrder& after) {
   const auto is_same_step = [&](std::uint32_t a, std::uint32_t b) {
     return shape_of(before.steps[a]) == shape_of(after.steps[b]);
   };
-  const auto is_same_wave = [&](const auto& a, const auto& b) { return std::ranges::equal(a, b, is_same_step); };
+  const auto is_same_wave = [&](const auto& a, const auto& b) {
+    const auto [rest_of_a, rest_of_b] = std::ranges::mismatch(a, b, is_same_step);
+    return before.is_cut ? rest_of_a == a.end() || rest_of_b == b.end() : rest_of_a == a.end() && rest_of_b == b.end();
+  };
   return before.fingerprint == after.fingerprint && before.arrays.size() == after.arrays.size() &&
          std::ranges::equal(before.waves, after.waves, is_same_wave);
 }
@@ -44,7 +47,9 @@ class Pairing {
     for (bool has_moved = true; has_moved && match_ != OrderMatch::other_data;) {
       has_moved = false;
       for (const std::size_t wave : waves) {
-        for (bool is_waiting = false; !is_waiting && next[wave] < before_.waves[wave].size(); ++next[wave]) {
+        // What follows could depend on steps that were not recorded.
+        if (before_.is_cut && next[wave] == length_of(wave)) return match_;
+        for (bool is_waiting = false; !is_waiting && next[wave] < length_of(wave); ++next[wave]) {
           const Step& step = before_.steps[before_.waves[wave][next[wave]]];
           take(step, after_.steps[after_.waves[wave][next[wave]]]);
           is_waiting = step.is_barrier();
@@ -58,7 +63,11 @@ class Pairing {
  private:
   using Cell = std::uint64_t;
 
-  bool is_legal(const AccessOrder& order, const Step& step, const Place& place) const {
+  std::size_t length_of(std::size_t wave) const {
+    return std::min(before_.waves[wave].size(), after_.waves[wave].size());
+  }
+
+  static bool is_legal(const AccessOrder& order, const Step& step, const Place& place) {
     const std::int64_t bytes = order.arrays[place.array].bytes;
     return place.offset % step.alignment == 0 && (bytes == 0 || place.offset + std::int64_t{step.bytes} <= bytes);
   }

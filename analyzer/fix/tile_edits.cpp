@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
+#include <llvm/Support/Regex.h>
 #include "model/hardware/instruction.h"
 
 namespace lds {
@@ -32,6 +33,15 @@ std::string without_blanks(std::string text) {
 
 bool is_spelt(const SizeText::Factor& factor, const std::string& text) {
   return without_blanks(bare(factor.span.text)) == without_blanks(text);
+}
+
+/// Whether a comment beside a knob says how its number is made up, as in `32  // CHUNK * 16`. That is to stay true.
+bool is_explained(const Knob& knob, const EditableText& text) {
+  static const llvm::Regex kFormula(R"(^;?[ \t]*//[ \t]*[A-Z][A-Z_0-9]+([ \t]*[*+/][ \t]*[A-Za-z_0-9()]+)*[ \t]*$)");
+  const SourceSpan& span = knob.definition.span;
+  return kFormula.match(text.text().substr(text.offset_of(span).value_or(0) + span.text.size()).take_until([](char c) {
+    return c == '\r' || c == '\n';
+  }));
 }
 
 /// The extent of the array that a tile lies in, if it is a flat one.
@@ -72,7 +82,7 @@ class PitchWriter {
   void define_constant(std::size_t uses) {
     const std::string& old = pitch_.phrase.span.text;
     const std::string comment =
-        fmt::format("// To avoid bank conflicts, each row of {} is padded by {}.", tile_.name, pad_);
+        fmt::format("// To avoid bank conflicts, each row of '{}' is padded by {}.", tile_.name, pad_);
     if (uses > 1 && pitch_.first_statement) {
       name_ = text_.new_constant_name(tile_.name, "pitch", old);
       const std::string value = plus(text_, old, pitch_.phrase.precedence, pad_, /*folds=*/false);
@@ -153,7 +163,8 @@ std::string stepped_definition(const Knob& knob, std::int64_t step, const Editab
   const std::string inner = bare(old);
   const bool is_loose = knob.definition.precedence == Precedence::looser ||
                         (inner != old && inner.find_first_of("<>&|^?") != std::string::npos);
-  const std::string sum = plus(text, inner, is_loose ? Precedence::looser : Precedence::sum, step, /*folds=*/true);
+  const std::string sum =
+      plus(text, inner, is_loose ? Precedence::looser : Precedence::sum, step, /*folds=*/!is_explained(knob, text));
   const bool becomes_sum =
       knob.definition.precedence == Precedence::operand && sum.find_first_of("+-") != std::string::npos;
   return enclosed(sum, inner != old || (knob.is_macro && becomes_sum));

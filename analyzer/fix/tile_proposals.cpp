@@ -73,7 +73,7 @@ class Proposer {
       propose_pitch(parts);
       propose_swizzle_for_padding(parts);
     }
-    for (const Parts& parts : llvm::make_second_range(by_tile)) propose_mapping(parts);
+    propose_mappings(by_tile);
     for (const Parts& parts : llvm::make_second_range(by_tensor)) propose_tensor_swizzle(parts);
     return std::move(proposals_);
   }
@@ -84,7 +84,11 @@ class Proposer {
 
   /// Such as " of 'keys'", unless the tile is the array itself.
   std::string of_tile(const TileWorkload* part) const {
-    return part->tile != 0 ? fmt::format(" of '{}'", tile_of(part).name) : "";
+    std::string name = part->tile != 0 ? tile_of(part).name : "";
+    for (const std::size_t site : part->sites) {
+      if (name.empty() && tile_of(part).tensor) name = array_.uses()[part->use].profile().sites[site].tile;
+    }
+    return name.empty() ? "" : fmt::format(" of '{}'", name);
   }
 
   std::string describe_for(const TileWorkload* part, const Layout& layout) const {
@@ -329,15 +333,54 @@ class Proposer {
     };
   }
 
-  void propose_mapping(const Parts& parts) {
+  /// Tiles of one function that get the same swizzle share one helper, but each is also proposed by itself.
+  void propose_mappings(const std::map<ArrayDeclaration, Parts>& by_tile) {
+    std::vector<std::pair<const Parts*, RatedLayout>> found;
+    for (const Parts& parts : llvm::make_second_range(by_tile)) {
+      const Tile& tile = tile_of(parts.front());
+      if (!array_.source().refusal || tile.has_rows || waste_of(parts) == 0) continue;
+      const bool grows = parts.front()->tile == 0 && tile.extent && array_.may_grow_tiles();
+      if (const auto rated =
+              best_for(parts, {.grows = grows}, [&](const Layout& layout) { return grows || layout.pad == 0; }))
+        found.emplace_back(&parts, *rated);
+    }
+    const auto is_like_first = [&](const auto& each) {
+      const Tile& tile = tile_of(each.first->front());
+      const Tile& first = tile_of(found.front().first->front());
+      return each.second.layout == found.front().second.layout && each.second.layout.pad == 0 && !tile.refusal &&
+             !tile.index_refusal && !tile.indices.empty() && tile.declaration.file == first.declaration.file &&
+             tile.first_function && first.first_function && tile.first_function->start == first.first_function->start;
+    };
+    if (found.size() > 1 && llvm::all_of(found, is_like_first)) propose_common_mapping(found);
+    for (const auto& [parts, rated] : found) propose_mapping(*parts, rated);
+  }
+
+  void propose_common_mapping(std::span<const std::pair<const Parts*, RatedLayout>> found) {
+    const Tile& first = tile_of(found.front().first->front());
+    const Layout& layout = found.front().second.layout;
+    FlatIndices common{
+        array_.source().name, {}, first.first_function, fmt::format("each tile of '{}'", array_.source().name)};
+    Parts all;
+    std::vector<std::string> names;
+    for (const Parts* parts : llvm::make_first_range(found)) {
+      llvm::append_range(all, *parts);
+      llvm::append_range(common.indices, tile_of(parts->front()).indices);
+      names.push_back("'" + tile_of(parts->front()).name + "'");
+    }
+    Proposal& proposal = add(mapping, all, found.front().second, first.declaration.file);
+    proposal.description =
+        fmt::format("swizzle the indices of {}: [i{}]", list_in_words(names), index_suffix(layout, "", "i"));
+    proposal.write = [common, layout](const EditableText& text) {
+      EditBuilder edit(text);
+      map_indices(common, layout, text, edit);
+      return edit.finish();
+    };
+  }
+
+  void propose_mapping(const Parts& parts, const RatedLayout& rated) {
     const Tile& tile = tile_of(parts.front());
-    if (!array_.source().refusal || tile.has_rows || waste_of(parts) == 0) return;
-    const bool grows = parts.front()->tile == 0 && tile.extent && array_.may_grow_tiles();
-    const std::optional<RatedLayout> rated =
-        best_for(parts, {.grows = grows}, [&](const Layout& layout) { return grows || layout.pad == 0; });
-    if (!rated) return;
-    add(mapping, parts, *rated, tile.declaration.file).write =
-        [&tile, layout = rated->layout, elements = parts.front()->workload.shape.elements()](const EditableText& text) {
+    add(mapping, parts, rated, tile.declaration.file).write =
+        [&tile, layout = rated.layout, elements = parts.front()->workload.shape.elements()](const EditableText& text) {
           EditBuilder edit(text);
           write_mapping(tile, layout, text, edit);
           if (layout.pad != 0) {
@@ -379,6 +422,8 @@ class Proposer {
                                : fmt::format("swizzle the layout{}: `composition(Swizzle<{}>{{}}, layout)`",
                                              of_tile(parts.front()), swizzle.arguments());
     proposal.write = std::bind_front(write_tensor_swizzle, std::cref(tensor), swizzle);
+    if (const std::optional<Refusal>& why = tile_of(parts.front()).refusal)
+      proposal.write = [why](const EditableText&) { return WrittenEdit{.refusal = why}; };
   }
 
   const FixTarget& array_;

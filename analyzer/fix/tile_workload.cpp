@@ -79,9 +79,25 @@ bool TileSplitter::writes_and_reads(std::size_t pitch) const {
   return directions.size() == 2 || (!directions.empty() && !whole_.runs.empty());
 }
 
+/// The offset of a warp's part of a tile, say, is in only some of the accesses that have the tile's pitch.
+bool TileSplitter::is_part_of_another(std::size_t pitch) const {
+  const auto uses_with = [&](std::size_t wanted) {
+    std::set<const TileUse*> uses;
+    for (const TileUse& use : map().uses) {
+      if (use.pitches.contains(wanted)) uses.insert(&use);
+    }
+    return uses;
+  };
+  const std::set<const TileUse*> own = uses_with(pitch);
+  return llvm::any_of((*own.begin())->pitches, [&](std::size_t other) {
+    const std::set<const TileUse*> others = uses_with(other);
+    return others.size() > own.size() && std::ranges::includes(others, own);
+  });
+}
+
 std::optional<TileWorkload> TileSplitter::of_pitch(std::size_t pitch) const {
   const Pitch& source = map().pitches[pitch];
-  if (!writes_and_reads(pitch)) return std::nullopt;
+  if (!writes_and_reads(pitch) || is_part_of_another(pitch)) return std::nullopt;
   const auto has_no_pitch = [&](const TileUse& use) {
     return llvm::none_of(use.pitches, [&](std::size_t other) { return writes_and_reads(other); });
   };

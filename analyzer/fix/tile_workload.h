@@ -39,6 +39,7 @@ class TileSplitter {
   const TileUse* use_of(const AccessSample& sample) const;
   TileWorkload gather(std::size_t tile, llvm::function_ref<bool(const TileUse&)> is_wanted) const;
   bool writes_and_reads(std::size_t pitch) const;
+  bool is_part_of_another(std::size_t pitch) const;
 
   const FixTarget& array_;
   std::size_t use_;

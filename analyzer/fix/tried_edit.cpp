@@ -32,6 +32,13 @@ ArrayId LaunchTrial::id_after(const ArrayId& array) const {
   return array;
 }
 
+std::int64_t LaunchTrial::growth_of(const ArrayId& array) const {
+  for (const auto& [was, is] : llvm::zip(original->orders.front().arrays, after->orders.front().arrays)) {
+    if (was.id == array) return is.bytes - was.bytes;
+  }
+  return 0;
+}
+
 bool LaunchTrial::renames() const {
   return after->prediction.name != original->prediction.name ||
          llvm::any_of(llvm::make_first_range(original->declarations),

@@ -23,7 +23,10 @@ struct LaunchTrial {
   /// An array's id has its function's template arguments in it, which the edit may have changed.
   ArrayId id_after(const ArrayId& array) const;
 
-  /// Whether it has changed those of the kernel, or of a function that declares an array.
+  /// By how much a static array has grown, as the orders show it.
+  std::int64_t growth_of(const ArrayId& array) const;
+
+  /// Whether it has changed the template arguments of the kernel, or of a function that declares an array.
   bool renames() const;
 
   FixEffect::State state_before(const std::optional<ArrayId>& array = std::nullopt) const;

@@ -47,9 +47,13 @@ std::vector<AccessSample> merged(const std::vector<AccessSample>& samples, unsig
       starts.insert(part->offsets.front());
       times += part->times;
     }
-    if (must_fill && starts.size() * parts.front()->shape.bytes < bytes) return {};
+    // A sample of a pair has only the first of its two addresses. Unless the run is filled, the second may lie
+    // elsewhere.
+    const InstructionShape& shape = parts.front()->shape;
+    const bool fills = starts.size() * shape.bytes * shape.addresses_per_lane() == bytes;
+    if (must_fill && !fills) return {};
     wide.push_back(as_wide(*parts.front(), bytes));
-    wide.back().times = times / static_cast<double>(starts.size());
+    wide.back().times = times * (fills ? 1 : shape.addresses_per_lane()) / static_cast<double>(starts.size());
   }
   return wide;
 }
@@ -67,7 +71,7 @@ std::optional<AccessSample> widened(const AccessSample& sample, unsigned bytes) 
     if (start % bytes != 0) return std::nullopt;
     offset = start + ((offset - start) / narrow * static_cast<std::int32_t>(bytes));
   }
-  spread.times *= static_cast<double>(narrow) / bytes;
+  spread.times *= static_cast<double>(narrow) * sample.shape.addresses_per_lane() / bytes;
   return as_wide(spread, bytes);
 }
 

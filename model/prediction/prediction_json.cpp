@@ -160,6 +160,7 @@ Json json_of(const KernelPrediction& kernel) {
   totals["leaves_out"] = array_of(kernel.totals.leaves_out);
   json["totals"] = totals;
   json["static_shared_bytes"] = kernel.static_shared_bytes;
+  json["dynamic_shared_bytes"] = kernel.dynamic_shared_bytes ? Json(*kernel.dynamic_shared_bytes) : Json();
   json["floors"] = kernel.floors ? json_of(*kernel.floors) : Json();
   json["loops"] = array_of(kernel.loops);
   if (!kernel.loops.empty()) put(json["outside_loops"], kernel.outside_loops);

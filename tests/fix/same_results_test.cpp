@@ -3,9 +3,11 @@
 
 #include <catch2/catch.hpp>
 
+#include <span>
 #include "tests/fix/support.h"
 #include "tests/support/files.h"
 #include "tests/support/layout_generator.h"
+#include "tests/support/tile_generator.h"
 
 namespace lds::test {
 namespace {
@@ -17,10 +19,11 @@ struct Tally {
 };
 
 /// Runs both versions of the kernels on the host, in each build and with each argument.
-std::vector<std::string> find_differences(const std::string& before, const std::string& after, int count) {
+std::vector<std::string> find_differences(const std::string& before, const std::string& after, int count,
+                                          std::span<const int> arguments) {
   std::string comparisons;
   for (int i = 0; i < count; ++i) {
-    for (const int n : kGeneratedArguments)
+    for (const int n : arguments)
       comparisons +=
           fmt::format("  if (run_block(before::k{0}, {1}) != run_block(after::k{0}, {1})) return {0} + 1;\n", i, n);
   }
@@ -41,12 +44,14 @@ std::vector<std::string> find_differences(const std::string& before, const std::
   return differences;
 }
 
-Tally check_generated(unsigned seed, int count, const std::string& more_flags = "") {
+Tally check_generated(unsigned seed, int count, const std::string& more_flags = "",
+                      decltype(&generate_tile_kernel) generate = generate_layout_kernel,
+                      std::span<const int> arguments = kGeneratedArguments) {
   Random random(seed);
   std::string kernels;
   std::string launches;
   for (int i = 0; i < count; ++i) {
-    kernels += generate_layout_kernel(random, fmt::format("k{}", i));
+    kernels += generate(random, fmt::format("k{}", i));
     launches += fmt::format("  k{}<<<1, 256>>>(0, {});\n", i, kGeneratedArguments.front());
   }
   const std::string source = kernels + "void host() {\n" + launches + "}\n";
@@ -61,7 +66,7 @@ Tally check_generated(unsigned seed, int count, const std::string& more_flags = 
 
   Tally tally{edited.report.applied.size(),
               static_cast<std::size_t>(std::ranges::count(edited.report.fixes, Fix::Kind::edit, &Fix::kind)),
-              find_differences(kernels, edited.text.substr(0, edited.text.find("void host")), count)};
+              find_differences(kernels, edited.text.substr(0, edited.text.find("void host")), count, arguments)};
   if (more_flags.empty()) CHECK_THAT(tally.differences, Catch::Equals(std::vector<std::string>()));
   return tally;
 }
@@ -74,6 +79,16 @@ TEST_CASE("no edit changes what a generated kernel computes", "[slow]") {
 
 TEST_CASE("the generated kernels do show the harm of unsafe edits", "[slow]") {
   CHECK(!check_generated(0, 50, "--unsafe-fixes").differences.empty());
+}
+
+TEST_CASE("no edit of a knob, a pitch or a tile changes what a generated kernel computes", "[slow]") {
+  const unsigned seed = 1000 * Catch::rngSeed();
+  CHECK(check_generated(seed, 40, "", generate_tile_kernel).edits >= 5);
+  // An unsafe edit must still be right for the launch that was followed.
+  const Tally unsafe =
+      check_generated(seed + 1, 40, "--unsafe-fixes", generate_tile_kernel, std::span(kGeneratedArguments).first(1));
+  CHECK(unsafe.edits >= 15);
+  CHECK_THAT(unsafe.differences, Catch::Equals(std::vector<std::string>()));
 }
 
 TEST_CASE("no edit changes what 2,000 generated kernels compute", "[.many]") {

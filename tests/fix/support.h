@@ -21,6 +21,17 @@ struct Edited {
   bool has_warning() const { return std::ranges::count(report.findings, Severity::warning, &Finding::severity) != 0; }
 };
 
+/// The first fix that a source gets.
+inline Fix first_fix(const std::string& source, const std::string& flags = "") {
+  return lint_source(source, flags).fixes.at(0);
+}
+
+/// "safe", the kind of the caveat, or the kind of the refusal.
+inline std::string verdict_on(const Fix& fix) {
+  if (fix.kind != Fix::Kind::edit) return std::string(name_of(fix.refusal.value().kind));
+  return fix.caveat ? std::string(name_of(fix.caveat->kind)) : "safe";
+}
+
 /// A kernel with `x`, `y` and `out`, and a launch of it. The body starts on line 3.
 inline std::string launched(const std::string& body, const std::string& block = "32, 32") {
   return "__global__ void k(float* out, int n) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" + body +

@@ -17,8 +17,8 @@ AccessSample sample_of(unsigned bytes, const std::function<int(int)>& word_of) {
 
 std::string best_for(const ArrayWorkload& workload, const LayoutConstraints& constraints = {}) {
   const Architecture target = find_architecture("sm_90");
-  const std::vector<Layout> layouts = search_layouts(std::vector<LayoutCase>{{&workload, &target}}, constraints);
-  return layouts.empty() ? "none" : describe(layouts.front(), workload.shape);
+  const std::vector<RatedLayout> layouts = search_layouts(std::vector<LayoutCase>{{&workload, &target}}, constraints);
+  return layouts.empty() ? "none" : describe(layouts.front().layout, workload.shape);
 }
 
 TEST_CASE("the search takes the simplest layout that frees all accesses") {
@@ -71,7 +71,8 @@ TEST_CASE("every layout that is found gives each element a place of its own, wit
     workload.samples.push_back(sample_of(4, [&](int lane) { return ((lane / run * stride) + (lane % run)) % 1024; }));
   }
   const Architecture target = find_architecture("sm_90");
-  for (const Layout& layout : search_layouts(std::vector<LayoutCase>{{&workload, &target}}, {})) {
+  for (const RatedLayout& rated : search_layouts(std::vector<LayoutCase>{{&workload, &target}}, {})) {
+    const Layout& layout = rated.layout;
     INFO(describe(layout, workload.shape));
     std::set<std::int64_t> places;
     for (std::int64_t i = 0; i < workload.shape.elements(); ++i)

@@ -90,7 +90,8 @@ class Follower {
   }
 
   void note_use(const Trail& trail, const clang::Stmt& access) {
-    TileFlow::Use use{trail.tile, trail.displacements, trail.row_lengths, {access.getBeginLoc()}};
+    TileFlow::Use use{
+        trail.tile, trail.displacements, trail.row_lengths, {access.getBeginLoc()}, trail.role == Role::view};
     for (const Mention& call : trail.calls) use.places.push_back(call.expression->getBeginLoc());
     flow_.uses.push_back(std::move(use));
   }

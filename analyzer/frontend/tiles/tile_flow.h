@@ -41,6 +41,7 @@ struct TileFlow {
     std::vector<std::size_t> displacements;
     std::set<std::size_t> row_lengths;
     std::vector<clang::SourceLocation> places;
+    bool is_by_library = false;
   };
 
   std::vector<Displacement> displacements;

@@ -91,6 +91,11 @@ class Mapper {
                              flow_.displacements[found.start.front()].unit);
     if (found.tensor) {
       tile.tensor = find_tensor_layout(code_, users_, *found.tensor);
+      const auto plain =
+          llvm::find_if(flow_.uses, [&](const TileFlow::Use& use) { return use.tile == number && !use.is_by_library; });
+      tile.refusal.reset();
+      if (plain != flow_.uses.end())
+        tile.refusal = Refusal{.kind = bypasses_tensor, .line = location_of(sources_, plain->places.front()).line};
       return;
     }
 

@@ -1,12 +1,8 @@
-// Kernels for `lds-lint --fix`, with input that shows any element that goes astray.
-//   fixable OUTPUT       runs each once, and writes all results to the file OUTPUT
-//   fixable OUTPUT time  also prints the median time of each
+// Kernels with static arrays for `lds-lint --fix`, with input that shows any element that goes astray.
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>
 
-#include <algorithm>
-#include <cstdio>
-#include <vector>
+#include "checked_run.h"
 
 namespace cg = cooperative_groups;
 
@@ -159,60 +155,35 @@ __global__ void __launch_bounds__(256) gemm_blocked(float* c, const float* a, co
     for (int j = 0; j < 8; ++j) c[(blockIdx.y * 128 + row + i) * n + blockIdx.x * 128 + col + j] = sum[i][j];
 }
 
-struct Bench {
-  FILE* results;
-  bool times;
-  void* out;
-
-  template <class Launch>
-  void run(const char* name, Launch launch) const {
-    cudaMemset(out, 0, kBytes);
-    launch();
-    std::vector<char> bytes(kBytes);
-    cudaMemcpy(bytes.data(), out, kBytes, cudaMemcpyDeviceToHost);
-    fwrite(bytes.data(), 1, kBytes, results);
-    if (!times) return;
-    cudaEvent_t start, end;
-    cudaEventCreate(&start);
-    cudaEventCreate(&end);
-    std::vector<float> milliseconds(31);
-    for (float& each : milliseconds) {
-      cudaEventRecord(start);
-      launch();
-      cudaEventRecord(end);
-      cudaEventSynchronize(end);
-      cudaEventElapsedTime(&each, start, end);
-    }
-    std::sort(milliseconds.begin(), milliseconds.end());
-    printf("%s\t%.1f\t%.1f\t%.1f\n", name, milliseconds[15] * 1000, milliseconds[0] * 1000, milliseconds[30] * 1000);
-  }
-};
-
-int main(int argc, char** argv) {
-  FILE* results = argc > 1 ? fopen(argv[1], "wb") : nullptr;
-  if (results == nullptr) return 2;
-  std::vector<float> values(kBytes / sizeof(float));
-  unsigned state = 1;
-  for (float& value : values) value = static_cast<float>(static_cast<int>(state = state * 1664525 + 1013904223)) / 2e9f;
-  float *in, *out;
-  cudaMalloc(&in, kBytes);
+int main() {
+  float *in = random_input<float>(kBytes / sizeof(float)), *out;
   cudaMalloc(&out, kBytes);
-  cudaMemcpy(in, values.data(), kBytes, cudaMemcpyHostToDevice);
-
-  const Bench bench = {results, argc > 2, out};
+  cudaMemset(out, 0, kBytes);
   constexpr int n = kSide;
   const dim3 grid32(n / 32, n / 32), block32(32, 32), grid16(n / 16, n / 16), block16(16, 16);
-  bench.run("transpose32", [=] { transpose32<<<grid32, block32>>>(out, in, n); });
-  bench.run("transpose16<16>", [=] { transpose16<16><<<grid16, block16>>>(out, in, n); });
-  bench.run("transpose16_padded<16, 1>", [=] { transpose16_padded<16, 1><<<grid16, block16>>>(out, in, n); });
-  bench.run("transpose_bytes", [=] { transpose_bytes<<<grid32, block32>>>((unsigned char*)out, (unsigned char*)in, n); });
-  bench.run("transpose_halves", [=] { transpose_halves<<<grid32, block32>>>((half*)out, (half*)in, n); });
-  bench.run("transpose_doubles", [=] { transpose_doubles<<<grid32, block32>>>((double*)out, (double*)in, n); });
-  bench.run("group_ranks", [=] { group_ranks<<<n * n / 256, 256>>>(out, in); });
-  bench.run("tree_scan", [=] { tree_scan<<<n * n / 512, 256>>>((unsigned*)out, (unsigned*)in, 512); });
-  bench.run("bitonic", [=] { bitonic<<<n * n / 512, 256>>>((int*)out, (int*)in, 512); });
-  bench.run("row_sums", [=] { row_sums<<<n * n / 4096, 128>>>(out, in); });
-  bench.run("stencil", [=] { stencil<<<grid16, block16>>>(out, in, n); });
-  bench.run("gemm_blocked", [=] { gemm_blocked<<<dim3(16, 16), 256>>>(out, in, in + 2048 * 2048, 2048); });
-  return cudaDeviceSynchronize() != cudaSuccess || fclose(results) != 0;
+  transpose32<<<grid32, block32>>>(out, in, n);
+  print_hash("transpose32", out, kBytes);
+  transpose16<16><<<grid16, block16>>>(out, in, n);
+  print_hash("transpose16", out, kBytes);
+  transpose16_padded<16, 1><<<grid16, block16>>>(out, in, n);
+  print_hash("transpose16_padded", out, kBytes);
+  transpose_bytes<<<grid32, block32>>>((unsigned char*)out, (unsigned char*)in, n);
+  print_hash("transpose_bytes", out, kBytes);
+  transpose_halves<<<grid32, block32>>>((half*)out, (half*)in, n);
+  print_hash("transpose_halves", out, kBytes);
+  transpose_doubles<<<grid32, block32>>>((double*)out, (double*)in, n);
+  print_hash("transpose_doubles", out, kBytes);
+  group_ranks<<<n * n / 256, 256>>>(out, in);
+  print_hash("group_ranks", out, kBytes);
+  tree_scan<<<n * n / 512, 256>>>((unsigned*)out, (unsigned*)in, 512);
+  print_hash("tree_scan", out, kBytes);
+  bitonic<<<n * n / 512, 256>>>((int*)out, (int*)in, 512);
+  print_hash("bitonic", out, kBytes);
+  row_sums<<<n * n / 4096, 128>>>(out, in);
+  print_hash("row_sums", out, kBytes);
+  stencil<<<grid16, block16>>>(out, in, n);
+  print_hash("stencil", out, kBytes);
+  gemm_blocked<<<dim3(16, 16), 256>>>(out, in, in + 2048 * 2048, 2048);
+  print_hash("gemm_blocked", out, kBytes);
+  return cudaDeviceSynchronize();
 }

@@ -1,0 +1,166 @@
+// If a number in the source already sets the layout, the edit changes that number and nothing else.
+
+#include <catch2/catch.hpp>
+
+#include <fmt/format.h>
+#include "tests/fix/support.h"
+#include "tests/support/command.h"
+
+namespace lds::test {
+namespace {
+
+using Catch::Contains;
+
+std::string flat_transposing(const std::string& pitch, const std::string& more = "") {
+  return fmt::format(
+      "  __shared__ float tile[32 * {0}];\n  tile[y * {0} + x] = out[y * 32 + x];\n  __syncthreads();\n"
+      "  out[y * 32 + x] = tile[x * {0} + y];\n{1}",
+      pitch, more);
+}
+
+std::string templated(const std::string& parameters, const std::string& body, const std::string& host) {
+  return "template <" + parameters +
+         "> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" + body +
+         "}\nvoid host(float* p) {\n" + host + "\n}\n";
+}
+
+TEST_CASE("a macro or a constant that sets the pitch gets another value") {
+  const auto [before, after] = GENERATE(table<std::string, std::string>({
+      {"#define PAD 0", "#define PAD 1"},
+      {"constexpr unsigned PAD = 2u;", "constexpr unsigned PAD = 1u;"},
+      {"#define NONE 0\nconst int PAD = NONE;", "#define NONE 1\nconst int PAD = NONE;"},
+      {"struct Traits { static constexpr int pad = 0; };\n#define PAD Traits::pad",
+       "struct Traits { static constexpr int pad = 1; };\n#define PAD Traits::pad"},
+  }));
+  for (const std::string& body : {transposing("[32][32 + PAD]"), flat_transposing("(32 + PAD)")})
+    CHECK(Edited(before + "\n" + launched(body)).text == after + "\n" + launched(body));
+}
+
+TEST_CASE("a pitch that has a name of its own is changed where it is defined") {
+  const auto edited = [](const std::string& definition) {
+    return Edited("#define N 32\n" + definition + "\n" + launched(flat_transposing("PITCH", "  out[N] = 0;"))).text;
+  };
+  CHECK_THAT(edited("#define PITCH 32"), Contains("#define PITCH 33\n"));
+  CHECK_THAT(edited("#define PITCH 32  // ROWS * 2"), Contains("#define PITCH (32 + 1)  //"));
+  CHECK_THAT(edited("#define PITCH N"), Contains("#define PITCH (N + 1)\n"));
+  CHECK_THAT(edited("#define PITCH (N << 0)"), Contains("#define PITCH ((N << 0) + 1)\n"));
+  CHECK_THAT(edited("constexpr int PITCH = N + 2;"), Contains("PITCH = N + 1;"));
+}
+
+TEST_CASE("a constant that does anything else is no knob") {
+  const std::string use =
+      GENERATE("  out[PAD] = 1;", "  out[0] *= PAD + 1.5f;", "  for (int i = 0; i < PAD; ++i) out[i] = 0;",
+               "  float own[4 + PAD]; own[n] = 1; out[1] = sizeof own;");
+  INFO(use);
+  const Edited edited("#define PAD 0\n" + launched(transposing("[32][32 + PAD]", use)), "--unsafe-fixes");
+  CHECK_THAT(edited.text, Contains("#define PAD 0\n") && Contains("[32 + PAD + 1]"));
+}
+
+TEST_CASE("a constant that also sets the rows or the block is no knob") {
+  CHECK_THAT(Edited("#define N 32\n" + launched(transposing("[N][N]"))).text, Contains("tile[N][N + 1]"));
+  CHECK_THAT(Edited("#define N 32\n" + launched(transposing("[32][N]"), "N, 16"), "--unsafe-fixes").text,
+             Contains("#define N 32\n") && Contains("[N + 1]"));
+}
+
+TEST_CASE("each launch gets a template argument of its own, wherever that instance is named") {
+  const auto with_host = [](const std::string& host) {
+    return templated("int W, int PAD", transposing("[32][W + PAD]", "  out[W] = 0;"), host);
+  };
+  const std::string source = with_host(
+      "cudaFuncSetCacheConfig(k<32, 0>, cudaFuncCachePreferShared);\nk<32, 0><<<1, dim3(32, 32)>>>(p);\n"
+      "k<33, 1><<<1, dim3(32, 32)>>>(p);\nk<35, 0><<<1, dim3(32, 32)>>>(p);");
+  CHECK(Edited(source).text ==
+        with_host("cudaFuncSetCacheConfig(k<32, 1>, cudaFuncCachePreferShared);\nk<32, 1><<<1, dim3(32, 32)>>>(p);\n"
+                  "k<33, 0><<<1, dim3(32, 32)>>>(p);\nk<35, 0><<<1, dim3(32, 32)>>>(p);"));
+
+  const Edited chosen(source, "--kernel k<32,0>");
+  CHECK_THAT(chosen.text, Contains("k<32, 1><<<") && Contains("k<33, 1><<<") && Contains("[W + PAD];"));
+  CHECK(chosen.report.applied.at(0).renamed_kernels.at("k<32, 0>") == "k<32, 1>");
+}
+
+TEST_CASE("a default template argument is a knob") {
+  const std::string source = templated("int PAD = 0", transposing("[32][32 + PAD]"), "k<><<<1, dim3(32, 32)>>>(p);");
+  CHECK_THAT(Edited(source).text, Contains("int PAD = 1"));
+}
+
+TEST_CASE("one knob that frees two arrays is one fix") {
+  const std::string more =
+      "  __shared__ float twin[32][32 + PAD];\n  twin[y][x] = out[x]; __syncthreads(); out[x] += twin[x][y];";
+  const Report report = lint_source("#define PAD 0\n" + launched(transposing("[32][32 + PAD]", more)));
+  REQUIRE(report.fixes.size() == 1);
+  CHECK(report.fixes[0].message ==
+        "set 'PAD' to 1, to pad each row by 1 (+256 bytes); that leaves no conflict in this kernel");
+  CHECK(report.fixes[0].location.line == 1);
+  CHECK(std::ranges::count(report.findings, 0, &Finding::fix) == 2);
+}
+
+TEST_CASE("a knob is not turned if that harms another kernel") {
+  const auto with_other = [](const std::string& row) {
+    return Edited("#define PAD 0\n" + launched(transposing("[32][32 + PAD]")) +
+                      "__global__ void other(float* out) { const int x = threadIdx.x, y = threadIdx.y;\n" +
+                      transposing("[32][" + row + " + PAD]") + "}\nvoid go() { other<<<1, dim3(32, 32)>>>(0); }",
+                  "--unsafe-fixes")
+        .text;
+  };
+  CHECK_THAT(with_other("33"), Contains("#define PAD 0\n"));
+  CHECK_THAT(with_other("34"), Contains("#define PAD 1\n"));
+}
+
+TEST_CASE("a knob that other code uses, or that a build can set, is unsafe") {
+  const std::string kernel = launched(flat_transposing("(32 + PAD)"));
+  CHECK(verdict_on(first_fix("#define PAD 0\n" + kernel)) == "safe");
+  CHECK(verdict_on(first_fix("#define PAD 0\n" + kernel + "int spare() { return PAD; }")) == "other-use");
+  CHECK(verdict_on(first_fix("#ifndef PAD\n#define PAD 0\n#endif\n" + kernel)) == "settable-macro");
+}
+
+TEST_CASE("a knob is safe only if no argument can make two elements meet") {
+  const auto with = [](const std::string& more) {
+    return verdict_on(first_fix("#define PAD 0\n" + launched(flat_transposing("(32 + PAD)", more)), "--arg n=0"));
+  };
+  CHECK(with("  if (n > 5) out[1] = tile[y * (32 + PAD) + 31];") == "safe");
+  CHECK(with("  if (n > 5) out[1] = tile[y / 2 * (32 + PAD) + 40];") == "checked-for-one-launch");
+  CHECK(with("  if (blockIdx.x > 5) out[1] = tile[y / 2 * (32 + PAD) + 40];") == "checked-for-one-launch");
+  CHECK(with("  out[1] = tile[y * (32 + PAD) + n];") == "checked-for-one-launch");
+}
+
+TEST_CASE("the period of an XOR, and a choice among the author's layouts, are knobs") {
+  const auto edited = [](const std::string& parameter, const std::string& column, const std::string& argument) {
+    const std::string body = "  __shared__ float tile[1024];\n  auto at = [&](int row, int col) -> float& { " + column +
+                             " return tile[row * 32 + col]; };\n  at(y, x) = out[y * 32 + x];\n  __syncthreads();\n  "
+                             "out[y * 32 + x] = at(x, y);\n";
+    return Edited(templated(parameter, body, "k<" + argument + "><<<1, dim3(32, 32)>>>(p);")).text;
+  };
+  CHECK_THAT(edited("int PERIOD", "col = col ^ row % PERIOD;", "8"), Contains("k<32><<<"));
+  CHECK_THAT(edited("int MASK", "col = col ^ (row & MASK);", "15"), Contains("k<31><<<"));
+  CHECK_THAT(edited("bool SWIZZLED", "if (SWIZZLED) col ^= row;", "false"), Contains("k<true><<<"));
+  CHECK_THAT(edited("int HOW", "if (HOW == 1) col = 0; if (HOW == 2) col ^= row;", "0"), Contains("k<2><<<"));
+}
+
+TEST_CASE("a constant that chooses other data is left alone") {
+  const std::string body =
+      "  __shared__ float tile[32][32];\n  tile[y][x] = out[y * 32 + x];\n  __syncthreads();\n"
+      "  out[y * 32 + x] = tile[TURNS ? x : y][TURNS ? y : x];\n";
+  CHECK_THAT(Edited(templated("bool TURNS", body, "k<true><<<1, dim3(32, 32)>>>(p);"), "--unsafe-fixes").text,
+             Contains("k<true><<<") && Contains("[32 + 1]"));
+}
+
+TEST_CASE("a padding that is declared and not used is pointed out, and used if that helps") {
+  const std::string declaration = "constexpr int N = 32;\n";
+  const auto body = [](const std::string& pitch) {
+    return launched("  __shared__ float tile[N * (N + 1)];\n  tile[y * " + pitch +
+                    " + x] = out[y * N + x];\n  __syncthreads();\n  out[y * N + x] = tile[x * " + pitch + " + y];");
+  };
+  CHECK_THAT(first_fix(declaration + body("N")).details.back(), Contains("the padding is not used"));
+  CHECK(Edited(declaration + body("N")).text == declaration + body("(N + 1)"));
+}
+
+TEST_CASE_METHOD(WorkingFolder, "a knob in a header is edited there, and only if its other includers are seen") {
+  write("sizes.h", "#define PAD 0\n");
+  write("k.cu", "#include \"sizes.h\"\n" + launched(transposing("[32][32 + PAD]")));
+  CHECK_THAT(lds_lint("--diff k.cu").output, Contains("+++ b/sizes.h") && Contains("+#define PAD 1"));
+  write("other.cu", "#include \"sizes.h\"\nint spare = PAD;\n");
+  CHECK_THAT(lds_lint("k.cu other.cu").output, Contains("unsafe: check that it suits other.cu"));
+}
+
+}  // namespace
+}  // namespace lds::test
