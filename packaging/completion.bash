@@ -9,7 +9,7 @@ _lds_lint_words() {
     --gpu) lds-lint --list-archs 2>/dev/null | sed -n 's/^  \([A-Z0-9]*\): [0-9]* compute units.*/\1/p' ;;
     --explain) sed -n '/^Finding codes/,/^$/s/^  \([a-z-]*\).*/\1/p' <<<"$help" ;;
     -*) sed -n "s/^  ${previous//[^a-z-]/} \([a-z]*|[a-z|]*\).*/\1/p" <<<"$help" | tr '|' ' ' ;;
-    *lds-validate) echo ladder run compare probe report ;;
+    *lds-validate) echo ladder run try compare probe report ;;
   esac
   [[ $current != -* ]] || grep -oE -- ' --[a-z][a-z-]+' <<<"$help"
 }

@@ -27,6 +27,12 @@ auto count_unknown(const KernelPrediction& kernel) {
   return std::ranges::count_if(kernel.accesses, [](const SharedAccess& access) { return !access.ways.is_exact(); });
 }
 
+auto misaligned_copies(const LaunchResult& launch) {
+  return llvm::count_if(launch.findings, [](const LaunchFinding& found) {
+    return found.finding.code == FindingCode::misaligned_bulk_copy;
+  });
+}
+
 std::string launch_of(const KernelPrediction& kernel) {
   return fmt::format("'{}' on {}", shortened(kernel.name), kernel.architecture);
 }
@@ -151,6 +157,8 @@ std::optional<Refusal> refusal_for_launches(TriedEdit& edit) {
   }
   for (const LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
     if (std::optional<Refusal> refusal = refusal_if_worse(*trial.before, trial.after->prediction)) return refusal;
+    if (misaligned_copies(*trial.after) > misaligned_copies(*trial.original))
+      return Refusal{may_get_worse, launch_of(*trial.before)};
   }
   return std::nullopt;
 }

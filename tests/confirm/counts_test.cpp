@@ -59,8 +59,7 @@ TEST_CASE_METHOD(Project, "the counts are the compiler's, with Clang's names and
 
 TEST_CASE_METHOD(Project, "an edit is checked by the same compiler") {
   if (is_skipped) return;
-  CHECK_THAT(confirm(compiler(), {"--diff", "--unsafe-fixes"}).output,
-             Contains("+  __shared__ float tile[32][PITCH + 1];"));
+  CHECK_THAT(confirm(compiler(), {"--diff", "--unsafe-fixes"}).output, Contains("+#define PITCH 33"));
   CHECK(read_file("k.cu") == kColumn);
   // This compiler refuses the padded tile.
   add("k.cu", std::string(kColumn).insert(std::string_view(kColumn).find("  tile[threadIdx.y]"),

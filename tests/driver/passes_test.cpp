@@ -33,14 +33,14 @@ TEST_CASE("a clean file is parsed once") {
   CHECK(lines_with(lint_body("s[t] = 1;", "--dump parses").dump, "parse ") == 1);
 }
 
-TEST_CASE("three arrays, a device-side macro and two architectures take ten parses") {
+TEST_CASE("three arrays, a device-side macro and two architectures take eight parses") {
   const Report report = lint_source("#ifdef __CUDA_ARCH__\n#endif\n" + std::string(kThreeTiles) + kLaunch,
                                     "--dump parses --arch sm_90 --arch gfx942");
   CAPTURE(report.dump);
   CHECK(edits_in(report) == 3);
   CHECK(lines_with(report.dump, "to analyse it") == 4);
-  CHECK(lines_with(report.dump, "to try an edit, as an earlier pass settled") == 6);
-  CHECK(lines_with(report.dump, "test.cu on ") == 10);
+  CHECK(lines_with(report.dump, "to try an edit, as an earlier pass settled") == 4);
+  CHECK(lines_with(report.dump, "test.cu on ") == 8);
 }
 
 TEST_CASE("a later pass takes one parse, however many the first took") {
@@ -51,9 +51,9 @@ TEST_CASE("a later pass takes one parse, however many the first took") {
   CHECK(edited.report.kernels.at(0).launched_at);
   CHECK(lines_with(dump, "with mended launches") == 1);
   CHECK(lines_with(dump, "for the host's own view") == 1);
-  // Three trials, and the analysis of the edited file.
-  CHECK(lines_with(dump, "as an earlier pass settled") == 4);
-  CHECK(lines_with(dump, "test.cu on ") == 7);
+  // One trial for the three arrays, and the analysis of the edited file.
+  CHECK(lines_with(dump, "as an earlier pass settled") == 2);
+  CHECK(lines_with(dump, "test.cu on ") == 5);
 }
 
 TEST_CASE("an edit and the repair of a launch may share a line, in either order") {

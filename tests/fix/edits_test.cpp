@@ -26,17 +26,17 @@ std::string alone(const std::string& file, const std::string& launch) {
 
 TEST_CASE("each of the classic kernels is fixed, and a second run changes nothing") {
   const auto [file, kernel, expected] = GENERATE(table<std::string, std::string, std::string>({
-      {"ladder.cu", "transpose_tiled<32, 0>", "tile[TILE][TILE + PAD + 1];"},
-      {"ladder.cu", "transpose_tiled<16, 0>", "tile[threadIdx.x][threadIdx.y ^ (threadIdx.x & tile_swizzle)]"},
+      {"ladder.cu", "transpose_tiled<32, 0>", "transpose_tiled<32, 1><<<"},
+      {"ladder.cu", "transpose_tiled<16, 0>", "tile[threadIdx.x][threadIdx.y ^ (threadIdx.x & 14)]"},
       {"ladder.cu", "transpose_tiled<16, 1>", "float tile[TILE][TILE];"},
-      {"ladder.cu", "transpose_tiled<16, 2>", "constexpr int tile_swizzle = TILE % 16 == 0 ? 14 : 0;"},
-      {"widths.cu", "transpose_bytes", "tile[32][32 + PAD + 4];"},
-      {"widths.cu", "transpose_halves", "tile[32][32 + PAD + 2];"},
-      {"widths.cu", "transpose_doubles", "tile[32][32 + PAD + 1];"},
-      {"control_flow.cu", "tree_scan<false>", "tree["},
+      {"ladder.cu", "transpose_tiled<16, 2>", "static_assert(TILE % 16 == 0,"},
+      {"widths.cu", "transpose_bytes", "transpose_block<unsigned char, 4>"},
+      {"widths.cu", "transpose_halves", "transpose_block<half, 2>"},
+      {"widths.cu", "transpose_doubles", "transpose_block<double, 1>"},
+      {"control_flow.cu", "tree_scan<false>", "tree_scan<true><<<"},
   }));
-  const std::string flags =
-      fmt::format("--kernel {} -- -I{}", kernel.substr(0, kernel.find('<')), project_path("tests/data/cases").string());
+  const std::string flags = fmt::format("--unsafe-fixes --kernel {} -- -I{}", kernel.substr(0, kernel.find('<')),
+                                        project_path("tests/data/cases").string());
   INFO(kernel);
   const Edited edited(alone(file, kernel), flags);
   CHECK_THAT(edited.text, Contains(expected));
@@ -61,10 +61,10 @@ TEST_CASE("the fixed kernels give the counters that the H100 gave") {
   }
 }
 
-TEST_CASE("merged reads stay unmapped when an edit above them moves their line") {
+TEST_CASE("merged reads stay unmapped beside an array that is padded") {
   const Edited edited(read_file(project_path("tests/data/cases/widths.cu")),
                       "-- -I" + project_path("tests/data/cases").string());
-  CHECK_THAT(edited.text, Contains("The indices of 'tile'") && Contains("* bs[k][col + j];"));
+  CHECK_THAT(edited.text, Contains("as[8][128 + 4];") && Contains("* bs[k][col + j];"));
 }
 
 TEST_CASE("a tile of 32 gets a padding, one of 16 a swizzle, and a clean one nothing") {
@@ -102,11 +102,11 @@ TEST_CASE("an assumed block bars only the edit that depends on it") {
   CHECK_THAT(Edited(unlaunched("[16][17]")).text, !Contains("tile[16][16]"));
 }
 
-TEST_CASE("a macro that gives the size stays as it is, and a swizzle is safe for any other value of it") {
+TEST_CASE("a macro that gives the size stays as it is, and a swizzle asserts what it needs of it") {
   CHECK(Edited("#define N 1 << 5\n" + launched(transposing("[N][N]"))).text ==
         "#define N 1 << 5\n" + launched(transposing("[N][(N) + 1]")));
   CHECK_THAT(Edited("#define N 16\n" + launched(transposing("[N][N]"), "16, 16")).text,
-             Contains("tile_swizzle = N % 16 == 0 ? 14 : 0;"));
+             Contains("static_assert(N % 16 == 0,"));
 }
 
 TEST_CASE("vectors keep their alignment") {
@@ -134,8 +134,8 @@ TEST_CASE("an index that must not be evaluated twice goes through a helper") {
                "out[at] = cells[x];",
                "32"));
   CHECK_THAT(edited.text, Contains("cells[1024 + 32];") &&
-                              Contains("auto cells_at = [&](int i) -> auto& { return cells[i + (i >> 5)]; };") &&
-                              Contains("  cells_at(at++) = out[x];"));
+                              Contains("int cells_index(int i) { return i + (i >> 5); }") &&
+                              Contains("  cells[cells_index(at++)] = out[x];"));
 }
 
 TEST_CASE("references, atomics and pointers to one element are no obstacle") {
@@ -154,19 +154,19 @@ TEST_CASE("an edit keeps the file's line ends, indentation and spacing") {
       "\tt[y][x]=out[y*16+x];\r\n\t__syncthreads();\r\n\tout[y*16+x]=t[x][y+0];\r\n}");
   CHECK(edited.text ==
         "__global__ void k(float* out) {\r\n\t__shared__ float t[16][16];\r\n"
-        "\t// The indices of 't' are mapped to avoid bank conflicts. Map any new one alike.\r\n\tint x=threadIdx.x, "
+        "\t// To avoid bank conflicts, t[row][col] is stored at [row][col^(row&14)].\r\n\tint x=threadIdx.x, "
         "y=threadIdx.y;\r\n"
         "\tt[y][x^(y&14)]=out[y*16+x];\r\n\t__syncthreads();\r\n\tout[y*16+x]=t[x][(y+0)^(x&14)];\r\n}");
 }
 
-TEST_CASE("a fix tells the bytes that it takes and the blocks that it costs") {
+TEST_CASE("a fix tells the bytes that it takes and the blocks that are left") {
   const Report report = lint_source(
-      launched("  __shared__ float tile[64][64];\n  tile[x][n] = out[x];\n  __syncthreads();\n  out[x] = tile[n][x];",
+      launched("  __shared__ float tile[64][96];\n  tile[x][n] = out[x];\n  __syncthreads();\n  out[x] = tile[n][x];",
                "64"),
       "--arch gfx942 --arg n=1");
   const Fix& fix = report.fixes.at(report.findings.at(0).fix.value());
   CHECK(fix.message == "pad each row by 1 (+256 bytes); that leaves no conflict in this kernel");
-  CHECK_THAT(fix.details.at(0), Contains("from 66 cycles to 4; registers aside, blocks per CU go from 4 to 3"));
+  CHECK_THAT(fix.details.at(0), Contains("from 66 cycles to 4;") && Contains("blocks per CU stay at 2"));
   CHECK(lint_source(launched(transposing("[32][32]")), "--no-advice").fixes.empty());
 }
 

@@ -75,7 +75,7 @@ TEST_CASE_METHOD(WorkingFolder, "a file that changes during the analysis is not 
 TEST_CASE_METHOD(WorkingFolder, "an array in a header is edited once, for every file that has it") {
   const auto header = [](const std::string& extents) {
     return "template <int PITCH> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
-           transposing(extents) + "}\n";
+           transposing(extents, "  out[PITCH] = 1;\n") + "}\n";
   };
   const auto user = [](int pitch) {
     return "#include \"k.cuh\"\nvoid f() { k<" + std::to_string(pitch) + "><<<1, dim3(32, 32)>>>(0); }\n";
@@ -100,12 +100,13 @@ TEST_CASE_METHOD(WorkingFolder, "an array in a header is edited once, for every 
   }
 }
 
-TEST_CASE_METHOD(WorkingFolder, "what other files may use in ways that are not seen is not edited") {
+TEST_CASE_METHOD(WorkingFolder, "what other files may use in ways that are not seen gets no safe edit") {
   const auto [header, why] = GENERATE(table<std::string, std::string>({
-      {"__shared__ float tile[32][32];\ntemplate <class T> __global__ void k(T* out) {\n", "other files may use it"},
+      {"__shared__ float tile[32][32];\ntemplate <class T> __global__ void k(T* out) {\n",
+       "this edit is unsafe: check that it suits"},
       {"template <class T> __global__ void k(T* out) {\n__shared__ T tile[32][32];\n*(float4*)out = "
        "*(float4*)&tile[0][0];\n",
-       "other files' instances"},
+       "this edit is unsafe"},
   }));
   write("k.cuh", header + "tile[threadIdx.x][1] = out[0]; __syncthreads(); out[1] = tile[1][threadIdx.x];\n}\n");
   write("a.cu", "#include \"k.cuh\"\nvoid f(float* p) { k<<<1, 32>>>(p); }\n");

@@ -24,22 +24,24 @@ std::string why_refused(const std::string& source, const std::string& flags = ""
 
 TEST_CASE("a use that depends on the layout leaves the edit to the user, who is told why") {
   const auto [more, why] = GENERATE(table<std::string, std::string>({
-      {"  float* row = tile[y]; out[1] = row[x];", "at line 7 it escapes as a pointer"},
-      {"  out[1] = ((float*)tile)[x];", "is cast to a view"},
-      {"  out[1] = (&tile[0][0])[x];", "a pointer that moves on"},
-      {"  out[1] = *(&tile[y][0] + x);", "a pointer that moves on"},
-      {"  float& first = tile[y][0]; out[1] = (&first)[x];", "a pointer that moves on"},
-      {"  float* p = &tile[y][0]; p += x; out[1] = *p;", "a pointer that changes"},
-      {"  auto at = [&]() -> float& { return tile[y][0]; }; out[1] = (&at())[x];", "a pointer that moves on"},
-      {"  auto next = [](float& a) { return (&a)[1]; }; out[1] = next(tile[y][0]);", "is passed to 'operator()'"},
-      {"  out[1] = [&first = tile[y][0]] { return (&first)[1]; }();", "is kept in an object"},
-      {"  struct Box { float& a; } box{tile[y][0]}; out[1] = (&box.a)[1];", "is kept in an object"},
-      {"  out[1] = ((float3*)&tile[y][0])->z;", "is viewed as 'float3'"},
+      {"  float* row = tile[y]; out[1] = row[n];", "at line 7 it escapes as a pointer"},
+      {"  out[1] = ((float*)tile)[x * 2];", "is cast to a view"},
+      {"  out[1] = (&tile[0][0])[x * 2];", "a pointer that moves on"},
+      {"  out[1] = *(&tile[y][0] + n);", "a pointer that moves on"},
+      {"  float& first = tile[y][0]; out[1] = (&first)[n];", "a pointer that moves on"},
+      {"  float* p = &tile[y][0]; p += n; out[1] = *p;", "a pointer that changes"},
+      {"  auto at = [&]() -> float& { return tile[y][0]; }; out[1] = (&at())[n];", "a pointer that moves on"},
+      {"  auto next = [](float& a) { return (&a)[1]; }; out[1] = next(tile[y / 2][x]);", "is passed to 'operator()'"},
+      {"  out[1] = [&first = tile[y / 2][x]] { return (&first)[1]; }();", "is kept in an object"},
+      {"  struct Box { float& a; } box{tile[y / 2][x]}; out[1] = (&box.a)[1];", "is kept in an object"},
+      {"  out[1] = ((float3*)&tile[y / 2][x])->z;", "is viewed as 'float3'"},
       {"  out[1] = sizeof(tile);", "has its size taken"},
       {"  out[1] = (size_t)&tile[y][x];", "has its address cast"},
       {"  out[1] = &tile[y][x] == out;", "kept or compared"},
-      {"  memcpy(out, &tile[y][0], 8);", "'memcpy'"},
-      {"  asm volatile(\"\" :: \"l\"(&tile[y][x]));", "inline assembly"},
+      {"  if (&tile[y][x] < &tile[0][0] + 500) out[1] = 2;", "kept or compared"},
+      {"  out[&tile[y][x] - &tile[0][0]] = 2;", "a pointer that moves on"},
+      {"  memcpy(out, &tile[y / 2][x], 8);", "'memcpy'"},
+      {"  asm volatile(\"ld.f32 %0, [%1+4];\" : \"=f\"(out[1]) : \"l\"(&tile[y / 2][x]));", "inline assembly"},
       {"#ifdef DEBUG\n  dump(tile);\n#endif", "line 8 names it in code that no kernel here is compiled with"},
       {"#define DUMP dump(tile)\n#ifdef DEBUG\n  DUMP;\n#endif", "line 9 names it"},
       {"  decltype(tile)* same = nullptr;", "line 7 names it"},
@@ -65,10 +67,15 @@ TEST_CASE("a use that depends on the layout leaves the edit to the user, who is 
   CHECK(fix.effects.at(0).after.cycles.all < fix.effects.at(0).before.cycles.all);
 }
 
+TEST_CASE("a pointer that is shown to stay within its row is no obstacle") {
+  const std::string more = GENERATE("  float* row = tile[y]; out[1] = row[x];", "  out[1] = ((float*)tile)[x];",
+                                    "  float* p = &tile[y][0]; p += x; out[1] = *p;", "  memcpy(out, &tile[y][0], 8);");
+  CHECK(Edited(launched(transposing("[32][32]", more))).text == launched(transposing("[32][32 + 1]", more)));
+}
+
 TEST_CASE("a declaration that is not the array's own is not edited") {
   const std::string uses = "  tile[y][x] = out[y * 32 + x];\n  __syncthreads();\n  out[y * 32 + x] = tile[x][y];";
   const auto [declaration, why] = GENERATE(table<std::string, std::string>({
-      {"  extern __shared__ float tile[][32];\n", "its size is set at the launch"},
       {"#define TILE(name) __shared__ float name[32][32]\n  TILE(tile);\n", "a macro or an alias"},
       {"#ifdef WIDE\n  __shared__ double tile[32][32];\n#else\n  __shared__ float tile[32][32];\n#endif\n",
        "line 4 names it"},
@@ -95,12 +102,13 @@ TEST_CASE("an array does not grow past the capacity, or beside memory of unknown
   CHECK_THAT(why_refused(launched(transposing("[32][48]", "  out[1] = tile[y][47];" + dynamic))),
              Contains("there may be no room"));
   CHECK_THAT(Edited(launched(transposing("[32][32]", dynamic))).text,
-             Contains("tile[32][32];") && Contains("tile[x][y ^ (x & 31)]"));
+             Contains("tile[32][32];") && Contains("tile[x][y ^ x]"));
 }
 
+/// PITCH is no knob, since the kernel also computes with it.
 const std::string kTemplate =
     "template <int PITCH> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
-    transposing("[64][PITCH]") + "}\n";
+    transposing("[64][PITCH]", "  out[PITCH] = 1;") + "}\n";
 
 TEST_CASE("no instance is made worse for the sake of another") {
   const Fix fix =

@@ -39,9 +39,10 @@ TEST_CASE("the everyday transposes are safe, with or without a launch") {
   CHECK(safety_of(source.substr(0, source.find("void host")), arch) == "safe");
 }
 
-TEST_CASE("every edit of the measured kernels in fixable.cu is safe") {
+TEST_CASE("each edit of the measured kernels in fixable.cu is safe, unless it costs a block") {
   const Report report = lint_source(read_file(project_path("tests/data/cases/fixable.cu")));
-  CHECK(std::ranges::count(report.fixes, true, &Fix::is_allowed) == 12);
+  CHECK(std::ranges::count(report.fixes, true, &Fix::is_allowed) == 10);
+  CHECK(std::ranges::count(report.fixes, "costs-block", verdict_on) == 1);
 }
 
 TEST_CASE("an index must stay within its row for any argument and any data") {
@@ -306,7 +307,8 @@ TEST_CASE("an edit keeps to the standard, and brackets a macro that another buil
   CHECK_THAT(Edited(launched(body, "16, 16"), "-- -std=c++11").text, !Contains("auto") && Contains(" ^ "));
   const std::string with_macro = twins("#define ROW y", "#define ROW y ^ 1") +
                                  launched(transposing("[16][16]", "out[1] = tile[ROW][x];"), "16, 16");
-  CHECK_THAT(Edited(with_macro, "--unsafe-fixes").text, Contains("((ROW) & "));
+  CHECK_THAT(Edited(with_macro, "--unsafe-fixes").text, Contains("tile_at(ROW, x)"));
+  CHECK_THAT(Edited(with_macro, "--unsafe-fixes -- -std=c++11").text, Contains("((ROW) & "));
 }
 
 TEST_CASE_METHOD(WorkingFolder, "every file that includes the edited one must be analysed") {

@@ -41,7 +41,7 @@ TEST_CASE("a tile's pitch changes together with the tiles behind it and the size
                               Contains("a[x * A_PITCH + y] * b[y * N + 31 - x]") && Contains("dim3(32, 32), 12416>>>"));
   CHECK_FALSE(edited.has_warning());
   CHECK_THAT(Edited(dynamic(kTwoTiles, "bytes", "  const int bytes = 64 * N * 4;\n"), kAll).text,
-             Contains("bytes = 64 * N * 4 + 128;"));
+             Contains("bytes = 64 * (N + 1) * 4;"));
   CHECK_THAT(Edited(dynamic(kTwoTiles, "16384"), kAll).text, Contains("A_PITCH") && Contains("dim3(32, 32), 16384>>>"));
 }
 
@@ -174,7 +174,7 @@ TEST_CASE("a CuTe layout gets the Swizzle that frees it") {
         with_tensor("composition(Swizzle<5,0,5>{}, Rows{})"));
   const Fix advice = first_fix(with_tensor("Rows{}", "  out[1] = cells[threadIdx.x];\n"));
   CHECK(verdict_on(advice) == "bypasses-tensor");
-  CHECK_THAT(advice.message, Contains("of 'tile'") && Contains("Swizzle<5, 0, 5>"));
+  CHECK_THAT(advice.message, Contains("composition(Swizzle<5, 0, 5>{}, layout)"));
 }
 
 }  // namespace

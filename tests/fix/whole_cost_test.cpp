@@ -19,8 +19,7 @@ using Catch::Contains;
 /// One wave of gfx942, whose compute unit has 64 KiB.
 std::string by_columns(const std::string& extents) {
   return launched("  __shared__ float tile" + extents +
-                      ";\n  for (int i = 0; i < 32; ++i) tile[x][i] = out[i * 64 + x];\n  __syncthreads();\n  out[x] = "
-                      "tile[n & 63][x % 32];",
+                      ";\n  tile[x][1] = out[x];\n  __syncthreads();\n  out[x] = tile[1][x % 32];",
                   "64");
 }
 

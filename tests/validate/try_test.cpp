@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Trying, "an edit that is faster and right is kept, and the sour
   add_tools("6000");
   const Result result = run();
   CHECK(result.status == 0);
-  CHECK_THAT(result.output, Contains("agrees") && Contains("10.0    6.0  -40.0%") &&
+  CHECK_THAT(result.output, Contains("consistent") && Contains("10.0    6.0  -40.0%") &&
                                 Contains("keep it: it is faster (lds-try/edit-1.patch)"));
   CHECK_THAT(read_file("lds-try/edited/built.cu"), Contains("[32 + 1]"));
   CHECK(read_file("lds-try/original/built.cu") == kSource);
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(Trying, "an edit that is slower, changes the output or misses i
           {"10100", "sum 7", "32", 0, "leave it: it makes no difference in time"},
           {"10300", "sum 7", "32", 1, "drop it: it is slower"},
           {"6000", "sum 8", "32", 1, "'sum 7' has become 'sum 8'"},
-          {"6000", "sum 7", "64", 1, "differs"},
+          {"6000", "sum 7", "64", 1, "DIFFERS"},
       }));
   add_tools(time, printed, loads);
   const Result result = run();

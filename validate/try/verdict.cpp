@@ -20,7 +20,7 @@ struct KernelFigures {
   double median = 0;  ///< In nanoseconds, for all its launches in one run.
   double spread = 0;  ///< Between the middle half of the runs, as a share of that.
   Verdict counters = Verdict::agrees;
-  double conflicts = 0;
+  std::optional<double> conflicts;  ///< None if the profiler has not counted them.
 };
 
 /// None if the program does not launch it.
@@ -34,7 +34,7 @@ std::optional<KernelFigures> figures_of(const std::string& kernel, const Measure
     const Check* check = judgement.find(Quantity::conflict_cycles) != nullptr
                              ? judgement.find(Quantity::conflict_cycles)
                              : judgement.find(Quantity::excess_cycles);
-    if (check != nullptr) figures.conflicts += check->measured.value;
+    if (check != nullptr) figures.conflicts = figures.conflicts.value_or(0) + check->measured.value;
   }
   std::vector<double> sums;
   for (const KernelTimes& run : measured.times) {
@@ -47,6 +47,8 @@ std::optional<KernelFigures> figures_of(const std::string& kernel, const Measure
   figures.spread = (sums[(sums.size() - 1) - (sums.size() / 4)] - sums[sums.size() / 4]) / figures.median;
   return figures;
 }
+
+std::string conflicts_of(const KernelFigures& figures) { return figures.conflicts ? grouped(*figures.conflicts) : "-"; }
 
 class Judge {
  public:
@@ -70,8 +72,8 @@ class Judge {
       is_faster |= change < -noise;
       is_slower |= change > noise;
       has_fault_ |= counters == Verdict::differs;
-      table_.push_back({std::to_string(number), shortened(kernel), std::string(name_of(counters)),
-                        grouped(was->conflicts), grouped(is->conflicts), fmt::format("{:.1f}", was->median / 1000),
+      table_.push_back({std::to_string(number), shortened(kernel), std::string(name_of(counters)), conflicts_of(*was),
+                        conflicts_of(*is), fmt::format("{:.1f}", was->median / 1000),
                         fmt::format("{:.1f}", is->median / 1000), fmt::format("{:+.1f}%", 100 * change)});
     }
     has_fault_ |= is_slower;

@@ -14,9 +14,14 @@ namespace {
 
 using Values = llvm::SetVector<const llvm::Value*>;
 
-bool passes_address_on(const llvm::User& user) {
-  return llvm::isa<llvm::ConstantExpr, llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator, llvm::PHINode,
-                   llvm::SelectInst, llvm::FreezeInst>(user);
+/// The distance between two addresses is a number, and so is an index.
+bool passes_address_on(const llvm::Use& use) {
+  const llvm::User& user = *use.getUser();
+  if (llvm::isa<llvm::GEPOperator>(user)) return use.getOperandNo() == 0;
+  if (llvm::isa<llvm::SubOperator>(user))
+    return use.getOperandNo() == 0 && !llvm::isa<llvm::PtrToIntOperator>(user.getOperand(1));
+  return llvm::isa<llvm::ConstantExpr, llvm::CastInst, llvm::BinaryOperator, llvm::PHINode, llvm::SelectInst,
+                   llvm::FreezeInst>(user);
 }
 
 /// The values that are shared addresses, as pointers or as integers.
@@ -39,8 +44,8 @@ Values addresses_in(const LoweredKernel& kernel, const std::set<ArrayId>& kept) 
     if (llvm::isa<llvm::Instruction>(address)) addresses.insert(address);
   }
   for (std::size_t i = 0; i < addresses.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
-    for (const llvm::User* user : addresses[i]->users()) {
-      if (passes_address_on(*user)) addresses.insert(user);
+    for (const llvm::Use& use : addresses[i]->uses()) {
+      if (passes_address_on(use)) addresses.insert(use.getUser());
     }
   }
   return addresses;
@@ -50,6 +55,15 @@ const llvm::Value* local_written_by(const llvm::Instruction& instruction) {
   const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
   return store != nullptr ? llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getPointerOperand(), 0))
                           : nullptr;
+}
+
+/// Whether an address is only used to get at memory. If it is compared or written out, its value is a result.
+bool is_only_accessed(const llvm::Use& address) {
+  const llvm::User* user = address.getUser();
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+    return address.getOperandNo() == llvm::StoreInst::getPointerOperandIndex() || local_written_by(*store) != nullptr;
+  if (llvm::isa<llvm::ICmpInst>(user)) return llvm::isa<llvm::ConstantPointerNull>(user->getOperand(1));
+  return llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst, llvm::CallInst>(user);
 }
 
 std::uint64_t hash_of_constant(const llvm::Value& value) {
@@ -83,12 +97,15 @@ std::uint64_t fingerprint_of(const LoweredKernel& kernel, const std::set<ArrayId
     llvm::SmallVector<llvm::stable_hash> parts = {llvm::Operator::getOpcode(&user)};
     if (primitive_of(user) == Primitive::parameter && arguments.contains(constant_operand(user, 0)))
       parts.push_back(arguments.at(constant_operand(user, 0)));
+    if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&user))
+      parts.push_back(kernel.function->getDataLayout().getTypeAllocSize(step->getSourceElementType()));
     // An intrinsic of wmma is given a stride beside its address.
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&user);
     const bool has_stride = call != nullptr && call->getCalledOperand()->getName().contains(".stride") &&
                             addresses.contains(call->getArgOperand(0));
     for (const llvm::Use& operand : user.operands()) {
-      if (addresses.contains(operand) || (has_stride && operand.getOperandNo() + 1 == call->arg_size())) continue;
+      if (addresses.contains(operand) && is_only_accessed(operand)) continue;
+      if (has_stride && operand.getOperandNo() + 1 == call->arg_size()) continue;
       parts.push_back(hash_of_constant(*operand));
       if (llvm::isa<llvm::Instruction, llvm::ConstantExpr>(operand)) computed.insert(operand);
     }

@@ -163,7 +163,10 @@ void keep_only(llvm::Module& module, std::span<const std::string> kernels) {
 void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine) {
   for (llvm::Function& function : module) keep_vector_copies(function);
   force_inlining(module);
-  run_passes(module, &machine, "always-inline,function(sroa<preserve-cfg>)");
+  const char* pipeline = "always-inline,function(sroa<preserve-cfg>)";
+  run_passes(module, &machine, pipeline);
+  // A function that is passed as an argument, as CuTe does with its atoms, has only now become a direct callee.
+  if (has_calls_to_inline(module)) run_passes(module, &machine, pipeline);
 }
 
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level) {
