@@ -162,5 +162,17 @@ TEST_CASE_METHOD(WorkingFolder, "a knob in a header is edited there, and only if
   CHECK_THAT(lds_lint("k.cu other.cu").output, Contains("unsafe: check that it suits other.cu"));
 }
 
+TEST_CASE("the shift of a padding within the index is a knob") {
+  const auto scan = [](const std::string& shift) {
+    return "constexpr int kLogBanks = " + shift + ";\n" +
+           launched(
+               "  __shared__ float tree[128];\n  tree[x + (x >> kLogBanks)] = out[x];\n  __syncthreads();\n"
+               "  const int i = 63 - x;\n  out[x] = tree[i + (i >> kLogBanks)];",
+               "64");
+  };
+  CHECK(Edited(scan("4"), "--unsafe-fixes").text == scan("5"));
+  CHECK(lint_source(scan("5")).fixes.empty());
+}
+
 }  // namespace
 }  // namespace lds::test

@@ -73,16 +73,17 @@ TEST_CASE("a pointer that is shown to stay within its row is no obstacle") {
   CHECK(Edited(launched(transposing("[32][32]", more))).text == launched(transposing("[32][32 + 1]", more)));
 }
 
-TEST_CASE("a declaration that is not the array's own is not edited") {
+TEST_CASE("a declaration that is not the array's own gets no safe edit") {
   const std::string uses = "  tile[y][x] = out[y * 32 + x];\n  __syncthreads();\n  out[y * 32 + x] = tile[x][y];";
   const auto [declaration, why] = GENERATE(table<std::string, std::string>({
       {"#define TILE(name) __shared__ float name[32][32]\n  TILE(tile);\n", "a macro or an alias"},
       {"#ifdef WIDE\n  __shared__ double tile[32][32];\n#else\n  __shared__ float tile[32][32];\n#endif\n",
        "line 4 names it"},
-      {"  using Tile = float[32][32];\n  __shared__ Tile tile;\n", "a macro or an alias"},
-      {"  __shared__ struct { float a[32][32]; } both;\n  auto& tile = both.a;\n", "it is a struct"},
   }));
   CHECK_THAT(why_refused(launched(declaration + uses)), Contains(why));
+  for (const char* shared_type : {"  using Tile = float[32][32];\n  __shared__ Tile tile;\n",
+                                  "  __shared__ struct { float a[32][32]; } both;\n  auto& tile = both.a;\n"})
+    CHECK(refused(launched(shared_type + uses)).caveat);
 }
 
 TEST_CASE("indices are not rewritten inside a macro, or where that would change their effects") {
@@ -120,17 +121,17 @@ TEST_CASE("no instance is made worse for the sake of another") {
   CHECK(fix.effects.at(0).layout == "pad each row by 1");
 }
 
-TEST_CASE("an instance that --kernel leaves out bars the edit") {
+TEST_CASE("an instance that --kernel leaves out makes the edit unsafe") {
   const std::string launches = "void f() { k<32><<<1, dim3(32, 32)>>>(0); k<33><<<1, dim3(32, 32)>>>(0); }";
-  CHECK_THAT(why_refused(kTemplate + launches, "--kernel k<32>"), Contains("'k<33>' uses it too"));
+  CHECK_THAT(describe(refused(kTemplate + launches, "--kernel k<32>").caveat.value()), Contains("it suits 'k<33>'"));
 }
 
-TEST_CASE("an instance whose launch cannot run bars the edit, since it must still compile") {
+TEST_CASE("an instance whose launch cannot run makes the edit unsafe, since it must still compile") {
   const std::string source =
       "template <int N> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
       transposing("[192][N]") +
       "}\ntemplate <int N> void go() { k<N><<<1, dim3(N, N)>>>(0); }\nvoid f(int n) { n == 64 ? go<64>() : go<32>(); }";
-  CHECK_THAT(why_refused(source), Contains("'k<64>' uses it too"));
+  CHECK_THAT(describe(refused(source).caveat.value()), Contains("it suits 'k<64>'"));
 }
 
 TEST_CASE("what the command line says of a launch does not make an edit safe") {

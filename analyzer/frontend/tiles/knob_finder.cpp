@@ -170,11 +170,14 @@ std::vector<std::string> KnobFinder::alternatives_in(const clang::Expr& expressi
   const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&expression);
   const bool is_period =
       is_in_xor && binary != nullptr && (binary->getOpcode() == clang::BO_Rem || binary->getOpcode() == clang::BO_And);
+  // As in `i + (i >> LOG_BANKS)`, or in the row's part of a swizzle.
+  const bool is_shift = binary != nullptr && binary->getOpcode() == clang::BO_Shr;
   const clang::Expr* operand = &expression;
-  if (binary != nullptr) operand = is_period ? binary->getRHS() : binary->getLHS();
+  if (binary != nullptr) operand = is_period || is_shift ? binary->getRHS() : binary->getLHS();
   const std::vector<const Constant*> names = constants_.named_by(*operand);
   if (names.empty() || used_otherwise_.contains(names.front())) return {};
   knob = names.front();
+  if (is_shift) return {std::to_string(knob->value + 1), std::to_string(std::max<std::int64_t>(knob->value - 1, 0))};
   if (is_period) {
     const std::int64_t less = binary->getOpcode() == clang::BO_And ? 1 : 0;
     const std::int64_t period = knob->value + less;
