@@ -106,6 +106,7 @@ Wording wording_of(Refusal::Kind kind) {
       return {"analysis-incomplete", "with the edit, the analysis of {subject} is too incomplete to tell"};
     case less_certain: return {"less-certain", "with the edit, the analysis of {subject} is less certain"};
     case more_cycles: return {"more-cycles", "with the edit, {subject} goes from {detail}"};
+    case misaligns_copy: return {"misaligns-copy", "with the edit, a bulk copy in {subject} would be misaligned"};
     case may_get_worse:
       return {"may-get-worse", "with the edit, {subject} may get worse, as the data or the arguments decide"};
     case no_gain: return {"no-gain", "with the edit, the compiler's instructions take no fewer cycles"};

@@ -71,6 +71,7 @@ struct Refusal {
     less_certain,
     more_cycles,
     may_get_worse,
+    misaligns_copy,
     no_gain,
     launch_size_unknown,
     // Comparing the order of the accesses (fix/order_check.cpp).

@@ -67,6 +67,7 @@ struct FixEffect {
     std::int64_t shared_bytes = 0;
     std::optional<unsigned> blocks_per_unit;
     std::optional<RegisterUse> register_use;
+    std::int64_t dynamic_bytes = 0;  ///< The part of `shared_bytes` that the launch gives.
   };
 
   std::string kernel;
@@ -104,13 +105,15 @@ struct Fix {
   std::string array;
   Location location;  ///< Of the declaration, or of the number that the edit changes.
   Excerpt excerpt;
+  Location declaration;     ///< It is `location`, unless that is a knob or a tile in the declaration's file.
   std::string replacement;  ///< For what the excerpt underlines.
   std::string message;
   std::vector<std::string> details;
   std::optional<Refusal> refusal;  ///< Why there is no edit.
   std::optional<Caveat> caveat;    ///< Why the edit is unsafe.
-  bool is_allowed = false;         ///< It is an edit that --fix makes: a safe one, or any under --unsafe-fixes.
-  std::string pattern;             ///< The name of a well-known cause.
+  std::vector<Caveat> more_caveats;
+  bool is_allowed = false;  ///< It is an edit that --fix makes: a safe one, or any under --unsafe-fixes.
+  std::string pattern;      ///< The name of a well-known cause.
   std::vector<FixEffect> effects;
   std::string file;  ///< That the edits are for.
   std::vector<TextEdit> edits;

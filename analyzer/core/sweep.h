@@ -21,7 +21,7 @@ struct NameDefinitions {
   std::map<std::string, std::size_t>
       templates;              ///< The kernel templates that have it as a parameter, with its position.
   bool is_argument = false;   ///< A kernel has it as a parameter.
-  bool is_mentioned = false;  ///< The text has it, so that it may be a macro which the flags define.
+  bool is_mentioned = false;  ///< The text has it and does not declare it, so it may be a macro which the flags define.
 };
 
 struct SweepVariant {

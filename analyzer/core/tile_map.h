@@ -120,6 +120,7 @@ struct TileUse {
   std::size_t tile = 0;
   std::set<std::size_t> pitches;
   std::vector<Location> places;  ///< Its own, and those of the calls that lead to it.
+  bool is_of_wmma = false;
 };
 
 struct TileMap {

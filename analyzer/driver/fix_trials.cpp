@@ -25,8 +25,8 @@ namespace {
 /// Each failure takes a compile, so an array is given up after this many.
 constexpr int kMostFailures = 8;
 
-/// The share of an array's conflicts that an edit must take away to be offered.
-constexpr double kLeastGain = 0.1;
+/// The share of an array's conflicts that an edit must take away in its trial, to be offered.
+constexpr double kLeastTriedGain = 0.1;
 
 /// An edit that costs nothing wins if it gains this share of what one does that costs a block.
 constexpr double kEnoughWithoutCost = 0.8;
@@ -193,8 +193,7 @@ class Trials {
     }
     if (!refusal) refusal = refusal_for_array(array, edit);
     const double left = search.settled ? search.settled->share_left(array) : 1;
-    if (!refusal && !edit.rewrites_subscripts() &&
-        edit.share_left(array) >= left * (1 - (kLeastGain / static_cast<double>(array.uses().size()))))
+    if (!refusal && edit.share_left(array) >= left * (1 - (kLeastTriedGain / static_cast<double>(array.uses().size()))))
       refusal = Refusal{Refusal::Kind::no_gain};
     if (!refusal && overlap(edit.launch_edits, offered_[edit.file()]))
       refusal = Refusal{Refusal::Kind::overlaps_other_edit};
@@ -221,7 +220,11 @@ class Trials {
     const std::string& path = edit.file();
     const std::string mark = mark_of(path);
     Fix& fix = attempt.fix.emplace(offer_edit(attempt.array, edit));
-    fix.caveat = caveat_of(attempt.array, edit, attempt.unseen_includers[path], growth_);
+    const std::vector<Caveat> caveats = caveats_of(attempt.array, edit, attempt.unseen_includers[path], growth_);
+    if (!caveats.empty()) {
+      fix.caveat = caveats.front();
+      fix.more_caveats.assign(caveats.begin() + 1, caveats.end());
+    }
     fix.patch = unified_diff(path, mark + texts_.of(path), mark + apply_edits(texts_.of(path), fix.edits));
     llvm::append_range(offered_[path], fix.edits);
     if (!edit.rewrites_subscripts()) share_with_others(search);
@@ -248,7 +251,7 @@ class Trials {
       const auto trial = edit.trials.find(use.launch);
       return trial != edit.trials.end() &&
              trial->second.state_after(use.profile().id).cycles.waste() <
-                 (1 - kLeastGain) * trial->second.state_before(use.profile().id).cycles.waste();
+                 (1 - kLeastTriedGain) * trial->second.state_before(use.profile().id).cycles.waste();
     };
     for (Search& other : searches_) {
       if (&other == &search || other.attempt->fix || other.attempt->fixed_by != nullptr || other.settled ||

@@ -67,7 +67,7 @@ LDS_FIELDS(CuteSwizzle, bits, base, shift)
 LDS_FIELDS(TensorLayout, definition, swizzle, needs_namespace, reach)
 LDS_FIELDS(Tile, name, declaration, location, excerpt, unit, parent, start, extent, has_rows, indices, refusal,
            index_refusal, first_function, tensor, reach)
-LDS_FIELDS(TileUse, tile, pitches, places)
+LDS_FIELDS(TileUse, tile, pitches, places, is_of_wmma)
 LDS_FIELDS(TileMap, tiles, pitches, knobs, uses, launch_sizes)
 LDS_FIELDS(SampledSite, location, use, tile)
 LDS_FIELDS(AccessOrder::Array, id, bytes, touched, is_known)

@@ -158,7 +158,7 @@ std::optional<Refusal> refusal_for_launches(TriedEdit& edit) {
   for (const LaunchTrial& trial : llvm::make_second_range(edit.trials)) {
     if (std::optional<Refusal> refusal = refusal_if_worse(*trial.before, trial.after->prediction)) return refusal;
     if (misaligned_copies(*trial.after) > misaligned_copies(*trial.original))
-      return Refusal{may_get_worse, launch_of(*trial.before)};
+      return Refusal{misaligns_copy, launch_of(*trial.before)};
   }
   return std::nullopt;
 }
@@ -185,9 +185,12 @@ std::optional<Refusal> refusal_for_array(const FixTarget& array, const TriedEdit
 std::optional<Refusal> make_room_at_launches(const FixTarget& array, const EditableText& text, TriedEdit& edit) {
   EditBuilder builder(text);
   for (auto& [launch, trial] : edit.trials) {
-    const std::int64_t needed = trial.after->orders.empty() ? 0 : trial.after->orders.front().dynamic_bytes();
+    const std::int64_t needed = trial.greater_dynamic_need().value_or(0);
     const std::optional<std::int64_t> given = trial.after->prediction.dynamic_shared_bytes;
-    if (needed == 0 || needed <= std::max(launch->orders.front().dynamic_bytes(), given.value_or(0))) continue;
+    if (given && given < trial.before->dynamic_shared_bytes && !trial.after->orders.empty() &&
+        trial.after->orders.front().dynamic_bytes() > *given)
+      return Refusal{launch_size_unknown};
+    if (needed <= given.value_or(0)) continue;
     // The host's code names the knob, most likely to work out that size.
     if (!given && edit.reach().other_use &&
         llvm::all_of(edit.proposals, [](const Proposal& each) { return each.kind == Proposal::Kind::knob; }))

@@ -32,7 +32,8 @@
 // edited code is run with unknown arguments, data and block indices, so that every access that it could make is seen.
 // If fix/order_check.h pairs the old and the new addresses one to one, the edit has only given each element a new
 // place. That run rests on all of the kernel, so step 4 follows all of it. A dynamic array that grows is never safe,
-// because its size is up to each launch.
+// because its size is up to each launch. Nor is text that the host or another build may use too. A knob that is only
+// in the last extents of arrays is a plain padding, so for it the six steps will also do.
 //
 // A safe edit must also cost no block on a compute unit, and spill no register.
 
@@ -140,78 +141,110 @@ bool may_have_unseen_uses(const ArraySource& source) {
          !std::ranges::includes(source.understood, source.mentions);
 }
 
-/// The arrays that have grown or whose addresses have moved. It is none if one of those has no profile.
-std::optional<std::vector<FixTarget::Use>> changed_arrays(const LaunchTrial& trial) {
-  const AccessOrder& before = trial.original->orders.front();
-  const AccessOrder& after = trial.after->orders.front();
-  std::vector<FixTarget::Use> changed;
-  for (const auto& [was, is] : llvm::zip_equal(before.arrays, after.arrays)) {
-    const ArrayProfile* profile = trial.original->profile_of(was.id);
-    if (profile != nullptr && profile->facts) {
-      changed.push_back(
-          {trial.original, static_cast<std::size_t>(profile - trial.original->arrays.data()), trial.target});
-    } else if (was.bytes != is.bytes) {
-      return std::nullopt;
-    }
+/// The arrays that have grown or whose addresses have moved. It is empty if one of those was not surveyed, as it has no
+/// warning.
+std::vector<FixTarget::Use> uses_changed_in(const LaunchTrial& trial, const AccessOrder& before,
+                                            const AccessOrder& after) {
+  std::vector<FixTarget::Use> uses;
+  for (const std::size_t number : changed_arrays(before, after)) {
+    const ArrayProfile* profile = trial.original->profile_of(before.arrays[number].id);
+    if (profile == nullptr || !profile->facts) return {};
+    uses.push_back({trial.original, static_cast<std::size_t>(profile - trial.original->arrays.data()), trial.target});
   }
-  return changed;
+  return uses;
 }
 
 std::int64_t growth_in(const LaunchTrial& trial) {
   return trial.after->prediction.static_shared_bytes - trial.before->static_shared_bytes;
 }
 
-/// A knob that is only in extents pads the rows of some arrays, which the six steps cover.
-std::optional<Caveat> check_traced(const LaunchTrial& trial, bool only_lengthens_rows, const Growth& earlier) {
-  const std::optional<std::vector<FixTarget::Use>> arrays = changed_arrays(trial);
-  if (!arrays || arrays->empty())
-    return Caveat{trial.is_one_to_one ? other_use : checked_for_one_launch, "", trial.before->location};
-  for (const FixTarget::Use& use : *arrays) {
-    const ArrayProfile& profile = use.profile();
-    const SourceFacts& facts = profile.facts.value();
-    std::optional<Caveat> caveat = facts.of_accesses ? facts.of_accesses : facts.of_guards;
-    if (may_have_unseen_uses(profile.source) || (!caveat && !trial.is_one_to_one))
-      caveat = Caveat{checked_for_one_launch};
-    if (caveat && only_lengthens_rows && !profile.source.refusal && !may_have_unseen_uses(profile.source) &&
-        !profile.workload.shape.is_flat())
-      caveat = check_rows(profile) ? check_rows(profile) : check_builds(profile);
-    for (const std::int64_t growth : {trial.growth_of(profile.id), growth_in(trial)}) {
-      if (!caveat) caveat = check_growth(use, growth, earlier);
+/// Step 6, for the array's own growth and for that of all the kernel's arrays.
+std::optional<Caveat> check_growth(const FixTarget::Use& use, const LaunchTrial& trial, const Growth& earlier) {
+  const std::optional<Caveat> own = check_growth(use, trial.growth_of(use.profile().id), earlier);
+  return own ? own : check_growth(use, growth_in(trial), earlier);
+}
+
+/// The argument from the order of the accesses in any launch.
+std::optional<Caveat> caveat_by_order(const LaunchTrial& trial, const Growth& earlier) {
+  if (!trial.is_one_to_one) return Caveat{checked_for_one_launch};
+  const std::vector<FixTarget::Use> uses =
+      uses_changed_in(trial, trial.original->orders.back(), trial.after->orders.back());
+  if (uses.empty()) return Caveat{other_use, "", trial.before->location};
+  for (const FixTarget::Use& use : uses) {
+    const SourceFacts& facts = use.profile().facts.value();
+    if (may_have_unseen_uses(use.profile().source)) return Caveat{checked_for_one_launch};
+    for (const std::optional<Caveat>& caveat :
+         {facts.of_accesses, facts.of_guards, check_growth(use, trial, earlier)}) {
+      if (caveat) return caveat;
     }
-    if (caveat) return caveat;
   }
   return std::nullopt;
 }
 
-std::optional<Caveat> check_traced(const TriedEdit& edit, const Growth& earlier) {
+/// The arrays that a knob has padded, if the six steps cover them all. That needs a first block which touches every
+/// array, since the knob may also be in the extent of any other.
+std::vector<FixTarget::Use> plainly_padded(const LaunchTrial& trial) {
+  const AccessOrder& before = trial.original->orders.front();
+  const std::vector<FixTarget::Use> uses = uses_changed_in(trial, before, trial.after->orders.front());
+  const bool are_covered = llvm::all_of(uses, [](const FixTarget::Use& use) {
+    const ArrayProfile& profile = use.profile();
+    return !profile.source.refusal && !may_have_unseen_uses(profile.source) && !profile.workload.shape.is_flat();
+  });
+  return are_covered && before.arrays.size() == trial.original->declarations.size() ? uses
+                                                                                    : std::vector<FixTarget::Use>();
+}
+
+std::optional<Caveat> check_launch(const LaunchTrial& trial, bool only_lengthens_rows, const Growth& earlier) {
+  const std::optional<Caveat> by_order = caveat_by_order(trial, earlier);
+  const std::vector<FixTarget::Use> padded =
+      by_order && only_lengthens_rows ? plainly_padded(trial) : std::vector<FixTarget::Use>();
+  for (const FixTarget::Use& use : padded) {
+    for (const std::optional<Caveat>& caveat :
+         {check_rows(use.profile()), check_builds(use.profile()), check_growth(use, trial, earlier)}) {
+      if (caveat) return caveat;
+    }
+  }
+  return padded.empty() ? by_order : std::nullopt;
+}
+
+/// For an edit of a knob, a pitch or a tile.
+std::vector<std::optional<Caveat>> check_traced(const FixTarget& array, const TriedEdit& edit, const Growth& earlier) {
   const Reach reach = edit.reach();
   const auto trials = llvm::make_second_range(edit.trials);
+  std::vector<std::optional<Caveat>> caveats;
   for (const auto& [symbol, name] : reach.kernels) {
     if (llvm::none_of(trials, [&](const LaunchTrial& trial) { return trial.original->prediction.symbol == symbol; }))
-      return Caveat{unanalysed_kernel, shortened(name)};
+      caveats.emplace_back(Caveat{unanalysed_kernel, shortened(name)});
   }
   for (const LaunchTrial& trial : trials) {
-    const std::int64_t needed = trial.after->orders.front().dynamic_bytes();
-    if (needed > trial.original->orders.front().dynamic_bytes()) return Caveat{launch_size, std::to_string(needed)};
+    if (const std::optional<std::int64_t> needed = trial.greater_dynamic_need())
+      caveats.emplace_back(Caveat{launch_size, std::to_string(*needed)});
   }
-  if (reach.other_use) return Caveat{.kind = other_use, .place = *reach.other_use};
-  for (const LaunchTrial& trial : trials) {
-    if (std::optional<Caveat> caveat =
-            check_traced(trial, llvm::all_of(edit.proposals, std::mem_fn(&Proposal::only_lengthens_rows)), earlier))
-      return caveat;
-  }
-  return std::nullopt;
+  if (reach.other_use) caveats.emplace_back(Caveat{.kind = other_use, .place = *reach.other_use});
+  if (array.stray_line() != 0)
+    caveats.emplace_back(Caveat{.kind = other_use, .place = {array.source().location.file, array.stray_line()}});
+  for (const LaunchTrial& trial : trials)
+    caveats.push_back(
+        check_launch(trial, llvm::all_of(edit.proposals, std::mem_fn(&Proposal::only_lengthens_rows)), earlier));
+  return caveats;
 }
 
 }  // namespace
 
-std::optional<Caveat> caveat_of(const FixTarget& array, const TriedEdit& edit, const std::string& unseen_includer,
-                                const Growth& earlier) {
-  if (std::optional<Caveat> caveat = edit.rewrites_subscripts()
-                                         ? check_rewrite(array, edit.proposals.front().rating.value().layout, earlier)
-                                         : check_traced(edit, earlier))
-    return caveat;
-  return unseen_includer.empty() ? cost_of(edit) : Caveat{Caveat::Kind::unseen_includer, unseen_includer};
+std::vector<Caveat> caveats_of(const FixTarget& array, const TriedEdit& edit, const std::string& unseen_includer,
+                               const Growth& earlier) {
+  std::vector<std::optional<Caveat>> found =
+      edit.rewrites_subscripts()
+          ? std::vector{check_rewrite(array, edit.proposals.front().rating.value().layout, earlier)}
+          : check_traced(array, edit, earlier);
+  if (!unseen_includer.empty()) found.emplace_back(Caveat{Caveat::Kind::unseen_includer, unseen_includer});
+  found.push_back(cost_of(edit));
+  std::vector<Caveat> caveats;
+  for (const std::optional<Caveat>& caveat : found) {
+    if (caveat && !llvm::is_contained(llvm::map_range(caveats, std::mem_fn(&Caveat::kind)), caveat->kind))
+      caveats.push_back(*caveat);
+  }
+  return caveats;
 }
 
 void add_growth(const FixTarget& array, const TriedEdit& edit, Growth& growth) {

@@ -29,7 +29,9 @@ FixEffect forecast_effect(const FixTarget& array, const Proposal::Forecast& fore
     const std::int64_t bytes = kernel.static_shared_bytes + dynamic.value_or(0) + extra;
     return FixEffect::State{{cost.cycles, cost.conflicts, cost.excess_sectors},
                             bytes,
-                            dynamic ? blocks_per_unit(kernel, *use.target, bytes) : std::nullopt};
+                            dynamic ? blocks_per_unit(kernel, *use.target, bytes) : std::nullopt,
+                            std::nullopt,
+                            dynamic.value_or(0) + (array.is_dynamic() ? extra : 0)};
   };
   FixEffect effect = effect_on(use, std::move(layout));
   effect.before = state_of(forecast.before, 0);
@@ -137,7 +139,11 @@ bool misaligns_bulk_copy(const LayoutCase& each, const Layout& layout) {
 
 Fix start(const FixTarget& array, Fix::Kind kind) {
   const ArraySource& source = array.source();
-  return {.kind = kind, .array = source.name, .location = source.location, .excerpt = source.excerpt};
+  return {.kind = kind,
+          .array = source.name,
+          .location = source.location,
+          .excerpt = source.excerpt,
+          .declaration = source.location};
 }
 
 void add_hints(const FixTarget& array, const Layout& layout, Fix& fix) {
@@ -155,12 +161,14 @@ void show_change(const FixTarget& array, const TriedEdit& edit, Fix& fix) {
   if (const auto& place = edit.proposals.front().place) {
     std::tie(fix.location, fix.excerpt) = *place;
     fix.replacement = replacement;
+    // Scripts apply the edits to the file of this place.
+    if (fix.location.file != fix.declaration.file) fix.declaration = fix.location;
     return;
   }
   const SourceSpan& extent = array.source().extent.span;
   const unsigned begin = extent.start.second - 1;
   if (replacement.empty() || !llvm::StringRef(fix.excerpt.line).substr(begin).starts_with(extent.text)) return;
-  fix.location.column = extent.start.second;
+  fix.declaration.column = fix.location.column = extent.start.second;
   fix.excerpt = {fix.excerpt.line, begin, static_cast<unsigned>(begin + extent.text.size())};
   fix.replacement = replacement;
 }

@@ -105,6 +105,21 @@ class Pairing {
 
 }  // namespace
 
+std::set<std::size_t> changed_arrays(const AccessOrder& before, const AccessOrder& after) {
+  std::set<std::size_t> changed;
+  for (const auto& [number, was, is] : llvm::enumerate(before.arrays, after.arrays)) {
+    if (was.bytes != is.bytes) changed.insert(number);
+  }
+  for (const auto& [old_wave, new_wave] : llvm::zip_equal(before.waves, after.waves)) {
+    for (const auto& [old_step, new_step] : llvm::zip(old_wave, new_wave)) {
+      for (const auto& [was, is] : llvm::zip_equal(before.steps[old_step].places, after.steps[new_step].places)) {
+        if (was != is) changed.insert(was.array);
+      }
+    }
+  }
+  return changed;
+}
+
 OrderMatch compare_orders(const AccessOrder& before, const AccessOrder& after) {
   if (!takes_same_steps(before, after)) return OrderMatch::changes_more;
   for (const auto& [was, is] : llvm::zip_equal(before.arrays, after.arrays)) {

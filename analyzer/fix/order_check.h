@@ -13,6 +13,8 @@
 // barriers the waves run in any order, so the check is made once from the first wave to the last, and once backwards.
 #pragma once
 
+#include <set>
+
 #include "analyzer/core/access_order.h"
 
 namespace lds {
@@ -26,5 +28,9 @@ enum class OrderMatch : std::uint8_t {
 };
 
 OrderMatch compare_orders(const AccessOrder& before, const AccessOrder& after);
+
+/// The numbers of the arrays that have another size, or of which some address has changed. The two must take the same
+/// steps.
+std::set<std::size_t> changed_arrays(const AccessOrder& before, const AccessOrder& after);
 
 }  // namespace lds

@@ -92,7 +92,10 @@ std::vector<Proposal> propose_edits(const FixTarget& array, const LayoutSearch& 
   if (!array.source().refusal || may_swizzle_unproved(array)) {
     std::vector<RatedLayout> layouts = search(array.cases(), constraints);
     std::erase_if(layouts, [&](const RatedLayout& rated) {
-      return rated.nearly_doubles() || (array.source().refusal && rated.layout.pad != 0);
+      // Gaps within a row whose length has a name would make its extent hard to read.
+      const bool is_unreadable =
+          rated.layout.run != 0 && !array.workloads().front().shape.is_flat() && !array.source().extent.is_literal;
+      return rated.nearly_doubles() || is_unreadable || (array.source().refusal && rated.layout.pad != 0);
     });
     for (const RatedLayout& rated : llvm::ArrayRef(layouts).take_front(kMostLayouts))
       proposals.push_back(rewrite_of(array, rated));

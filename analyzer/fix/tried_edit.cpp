@@ -11,7 +11,7 @@ FixEffect::State state_of(const KernelPrediction& kernel, const Architecture& ta
                           const std::optional<ArrayId>& array, std::optional<std::int64_t> dynamic_bytes) {
   const std::int64_t bytes = kernel.static_shared_bytes + dynamic_bytes.value_or(0);
   return {weighed_cycles(kernel, array), bytes, dynamic_bytes ? blocks_per_unit(kernel, target, bytes) : std::nullopt,
-          kernel.register_use};
+          kernel.register_use, dynamic_bytes.value_or(0)};
 }
 
 }  // namespace
@@ -33,10 +33,20 @@ ArrayId LaunchTrial::id_after(const ArrayId& array) const {
 }
 
 std::int64_t LaunchTrial::growth_of(const ArrayId& array) const {
-  for (const auto& [was, is] : llvm::zip(original->orders.front().arrays, after->orders.front().arrays)) {
-    if (was.id == array) return is.bytes - was.bytes;
+  for (const auto& [old_order, new_order] : llvm::zip(original->orders, after->orders)) {
+    for (const auto& [was, is] : llvm::zip(old_order.arrays, new_order.arrays)) {
+      if (was.id == array) return is.bytes - was.bytes;
+    }
   }
   return 0;
+}
+
+std::optional<std::int64_t> LaunchTrial::greater_dynamic_need() const {
+  std::optional<std::int64_t> need;
+  for (const auto& [was, is] : llvm::zip(original->orders, after->orders)) {
+    if (is.dynamic_bytes() > was.dynamic_bytes()) need = std::max(need.value_or(0), is.dynamic_bytes());
+  }
+  return need;
 }
 
 bool LaunchTrial::renames() const {

@@ -26,6 +26,10 @@ struct LaunchTrial {
   /// By how much a static array has grown, as the orders show it.
   std::int64_t growth_of(const ArrayId& array) const;
 
+  /// The dynamic shared memory that the edited kernel touches in any block that was followed, if that is more than
+  /// before.
+  std::optional<std::int64_t> greater_dynamic_need() const;
+
   /// Whether it has changed the template arguments of the kernel, or of a function that declares an array.
   bool renames() const;
 

@@ -39,7 +39,8 @@ std::optional<std::string> resolve(const IncludeDirective& include, const std::s
 
 }  // namespace
 
-std::vector<std::string> files_below(const std::string& folder, bool with_builds, UnreadableFolders* unreadable) {
+std::vector<std::string> files_below(const std::string& folder, bool with_builds, UnreadableFolders* unreadable,
+                                     bool with_c) {
   std::vector<std::string> files;
   const auto can_list = [&](const std::string& name) {
     if (::access(name.c_str(), R_OK | X_OK) == 0) return true;
@@ -55,7 +56,8 @@ std::vector<std::string> files_below(const std::string& folder, bool with_builds
       entry.no_push();
     } else if (entry->type() == fs::file_type::directory_file) {
       if ((!with_builds && fs::exists(name + "/CMakeCache.txt")) || !can_list(name)) entry.no_push();
-    } else if ((is_source_or_header(name) || is_in_triton_cache(name)) && fs::is_regular_file(name)) {
+    } else if ((is_source_or_header(name) || is_in_triton_cache(name) || (with_c && name.ends_with(".c"))) &&
+               fs::is_regular_file(name)) {
       files.push_back(path::remove_leading_dotslash(name).str());
     }
   }

@@ -13,9 +13,10 @@ namespace lds {
 using UnreadableFolders = std::map<std::string, std::error_code>;
 
 /// The sources, the headers and the kernels of Triton's cache below a folder, in order. Hidden folders, CMake's build
-/// trees and links to folders are passed over, and with `with_builds` only the first and the last.
+/// trees and links to folders are passed over, and with `with_builds` only the first and the last. `with_c` adds C
+/// files.
 std::vector<std::string> files_below(const std::string& folder, bool with_builds = false,
-                                     UnreadableFolders* unreadable = nullptr);
+                                     UnreadableFolders* unreadable = nullptr, bool with_c = false);
 
 struct FoundHeader {
   std::string path;

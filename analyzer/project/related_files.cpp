@@ -64,7 +64,9 @@ const std::vector<std::string>& IncludeSearch::includers_of(const std::string& f
   if (!is_new) return known->second;
   const std::string root = root_of(file);
   const auto [tree, is_unread] = by_root_.try_emplace(root);
-  for (const std::string& path : is_unread ? files_below(root) : std::vector<std::string>())
+  // A C file has no kernel, but it may share a header's constants with one.
+  for (const std::string& path :
+       is_unread ? files_below(root, /*with_builds=*/false, nullptr, /*with_c=*/true) : std::vector<std::string>())
     tree->second.push_back({path, text_or_nothing(path)});
 
   const Project project(root);
@@ -84,7 +86,7 @@ const std::vector<std::string>& IncludeSearch::includers_of(const std::string& f
 
 std::vector<std::string> sources_including(const std::string& file) {
   std::vector<std::string> sources = IncludeSearch().includers_of(file);
-  llvm::erase_if(sources, is_header);
+  llvm::erase_if(sources, [](const std::string& path) { return is_header(path) || path.ends_with(".c"); });
   return sources;
 }
 

@@ -192,7 +192,7 @@ class Page {
                            &fixes == &report_.fixes ? fmt::format(R"( id="fix{}")", &fix - fixes.data()) : "",
                            link_to(fix.location), element("b", fix.message));
       html_ += list_of(fix.details);
-      if (fix.caveat) html_ += list_of({warning_of(*fix.caveat)});
+      if (fix.caveat) html_ += list_of(warnings_of(fix));
       if (!fix.rejected.empty()) html_ += list_of(describe_rejected_layouts(fix));
       add_effects(fix);
       add_patch(fix.patch);

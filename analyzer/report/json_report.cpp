@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analyzer/project/source_file.h"
 #include "model/prediction/prediction_json.h"
 
 namespace lds {
@@ -47,7 +48,8 @@ Json json_of(const TextEdit& edit) {
 Json json_of(const FixEffect::State& state) {
   return {{"cycles", std::llround(state.cycles.all)},
           {"conflict_cycles", std::llround(state.cycles.conflicts)},
-          {"shared_bytes", state.shared_bytes},
+          {"shared_bytes", state.shared_bytes - state.dynamic_bytes},
+          {"dynamic_shared_bytes", state.dynamic_bytes},
           {"blocks_per_unit", state.blocks_per_unit ? Json(*state.blocks_per_unit) : Json()},
           {"excess_sectors", std::llround(state.cycles.excess_sectors)},
           {"registers", state.register_use ? Json(state.register_use->registers) : Json()}};
@@ -69,17 +71,24 @@ Json json_of(const FixEffect& effect) {
 
 Json json_of(const Fix& fix) {
   Json json = {{"kind", name_of(fix.kind)}, {"array", fix.array}};
-  json.update(json_of(fix.location));
+  json.update(json_of(fix.declaration));
   json["message"] = fix.message;
   json["details"] = fix.details;
   if (fix.refusal) {
     json["refusal"] = describe(*fix.refusal);
     json["refusal_kind"] = name_of(fix.refusal->kind);
   }
-  if (fix.kind == Fix::Kind::edit) json["safety"] = fix.caveat ? "unsafe" : "safe";
+  if (fix.kind == Fix::Kind::edit) {
+    json["safety"] = fix.caveat ? "unsafe" : "safe";
+    json["allowed"] = fix.is_allowed;
+    json["edited_file"] = shortest_path(fix.file);
+  }
   if (fix.caveat) {
     json["caveat"] = describe(*fix.caveat);
     json["caveat_kind"] = name_of(fix.caveat->kind);
+    json["more_caveats"] = Json::array();
+    for (const Caveat& more : fix.more_caveats)
+      json["more_caveats"].push_back({{"caveat", describe(more)}, {"caveat_kind", name_of(more.kind)}});
   }
   if (!fix.pattern.empty()) json["pattern"] = fix.pattern;
   json["effects"] = array_of(fix.effects);

@@ -173,7 +173,12 @@ std::vector<std::string> floors_of(const TimeLowerBounds& floors) {
           verdict};
 }
 
-std::string warning_of(const Caveat& caveat) { return "this edit is unsafe: check that " + describe(caveat); }
+std::vector<std::string> warnings_of(const Fix& fix) {
+  std::vector<std::string> lines;
+  if (fix.caveat) lines.push_back("this edit is unsafe: check that " + describe(*fix.caveat));
+  for (const Caveat& caveat : fix.more_caveats) lines.push_back("also check that " + describe(caveat));
+  return lines;
+}
 
 std::string whole_message(const Finding& finding, const Report& report) {
   std::vector<std::string> lines = {finding.message};
@@ -181,7 +186,7 @@ std::string whole_message(const Finding& finding, const Report& report) {
     const Fix& fix = report.fixes[*finding.fix];
     lines[0] += fmt::format(". {} {}:{}: {}", fix.kind == Fix::Kind::none ? "See" : "Fix at", fix.location.file,
                             fix.location.line, fix.message);
-    if (fix.caveat) lines.push_back(warning_of(*fix.caveat));
+    std::ranges::move(warnings_of(fix), std::back_inserter(lines));
     if (fix.kind == Fix::Kind::edit)
       lines.push_back(fmt::format("lds-lint --fix{} makes this edit", fix.caveat ? " --unsafe-fixes" : ""));
     if (fix.kind == Fix::Kind::layout) lines.push_back("--fix leaves this to you: " + describe(fix.refusal.value()));

@@ -34,8 +34,8 @@ std::string summary_of(const Report& report);
 /// The first row has the titles. Empty unless a launch was analysed for several.
 std::vector<std::vector<std::string>> architecture_comparison(const Report& report);
 
-/// The line that marks an edit as unsafe.
-std::string warning_of(const Caveat& caveat);
+/// The lines that mark an edit as unsafe, if it is.
+std::vector<std::string> warnings_of(const Fix& fix);
 
 bool has_unknown_access(const KernelPrediction& kernel);
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "analyzer/project/source_file.h"
 #include "analyzer/report/finding_docs.h"
 #include "analyzer/report/messages.h"
 #include "support/text.h"
@@ -65,7 +66,7 @@ Json json_of(const Fix& fix, std::string_view source) {
   }
   return {{"description", message(fix.message)},
           {"artifactChanges",
-           Json::array({{{"artifactLocation", artifact(fix.location.file)}, {"replacements", replacements}}})}};
+           Json::array({{{"artifactLocation", artifact(shortest_path(fix.file))}, {"replacements", replacements}}})}};
 }
 
 Json result(const Finding& finding, const Report& report) {

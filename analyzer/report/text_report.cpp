@@ -51,7 +51,7 @@ void print_fix(Printer& printer, const Fix& fix, const std::string& lead) {
   printer.diagnostic(fix.location, "note", lead + fix.message);
   printer.excerpt(fix.location.line, fix.excerpt, fix.replacement);
   for (const std::string& detail : fix.details) printer.line("  " + detail);
-  if (fix.caveat) printer.line("  " + warning_of(*fix.caveat));
+  for (const std::string& warning : warnings_of(fix)) printer.line("  " + warning);
   for (const std::string& line : describe_rejected_layouts(fix)) printer.line("  " + line);
 }
 

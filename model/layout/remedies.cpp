@@ -11,7 +11,7 @@ namespace {
 using enum Remedy::Kind;
 
 /// The share of the array's conflicts that a remedy must take away to be worth a word.
-constexpr double kLeastGain = 0.1;
+constexpr double kLeastRemedyGain = 0.1;
 
 bool is_load(const AccessSample& sample) {
   return sample.shape.operation == Operation::load || sample.shape.operation == Operation::load_pair;
@@ -114,7 +114,7 @@ class Finder {
            const std::optional<LayoutCost>& after) {
     const std::optional<LayoutCost> before = cost(samples);
     if (!before || !after || after->cycles == 0 || after->waste() > 0 ||
-        before->price() - after->price() < kLeastGain * waste_)
+        before->price() - after->price() < kLeastRemedyGain * waste_)
       return false;
     found_.push_back({kind, std::ranges::max(samples, {}, &AccessSample::times).site, bytes, *before, *after});
     return true;

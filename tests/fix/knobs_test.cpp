@@ -174,5 +174,85 @@ TEST_CASE("the shift of a padding within the index is a knob") {
   CHECK(lint_source(scan("5")).fixes.empty());
 }
 
+TEST_CASE("a helper's text is not safe to edit if the host or another build calls it") {
+  const auto verdict = [](const std::string& more) {
+    return verdict_on(
+        first_fix("#define PAD 0\n__host__ __device__ int at(int row, int col) { return row * (32 + PAD) + col; }\n"
+                  "__host__ __device__ int across(int i, int j) { return at(j, i); }\n" +
+                  launched("  __shared__ float tile[32 * (32 + PAD)];\n  tile[at(y, x)] = out[x];\n  __syncthreads();\n"
+                           "  out[x] = tile[across(y, x)];") +
+                  more));
+  };
+  CHECK(verdict("") == "safe");
+  CHECK(verdict("void pack(float* p) { p[at(1, 2)] = 0; }") == "other-use");
+  CHECK(verdict("void pack(float* p) { p[across(1, 2)] = 0; }") == "other-use");
+  CHECK(verdict("#ifdef MORE\n__global__ void fill(float* p) { p[at(1, 2)] = 0; }\n#endif") == "other-use");
+}
+
+TEST_CASE("a knob is not safe if it bears on an array that the first block leaves alone, or that has no warning") {
+  const std::string more = GENERATE(
+      "  __shared__ float b[32][32 + PAD];\n"
+      "  if (blockIdx.x == 1) { (&b[0][0])[y * 32 + x] = out[x]; __syncthreads(); out[x] = b[31 - y][x]; }",
+      "  __shared__ float b[32 * 40];\n  b[y * (32 + PAD) + x] = out[x]; __syncthreads();\n"
+      "  out[x] += b[(31 - y) * (32 + PAD) + x];\n#ifdef MORE\n  out[1] = b[40];\n#endif");
+  std::string source = "#define PAD 0\n" + launched(transposing("[32][32 + PAD]", more));
+  source.replace(source.find("<<<1"), 4, "<<<2");
+  CHECK_THAT(Edited(source).text, Contains("#define PAD 0"));
+}
+
+TEST_CASE("the launch gets room for a tile that only a later block uses") {
+  const Edited edited(R"(#define PAD 0
+__global__ void k(float* out) {
+  extern __shared__ float s[];
+  float* last = s + 4096;
+  const int x = threadIdx.x, y = threadIdx.y;
+  s[y * (32 + PAD) + x] = out[x];
+  __syncthreads();
+  out[x] = s[x * (32 + PAD) + y];
+  if (blockIdx.x == 1) { last[y * (32 + PAD) + x] = out[x]; __syncthreads(); out[x] = last[x * (32 + PAD) + y]; }
+}
+void host(float* out) { k<<<2, dim3(32, 32), 20480>>>(out); })",
+                      "--unsafe-fixes");
+  CHECK_THAT(edited.text, Contains("#define PAD 1") && Contains("20480 + "));
+  CHECK(verdict_on(edited.report.applied.at(0)) == "launch-size");
+}
+
+TEST_CASE("a template argument is not safe to change if the instance is also named in another way") {
+  const auto verdict = [](const std::string& outside, const std::string& inside) {
+    return verdict_on(first_fix(
+        "template <int PAD, class T> __global__ void k(T* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
+        transposing("[32][32 + PAD]") + "}\n" + outside + "void host(float* out) {\n" + inside +
+        "  k<0><<<1, dim3(32, 32)>>>(out);\n}"));
+  };
+  CHECK(verdict("", "") == "safe");
+  CHECK(verdict("", "  cudaFuncSetCacheConfig(k<0, float>, cudaFuncCachePreferShared);\n") == "other-use");
+  CHECK(verdict("template __global__ void k<0>(float*);\n", "") == "other-use");
+}
+
+TEST_CASE("a launch that is spelt alike, and means another instance, keeps its argument") {
+  const auto launch = [](const std::string& name, const std::string& pad) {
+    return "void " + name + "(float* out) { constexpr int P = " + pad + "; k<P><<<1, dim3(32, 32)>>>(out); }\n";
+  };
+  const std::string kernel =
+      "template <int PAD> __global__ void k(float* out) {\n  const int x = threadIdx.x, y = threadIdx.y;\n" +
+      transposing("[32][32 + PAD]") + "}\n";
+  CHECK(Edited(kernel + launch("f", "0") + launch("g", "3"), "--unsafe-fixes").text ==
+        kernel + launch("f", "1") + launch("g", "3"));
+}
+
+TEST_CASE("a constant of which the host asserts something is no knob") {
+  const std::string start = "#define PAD 0\nstatic_assert(PAD % 4 == 0);\n";
+  CHECK(Edited(start + launched(transposing("[32][32 + PAD]")), "--unsafe-fixes").text ==
+        start + launched(transposing("[32][32 + PAD + 1]")));
+}
+
+TEST_CASE_METHOD(WorkingFolder, "a C file that includes a knob's header makes the edit unsafe") {
+  write("pad.h", "#define PAD 0\n");
+  write("k.cu", "#include \"pad.h\"\n" + launched(transposing("[32][32 + PAD]")));
+  CHECK_THAT(run_with({"--diff", "k.cu"}).output, Contains("+#define PAD 1"));
+  write("host.c", "#include \"pad.h\"\nint pitch(void) { return 32 + PAD; }\n");
+  CHECK_THAT(run_with({"k.cu"}).output, Contains("check that it suits host.c"));
+}
+
 }  // namespace
 }  // namespace lds::test

@@ -54,6 +54,43 @@ TEST_CASE("a tile does not grow if the size at the launch cannot follow") {
   CHECK_THAT(Edited(full, kAll).text, Contains("49152>>>"));
 }
 
+TEST_CASE("a tile does not grow if a launch or a limit would stay behind") {
+  const std::string host =
+      GENERATE("  cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 12288);\n",
+               "#ifdef TWICE\n  k<<<1, dim3(32, 32), 12288>>>(out, n);\n#endif\n", "  static auto* kept = k;\n");
+  CHECK(verdict_on(first_fix(dynamic(kTwoTiles, "12288", host))) == "launch-size-unknown");
+}
+
+TEST_CASE("the variable that gives a launch its size is raised only if nothing else uses it") {
+  const auto edited = [](const std::string& more) {
+    return Edited(dynamic(kTwoTiles, "bytes", "  const int bytes = 12288;\n" + more), kAll).text;
+  };
+  CHECK_THAT(edited("  cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);\n"),
+             Contains("bytes = 12416;"));
+  CHECK_THAT(edited("  cudaMemset(out, 0, bytes);\n"), Contains("bytes = 12288;") && Contains("bytes + 128>>>"));
+}
+
+TEST_CASE("all that must be checked is said, such as another name for the dynamic memory") {
+  const std::string debug = "\n#ifdef DEBUG\n  extern __shared__ float all[];\n  out[1] = all[n];\n#endif";
+  CHECK(first_fix(dynamic(kTwoTiles, "12288")).more_caveats.empty());
+  CHECK(first_fix(dynamic(kTwoTiles + debug, "12288")).more_caveats.at(0).kind == Caveat::Kind::other_use);
+}
+
+TEST_CASE("wmma's fragments stay aligned, and a stride that an argument sets is not replaced") {
+  const auto is_edited = [](const std::string& arguments) {
+    const std::string source =
+        "#include <mma.h>\nusing namespace nvcuda::wmma;\n__global__ void k(half* in, float* out, int n) {\n"
+        "  __shared__ __align__(32) half tile[32][64];\n"
+        "  for (int i = threadIdx.x; i < 2048; i += 32) tile[i / 64][i % 64] = in[i];\n  __syncthreads();\n"
+        "  fragment<matrix_a, 16, 16, 16, half, row_major> a;\n  load_matrix_sync(a, " +
+        arguments + ");\n  out[threadIdx.x] = a.x[0] + a.x[7];\n}\nvoid host(half* in) { k<<<1, 32>>>(in, 0, 0); }";
+    return Edited(source, kAll).text.find("64 + 8") != std::string::npos;
+  };
+  CHECK(is_edited("&tile[2][0], 64"));
+  CHECK_FALSE(is_edited("&tile[1][0], 64"));
+  CHECK_FALSE(is_edited("&tile[2][0], n ? 0 : 64"));
+}
+
 TEST_CASE("a buffer that is used again for a tile of another shape keeps both right") {
   const std::string again =
       "\n  __syncthreads();\n  float* c = (float*)arena;\n  c[y * 32 + x] = out[y];\n  __syncthreads();\n  out[y] = "

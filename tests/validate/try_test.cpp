@@ -90,6 +90,15 @@ TEST_CASE_METHOD(Trying, "the edits can be made on one machine and tried on anot
   CHECK_THAT(run({"--predictions", "."}).errors, Contains("not a folder that"));
 }
 
+TEST_CASE_METHOD(Trying, "try edits the file that has the text, whatever #line calls it") {
+  if (is_missing()) return;
+  write("template.in", kSource);
+  write("app.cu", "#line 1 \"template.in\"\n" + std::string(kSource));
+  CHECK(validate({"try", "--predict-only", "--arch", "sm_90", "--source", "app.cu"}).status == 0);
+  CHECK_THAT(read_file("lds-try/edited/app.cu"), Contains("[32 + 1]"));
+  CHECK(read_file("lds-try/edited/template.in") == kSource);
+}
+
 TEST_CASE_METHOD(Trying, "try writes nothing outside its copy") {
   if (is_missing()) return;
   add_tools("6000");

@@ -62,7 +62,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"--grid", "run try", [](Options& o, Value v) { pass_to_linter(o, "--grid", v); }},
     {"--arg", "run try", [](Options& o, Value v) { pass_to_linter(o, "--arg", v); }},
     {"--confirm", "try", [](Options& o, Value) { o.lint_options.emplace_back("--confirm"); }, false},
-    {"--unsafe-fixes", "try", [](Options& o, Value) { o.takes_unsafe = true; }, false},
+    {"--unsafe-fixes", "try", [](Options& o, Value) { o.lint_options.emplace_back("--unsafe-fixes"); }, false},
     {"--build", "try", [](Options& o, Value v) { o.build = v; }},
     {"--output", "try", [](Options& o, Value v) { o.outputs.push_back(v); }},
     {"--ignore", "try", [](Options& o, Value v) { o.ignored.push_back(v); }},
@@ -103,8 +103,8 @@ void check_completeness(const Options& options) {
     throw InputError("`report` needs the folder that `ladder` wrote");
   if (options.only_predicts && options.host.architecture.empty())
     throw InputError("--predict-only needs the GPU's --arch, such as sm_90 or gfx942");
-  const bool predicts = options.only_predicts || options.takes_unsafe || !options.sources.empty() ||
-                        !options.lint_options.empty() || !options.compiler_flags.empty();
+  const bool predicts = options.only_predicts || !options.sources.empty() || !options.lint_options.empty() ||
+                        !options.compiler_flags.empty();
   if (predicts && !options.predictions.empty())
     throw InputError("--predictions takes the place of predicting, so it cannot go with the options for that");
 }

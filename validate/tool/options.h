@@ -29,7 +29,6 @@ struct Options {
   std::string build;  ///< A command for the shell.
   Words outputs;      ///< The files that the program writes.
   Words ignored;      ///< Parts of the lines of its output that are not to be compared.
-  bool takes_unsafe = false;
   unsigned runs = 5;
 };
 

@@ -120,13 +120,12 @@ ExitStatus try_edits(const Options& options, const Streams& streams) {
     const std::string architecture = host ? architecture_of(*host, streams) : options.host.architecture;
     streams.progress(fmt::format("copying this folder to {}, and editing the copy", folder.string()));
     plan = make_plan(
-        {".", Words{"--arch", architecture} + options.lint_options + sources + Words{"--"} + options.compiler_flags,
-         options.takes_unsafe},
+        {".", Words{"--arch", architecture} + options.lint_options + sources + Words{"--"} + options.compiler_flags},
         folder);
   }
   if (plan.edits.empty()) {
     streams.output
-        << (options.takes_unsafe || has_plan
+        << (std::ranges::count(options.lint_options, "--unsafe-fixes") != 0 || has_plan
                 ? "lds-lint offers no edit, so there is nothing to try\n"
                 : "lds-lint offers no safe edit, so there is nothing to try; --unsafe-fixes tries the others too\n");
     return ExitStatus::agrees;

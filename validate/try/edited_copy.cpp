@@ -87,7 +87,7 @@ void replace_in(const Path& file, std::vector<Replacement> replacements) {
 }
 
 /// Makes the edits of one report. Returns whether there were any.
-bool make_edits(const Json& report, const PlanRequest& request, const Path& copy, EditPlan& plan) {
+bool make_edits(const Json& report, const Path& copy, EditPlan& plan) {
   std::map<Path, std::vector<Replacement>> by_file;
   std::map<std::string, std::string> new_names = plan.new_names;
   const auto original_of = [&](const std::string& name) {
@@ -95,8 +95,8 @@ bool make_edits(const Json& report, const PlanRequest& request, const Path& copy
     return renamed != plan.new_names.end() ? renamed->first : name;
   };
   for (const Json& fix : report.at("fixes")) {
-    if (fix.at("kind") != "edit" || (fix.at("safety") != "safe" && !request.takes_unsafe)) continue;
-    const std::string name = fix.at("file");
+    if (!fix.value("allowed", false)) continue;
+    const std::string name = fix.at("edited_file");
     if (!is_within(copy / name, copy))
       throw InputError(
           "an edit is for '{}', which lies outside the copy; run `try` in a folder that has that file, and give "
@@ -105,9 +105,9 @@ bool make_edits(const Json& report, const PlanRequest& request, const Path& copy
     for (const Json& edit : fix.at("edits"))
       by_file[fs::weakly_canonical(copy / name)].push_back(
           {edit.at("offset"), edit.at("length"), edit.at("replacement")});
-    PlannedEdit& edit =
-        plan.edits.emplace_back(PlannedEdit{fmt::format("{}:{}", name, fix.at("line").get<unsigned>()),
-                                            fix.at("message"), fix.at("safety") == "safe", fix.at("patch")});
+    PlannedEdit& edit = plan.edits.emplace_back(
+        PlannedEdit{fmt::format("{}:{}", fix.at("file").get<std::string>(), fix.at("line").get<unsigned>()),
+                    fix.at("message"), fix.at("safety") == "safe", fix.at("patch")});
     for (const Json& effect : fix.at("effects")) edit.kernels.push_back(original_of(effect.at("kernel")));
     for (const auto& [before, after] : fix.at("renamed_kernels").items()) new_names[original_of(before)] = after;
   }
@@ -138,7 +138,7 @@ Words with_new_names(Words arguments, const EditPlan& plan) {
   };
   for (std::string& word : arguments) {
     for (const auto& [before, after] : plan.new_names) {
-      if (without_blanks(word) == without_blanks(before)) word = after;
+      if (word.ends_with('>') && without_blanks(before).ends_with(without_blanks(word))) word = after;
     }
   }
   return arguments;
@@ -154,7 +154,7 @@ EditPlan make_plan(const PlanRequest& request, const Path& folder) {
   EditPlan plan;
   std::string report = predict(request.lint_arguments, folder / "edited");
   write_bytes(folder / "before.json", report);
-  for (int round = 0; round < kMostRounds && make_edits(Json::parse(report), request, folder / "edited", plan); ++round)
+  for (int round = 0; round < kMostRounds && make_edits(Json::parse(report), folder / "edited", plan); ++round)
     report = predict(with_new_names(request.lint_arguments, plan), folder / "edited");
   write_bytes(folder / "after.json", report);
   save_plan(plan, folder);

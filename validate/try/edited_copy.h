@@ -30,7 +30,6 @@ struct EditPlan {
 struct PlanRequest {
   Path project;
   Words lint_arguments;
-  bool takes_unsafe = false;
 };
 
 /// Copies the project to `original` and `edited` in the folder, edits the second, and saves the plan beside them. It

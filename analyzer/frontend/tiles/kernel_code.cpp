@@ -1,5 +1,6 @@
 #include "analyzer/frontend/tiles/kernel_code.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Lex/Lexer.h>
 
@@ -13,13 +14,17 @@ namespace {
 
 using Mention = KernelCode::Mention;
 
-/// The call that a function's name is the callee or an argument of. Null if it is used in another way.
-const clang::Expr* call_around(const ReachableCode& code, Mention name) {
-  if (llvm::isa<clang::CXXConstructExpr>(name.expression)) return name.expression;
+const clang::Stmt* user_around(const ReachableCode& code, const Mention& name) {
   const clang::Stmt* parent = code.parent_of(name);
   while (llvm::isa_and_present<clang::CastExpr, clang::ParenExpr, clang::UnaryOperator>(parent))
     parent = code.parent_of(*parent, *name.function);
-  return llvm::dyn_cast_if_present<clang::CallExpr>(parent);
+  return parent;
+}
+
+/// The call that a function's name is the callee or an argument of. Null if it is used in another way.
+const clang::Expr* call_around(const ReachableCode& code, Mention name) {
+  if (llvm::isa<clang::CXXConstructExpr>(name.expression)) return name.expression;
+  return llvm::dyn_cast_if_present<clang::CallExpr>(user_around(code, name));
 }
 
 bool is_launch(const clang::Expr* call) {
@@ -29,35 +34,81 @@ bool is_launch(const clang::Expr* call) {
 
 }  // namespace
 
+bool is_declared_at(const ParsedFile& parsed, const TextToken& token) {
+  return llvm::any_of(parsed.names().declarations_of(token.text), [&](const clang::NamedDecl* declaration) {
+    return parsed.ast().getSourceManager().getFileLoc(declaration->getLocation()) == token.location;
+  });
+}
+
 FunctionUsers::FunctionUsers(const ParsedFile& parsed, ReachableCode& code) : parsed_(parsed), code_(code) {
   const clang::SourceManager& sources = parsed.ast().getSourceManager();
   for (const clang::FunctionDecl* kernel : parsed.program().kernels) {
     for (const clang::FunctionDecl* function : code.reached_from(*kernel)) {
       if (sources.isInSystemHeader(function->getLocation())) continue;
-      kernels_[{sources.getExpansionLoc(function->getBeginLoc()),
-                sources.getExpansionRange(function->getEndLoc()).getEnd()}]
-          .push_back(kernel);
+      Users& users = users_[{sources.getExpansionLoc(function->getBeginLoc()),
+                             sources.getExpansionRange(function->getEndLoc()).getEnd()}];
+      users.function = function;
+      users.kernels.push_back(kernel);
     }
   }
 }
 
-Reach FunctionUsers::reach_of(clang::SourceLocation place) const {
-  const std::vector<const clang::FunctionDecl*>* innermost = nullptr;
-  for (const auto& [range, kernels] : kernels_) {
-    if (range.first <= place && place <= range.second) innermost = &kernels;
+const FunctionUsers::Users* FunctionUsers::users_at(clang::SourceLocation place) const {
+  const Users* innermost = nullptr;
+  for (const auto& [range, users] : users_) {
+    if (range.first <= place && place <= range.second) innermost = &users;
   }
-  Reach reach;
-  if (innermost == nullptr) return reach;
-  for (const clang::FunctionDecl* kernel : *innermost)
-    reach.kernels.emplace(parsed_.symbol_of(*kernel), display_name(*kernel));
-  return reach;
+  return innermost;
+}
+
+/// A call from the host, from another build or from a template with no instance, be it direct or through other
+/// functions. It goes by the spelling, since such code may not be in the AST.
+std::optional<Location> FunctionUsers::other_caller_of(const Users& users, std::set<const Users*>& seen) const {
+  const clang::SourceManager& sources = parsed_.ast().getSourceManager();
+  const clang::FunctionDecl& function = *users.function;
+  if (function.hasAttr<clang::CUDAGlobalAttr>() || !seen.insert(&users).second) return std::nullopt;
+  const clang::NamedDecl* named = &function;
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+      method != nullptr && function.getIdentifier() == nullptr) {
+    // An operator or a constructor is called without its name, so its class stands for it.
+    named = method->getParent();
+    const auto* outer = llvm::dyn_cast<clang::FunctionDecl>(named->getDeclContext());
+    const Users* around = outer != nullptr ? users_at(sources.getFileLoc(outer->getLocation())) : nullptr;
+    if (around != nullptr) return other_caller_of(*around, seen);
+  }
+  if (named->getIdentifier() == nullptr) return location_of(sources, function.getLocation());
+  for (const TextTokens file : parsed_.text().files()) {
+    for (const TextToken& token : file) {
+      if (token.text != named->getName() || token.is_dead() || is_declared_at(parsed_, token)) continue;
+      const Users* caller = token.is_active ? users_at(token.location) : nullptr;
+      if (caller == nullptr) return location_of(sources, token.location);
+      if (std::optional<Location> place = other_caller_of(*caller, seen)) return place;
+    }
+  }
+  return std::nullopt;
+}
+
+Reach FunctionUsers::reach_of(clang::SourceLocation place) const {
+  const Users* users = users_at(place);
+  if (users == nullptr) return {};
+  if (!users->reach) {
+    std::set<const Users*> seen;
+    Reach reach{.other_use = other_caller_of(*users, seen)};
+    for (const clang::FunctionDecl* kernel : users->kernels)
+      reach.kernels.emplace(parsed_.symbol_of(*kernel), display_name(*kernel));
+    users->reach = std::move(reach);
+  }
+  return *users->reach;
 }
 
 Reach FunctionUsers::kernels_named_at(clang::SourceLocation place) const {
+  const clang::SourceManager& sources = parsed_.ast().getSourceManager();
   Reach reach;
   for (const clang::FunctionDecl* kernel : parsed_.program().kernels) {
-    if (llvm::any_of(code_.mentions_of(*kernel),
-                     [&](const Mention& name) { return name.expression->getExprLoc() == place; }))
+    if (llvm::any_of(code_.mentions_of(*kernel), [&](const Mention& name) {
+          return name.expression->getExprLoc() == place ||
+                 sources.getSpellingLoc(name.expression->getExprLoc()) == place;
+        }))
       reach.kernels.emplace(parsed_.symbol_of(*kernel), display_name(*kernel));
   }
   return reach;
@@ -86,6 +137,12 @@ const clang::FunctionDecl* KernelCode::own_callee_of(const clang::Stmt& statemen
   return callee != nullptr && functions_.contains(callee->getDefinition()) && !callee->isTrivial()
              ? callee->getDefinition()
              : nullptr;
+}
+
+const clang::Stmt* KernelCode::user_of(const Mention& name) const { return user_around(code_, name); }
+
+const clang::CallExpr* KernelCode::call_with(const Mention& name) const {
+  return llvm::dyn_cast_if_present<clang::CallExpr>(user_of(name));
 }
 
 std::vector<Mention> KernelCode::mentions_of(const clang::ValueDecl& declaration) const {

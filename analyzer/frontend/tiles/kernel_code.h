@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "analyzer/core/tile_map.h"
@@ -9,26 +10,40 @@
 namespace lds {
 
 class ParsedFile;
+struct TextToken;
 
 /// None unless the whole of it is written in one place of the user's files, and not in a macro's body.
 std::optional<Phrase> phrase_in(const ParsedFile& parsed, clang::SourceRange range);
+
+/// Whether a token is the name in one of the user's declarations.
+bool is_declared_at(const ParsedFile& parsed, const TextToken& token);
 
 /// Tells which kernels compile each function of the user's, in any of its instances.
 class FunctionUsers {
  public:
   FunctionUsers(const ParsedFile& parsed, ReachableCode& code);
 
-  /// Those of the innermost such function that has this place. It is empty if there is none.
+  /// Those of the innermost such function that has this place, and any other code that may call it. It is empty if
+  /// there is no such function.
   Reach reach_of(clang::SourceLocation place) const;
 
   /// Those that a launch or an explicit instance names there.
   Reach kernels_named_at(clang::SourceLocation place) const;
 
  private:
+  struct Users {
+    const clang::FunctionDecl* function = nullptr;  ///< One of its instances.
+    std::vector<const clang::FunctionDecl*> kernels;
+    mutable std::optional<Reach> reach;  ///< Once it has been asked for.
+  };
+
+  const Users* users_at(clang::SourceLocation place) const;
+  std::optional<Location> other_caller_of(const Users& users, std::set<const Users*>& seen) const;
+
   const ParsedFile& parsed_;
   const ReachableCode& code_;
   /// By where the function starts and ends.
-  std::map<std::pair<clang::SourceLocation, clang::SourceLocation>, std::vector<const clang::FunctionDecl*>> kernels_;
+  std::map<std::pair<clang::SourceLocation, clang::SourceLocation>, Users> users_;
 };
 
 /// The user's own code that one launch of a kernel runs. Libraries are left out.
@@ -48,6 +63,12 @@ class KernelCode {
   const clang::FunctionDecl* own_callee_of(const clang::Stmt& statement) const;
 
   const clang::Stmt* parent_of(const Mention& mention) const { return code_.parent_of(mention); }
+
+  /// What takes a name's value or its address, past any casts.
+  const clang::Stmt* user_of(const Mention& name) const;
+
+  /// The call that a name is the callee or an argument of. Null if it is used in another way.
+  const clang::CallExpr* call_with(const Mention& name) const;
 
   /// For the kernel, the one of this launch comes first.
   std::vector<Mention> mentions_of(const clang::ValueDecl& declaration) const;

@@ -12,6 +12,9 @@
 namespace lds {
 namespace {
 
+/// An XOR over more rows than there are banks gains nothing.
+constexpr std::int64_t kLongestPeriod = 32;
+
 bool is_integer(clang::QualType type) { return type->isIntegralOrEnumerationType(); }
 
 /// The extents of an array, outermost first.
@@ -34,8 +37,21 @@ llvm::StringRef macro_around(const TextToken& token) {
   return at->in_directive && at->next().text == "define" ? at->next().next().text : "";
 }
 
+/// Whether the name that these tokens start with is followed by `<<<`.
+bool is_launched_at(TextTokens rest) {
+  return llvm::any_of(rest.take_until([](const TextToken& token) { return token.text == ";" || token.text == "("; }),
+                      [](const TextToken& token) { return token.text.starts_with("<<"); });
+}
+
 }  // namespace
 
+/// A knob is found by ruling the others out. The first walk goes through all that the kernel does, follows each integer
+/// back to its constants, and stops at the indices and extents of shared arrays. In
+///
+///     const int pitch = N + PAD;
+///     for (int i = 0; i < N; ++i) out[i] = tile[i * pitch];
+///
+/// it meets `N` in the loop's test, and never `PAD`. The second walk starts at those indices.
 KnobFinder::KnobFinder(const KernelCode& code, Constants& constants, const FunctionUsers& users,
                        llvm::ArrayRef<const TileFlow*> flows)
     : code_(code), constants_(constants), users_(users) {
@@ -182,7 +198,10 @@ std::vector<std::string> KnobFinder::alternatives_in(const clang::Expr& expressi
     const std::int64_t less = binary->getOpcode() == clang::BO_And ? 1 : 0;
     const std::int64_t period = knob->value + less;
     if (!std::has_single_bit(static_cast<std::uint64_t>(period))) return {};
-    return {std::to_string((2 * period) - less), std::to_string((4 * period) - less)};
+    std::vector<std::string> longer;
+    for (std::int64_t next = 2 * period; next <= std::max(kLongestPeriod, 2 * period); next *= 2)
+      longer.push_back(std::to_string(next - less));
+    return longer;
   }
   if (binary == nullptr) {
     if (!expression.getType()->isBooleanType() || knob->value > 1) return {};
@@ -263,34 +282,66 @@ void KnobFinder::add_reach_of_name(llvm::StringRef name, Reach& reach, std::set<
   }
 }
 
-/// The same instance may also be named to set its attributes, and must then stay the one that is launched.
-std::vector<SourceSpan> KnobFinder::twins_of(const Constant& constant) const {
-  const UserText& text = code_.parsed().text();
-  const TextTokens name = constant.instance != nullptr
-                              ? text.tokens_in({constant.instance->getExprLoc(), constant.instance->getEndLoc()})
-                              : TextTokens();
-  const TextTokens argument = text.tokens_in(constant.definition);
-  std::vector<SourceSpan> twins;
-  if (name.empty() || argument.empty() || !is_among(argument.front(), name)) return twins;
-  for (TextTokens rest = text.file_at(name.front().location); rest.size() >= name.size(); rest = rest.drop_front()) {
-    if (rest.data() == name.data() ||
-        !std::ranges::equal(rest.take_front(name.size()), name, {}, &TextToken::text, &TextToken::text))
-      continue;
-    const TextTokens twin = rest.slice(argument.data() - name.data(), argument.size());
-    if (const std::optional<Phrase> phrase = code_.phrase_of({twin.front().location, twin.back().location}))
-      twins.push_back(phrase->span);
+/// The same instance may also be named elsewhere, as to set its attributes, and must then stay the one that is
+/// launched. Such a place is a twin if it is spelt alike and known to mean the same. Any other that may mean this
+/// instance, and does not just launch it, is noted as another use.
+void KnobFinder::add_twins(const Constant& constant, Knob& knob) const {
+  const ParsedFile& parsed = code_.parsed();
+  const clang::SourceManager& sources = parsed.ast().getSourceManager();
+  const auto* instance = llvm::dyn_cast_if_present<clang::DeclRefExpr>(constant.instance);
+  const TextTokens name =
+      instance != nullptr ? parsed.text().tokens_in({instance->getExprLoc(), instance->getEndLoc()}) : TextTokens();
+  const TextTokens argument = parsed.text().tokens_in(constant.definition);
+  if (name.empty() || argument.empty() || !is_among(argument.front(), name)) return;
+  std::set<clang::SourceLocation> same;
+  for (const Mention& mention : code_.mentions_of(*instance->getDecl()))
+    same.insert(sources.getSpellingLoc(mention.expression->getExprLoc()));
+
+  const auto add = [&](TextTokens rest, bool is_in_same_file) {
+    const TextToken& token = rest.front();
+    const bool is_alike =
+        std::ranges::equal(rest.take_front(name.size()), name, {}, &TextToken::text, &TextToken::text);
+    const TextTokens twin = is_alike ? rest.slice(argument.data() - name.data(), argument.size()) : TextTokens();
+    const std::optional<Phrase> phrase = is_alike && is_in_same_file && same.contains(token.location)
+                                             ? code_.phrase_of({twin.front().location, twin.back().location})
+                                             : std::nullopt;
+    const bool is_other_instance =
+        !same.contains(token.location) && !users_.kernels_named_at(token.location).kernels.empty();
+    if (phrase) {
+      knob.twins.push_back(phrase->span);
+    } else if (instance->getDecl() == &code_.kernel() && !is_other_instance && !is_launched_at(rest)) {
+      knob.reach.join({.other_use = location_of(sources, token.location)});
+    }
+  };
+  for (const TextTokens file : parsed.text().files()) {
+    for (TextTokens rest = file; !rest.empty(); rest = rest.drop_front()) {
+      const TextToken& token = rest.front();
+      if (token.text == name.front().text && rest.data() != name.data() && !token.is_dead() && token.next().text != "(")
+        add(rest, is_among(name.front(), file));
+    }
   }
-  return twins;
+}
+
+/// Whether the host's code or the file's scope asserts something of a name. A trial would not see that fail.
+bool KnobFinder::is_asserted(llvm::StringRef name) const {
+  for (const TextTokens file : code_.parsed().text().files()) {
+    bool is_in_assertion = false;
+    for (const TextToken& token : file) {
+      is_in_assertion = token.text == "static_assert" || (is_in_assertion && token.text != ";");
+      if (is_in_assertion && token.text == name && !token.is_dead() && users_.reach_of(token.location).kernels.empty())
+        return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Knob> KnobFinder::describe(const Constant& constant) const {
   const clang::ASTContext& ast = code_.parsed().ast();
   std::optional<Phrase> definition = code_.phrase_of(constant.definition);
-  if (!definition) return std::nullopt;
+  if (!definition || is_asserted(constant.name)) return std::nullopt;
   definition->precedence = constant.precedence;
   Knob knob{.name = constant.name,
             .definition = *definition,
-            .twins = twins_of(constant),
             .location = location_of(ast.getSourceManager(), constant.definition.getBegin()),
             .excerpt = excerpt_of(ast.getSourceManager(), ast.getLangOpts(), constant.definition),
             .value = constant.value,
@@ -298,6 +349,7 @@ std::optional<Knob> KnobFinder::describe(const Constant& constant) const {
             .is_in_indices = in_indices_.contains(&constant)};
   std::set<std::string> names;
   add_reach(constant, knob.reach, names);
+  add_twins(constant, knob);
   knob.reach.kernels.emplace(code_.parsed().symbol_of(code_.kernel()), display_name(code_.kernel()));
   return knob;
 }

@@ -37,7 +37,8 @@ class KnobFinder {
   std::vector<std::string> alternatives_in(const clang::Expr& expression, bool is_in_xor, const Constant*& knob);
   void add_reach(const Constant& constant, Reach& reach, std::set<std::string>& names) const;
   void add_reach_of_name(llvm::StringRef name, Reach& reach, std::set<std::string>& names) const;
-  std::vector<SourceSpan> twins_of(const Constant& constant) const;
+  void add_twins(const Constant& constant, Knob& knob) const;
+  bool is_asserted(llvm::StringRef name) const;
 
   const KernelCode& code_;
   Constants& constants_;

@@ -36,7 +36,8 @@ class Finder {
     for (const clang::FunctionDecl* kernel : program.kernels)
       found_.is_argument |=
           llvm::any_of(kernel->parameters(), [&](const clang::ParmVarDecl* each) { return each->getName() == name_; });
-    found_.is_mentioned = llvm::any_of(text.files(), [&](TextTokens file) {
+    const bool is_declared = found_.templates.empty() && !parsed_.names().declarations_of(name_).empty();
+    found_.is_mentioned = !is_declared && llvm::any_of(text.files(), [&](TextTokens file) {
       return llvm::is_contained(llvm::map_range(file, std::mem_fn(&TextToken::text)), name_);
     });
     return found_;

@@ -1,3 +1,9 @@
+// A pitch is looked for in the text of each index, which is followed back through variables and the user's functions.
+// The index is taken apart into products, and the constant factors of a product that also has a variable one are a
+// candidate. In `tile[(top + row) * LD + col]` that is `LD`. The last extent of an array of rows and the stride of a
+// `wmma` call are candidates too. Those of one tile that have the same length are one pitch, with several places to
+// edit.
+
 #include "analyzer/frontend/tiles/pitch_finder.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -258,7 +264,10 @@ class Finder {
     }
     for (const std::size_t index : group) {
       const std::optional<Pitch::Occurrence> occurrence = occurrence_of(factors_[index], pitch.phrase.file);
-      if (!occurrence || factors_[index].unit != pitch.unit) {
+      // A stride that is worked out at run time has this value only in this launch.
+      const bool is_alike = spelling_of(factors_[index]) == spelling_of(first) ||
+                            factors_[index].at.expression->isEvaluatable(code_.parsed().ast());
+      if (!occurrence || !is_alike || factors_[index].unit != pitch.unit) {
         pitch.occurrences.clear();
         return found;
       }

@@ -350,7 +350,8 @@ class Follower {
       return;
     }
     Trail next = trail.moved_to(expression, Role::view);
-    if (call != nullptr && name.ends_with("_matrix_sync") && call->getNumArgs() > 2) {
+    const bool is_wmma = call != nullptr && name.ends_with("_matrix_sync") && call->getNumArgs() > 2;
+    if (is_wmma) {
       next.row_lengths.insert(add_row_length({call->getArg(2), trail.at.function}, trail.tile,
                                              code_.size_of(trail.at.expression->getType()->getPointeeType())));
     } else if (call != nullptr && name == "make_tensor" && call->getNumArgs() == 2) {
@@ -358,6 +359,7 @@ class Follower {
     }
     const bool is_view = trail.role == Role::view || name == "make_smem_ptr";
     note_use(next, trail.role == Role::object ? *trail.at.expression : expression);
+    flow_.uses.back().is_of_wmma = is_wmma;
     if (is_view && result->isRecordType()) go_on(std::move(next));
   }
 

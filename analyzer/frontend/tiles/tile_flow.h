@@ -42,6 +42,7 @@ struct TileFlow {
     std::set<std::size_t> row_lengths;
     std::vector<clang::SourceLocation> places;
     bool is_by_library = false;
+    bool is_of_wmma = false;
   };
 
   std::vector<Displacement> displacements;

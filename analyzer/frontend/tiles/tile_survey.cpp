@@ -4,6 +4,7 @@
 
 #include "analyzer/frontend/arrays/array_text.h"
 #include "analyzer/frontend/parse/parsed_file.h"
+#include "analyzer/frontend/tiles/dynamic_memory.h"
 #include "analyzer/frontend/tiles/knob_finder.h"
 #include "analyzer/frontend/tiles/pitch_finder.h"
 #include "analyzer/frontend/tiles/tensor_layout.h"
@@ -31,7 +32,7 @@ TileMap outline_of(const TileFlow& flow) {
          .refusal = tile.refusal});
   }
   for (const TileFlow::Use& use : flow.uses) {
-    TileUse& own = map.uses.emplace_back(TileUse{use.tile});
+    TileUse& own = map.uses.emplace_back(TileUse{.tile = use.tile, .is_of_wmma = use.is_of_wmma});
     for (const clang::SourceLocation place : use.places) own.places.push_back(location_of(sources, place));
   }
   return map;
@@ -62,7 +63,12 @@ class Mapper {
     for (const auto& [constant, alternatives] : knobs_.of_indices(flow_)) {
       if (const std::optional<std::size_t> knob = number_of(*constant)) map_.knobs[*knob].alternatives = alternatives;
     }
-    if (llvm::cast<clang::VarDecl>(flow_.tiles.front().declaration)->hasExternalStorage()) add_launch_sizes();
+    if (llvm::cast<clang::VarDecl>(flow_.tiles.front().declaration)->hasExternalStorage()) {
+      map_.launch_sizes = find_launch_sizes(code_, constants_, users_);
+      const Reach alias{.other_use = find_other_dynamic_array(code_, users_, *flow_.tiles.front().declaration)};
+      for (Tile& tile : map_.tiles) tile.reach.join(alias);
+      for (Knob& knob : map_.knobs) knob.reach.join(alias);
+    }
     return std::move(map_);
   }
 
@@ -142,24 +148,6 @@ class Mapper {
     } else if (!llvm::is_contained(llvm::map_range(tile.indices, std::mem_fn(&SourceSpan::start)),
                                    text->whole.span.start)) {
       tile.indices.push_back(text->whole.span);
-    }
-  }
-
-  void add_launch_sizes() {
-    for (const Mention& launch : code_.calls_of(code_.kernel())) {
-      Mention bytes = {shared_bytes_given_by(*launch.expression), launch.function};
-      const clang::VarDecl* variable = bytes.expression != nullptr ? variable_named_by(*bytes.expression) : nullptr;
-      const bool is_variable =
-          variable != nullptr && variable->isLocalVarDecl() && code_.values_of(*variable).size() == 1;
-      if (is_variable) bytes = code_.values_of(*variable).front();
-      std::optional<SizeText> size =
-          bytes.expression != nullptr ? read_size(code_, constants_, bytes, 1) : std::nullopt;
-      if (!size) {
-        map_.launch_sizes.clear();
-        return;
-      }
-      size->is_variable = is_variable;
-      map_.launch_sizes.push_back(std::move(*size));
     }
   }
 

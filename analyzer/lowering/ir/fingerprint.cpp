@@ -70,6 +70,12 @@ std::uint64_t hash_of_constant(const llvm::Value& value) {
   if (const auto* whole = llvm::dyn_cast<llvm::ConstantInt>(&value)) return whole->getValue().getLimitedValue();
   if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(&value))
     return real->getValue().bitcastToAPInt().getLimitedValue();
+  if (const auto* table = llvm::dyn_cast<llvm::ConstantDataSequential>(&value))
+    return llvm::xxh3_64bits(table->getRawDataValues());
+  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&value))
+    return global->hasInitializer() && !llvm::isa<llvm::GlobalValue>(global->getInitializer())
+               ? hash_of_constant(*global->getInitializer())
+               : 0;
   const auto* function = llvm::dyn_cast<llvm::Function>(&value);
   return function != nullptr && function->isDeclaration() ? llvm::xxh3_64bits(function->getName()) : 0;
 }
@@ -84,8 +90,8 @@ std::uint64_t fingerprint_of(const LoweredKernel& kernel, const std::set<ArrayId
   for (const llvm::Instruction& instruction : llvm::instructions(kernel.function)) {
     if (const llvm::Value* local = local_written_by(instruction)) {
       stores_to[local].push_back(&instruction);
-    } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
-      if (branch->isConditional()) computed.insert(branch);
+    } else if (instruction.isTerminator()) {
+      if (instruction.getNumSuccessors() > 1) computed.insert(&instruction);
     } else if (instruction.mayWriteToMemory() && !primitive_of(instruction) && !instruction.isLifetimeStartOrEnd()) {
       computed.insert(&instruction);
     }
@@ -97,6 +103,7 @@ std::uint64_t fingerprint_of(const LoweredKernel& kernel, const std::set<ArrayId
     llvm::SmallVector<llvm::stable_hash> parts = {llvm::Operator::getOpcode(&user)};
     if (primitive_of(user) == Primitive::parameter && arguments.contains(constant_operand(user, 0)))
       parts.push_back(arguments.at(constant_operand(user, 0)));
+    if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&user)) parts.push_back(comparison->getPredicate());
     if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&user))
       parts.push_back(kernel.function->getDataLayout().getTypeAllocSize(step->getSourceElementType()));
     // An intrinsic of wmma is given a stride beside its address.
