@@ -25,6 +25,13 @@ Layout flattened(Layout layout, std::int64_t row) {
   return layout;
 }
 
+/// A tile that seems never to be written has had its stores taken for another's, and a layout would not allow for them.
+bool is_written(const TileWorkload* part) {
+  return !part->workload.runs.empty() || llvm::any_of(part->workload.samples, [](const AccessSample& sample) {
+    return sample.shape.kind() != AccessKind::load;
+  });
+}
+
 class Proposer {
  public:
   Proposer(const FixTarget& array, const LayoutSearch& search) : array_(array), tiles_(array, search) {}
@@ -155,7 +162,8 @@ class Proposer {
     std::vector<std::pair<const Parts*, RatedLayout>> found;
     for (const Parts& parts : llvm::make_second_range(by_tile)) {
       const Tile& tile = tiles_.tile_of(parts.front());
-      if (!array_.source().refusal || tile.has_rows || waste_of(parts) == 0) continue;
+      if (!array_.source().refusal || tile.has_rows || waste_of(parts) == 0 || !llvm::all_of(parts, is_written))
+        continue;
       const bool grows = parts.front()->tile == 0 && tile.extent && array_.may_grow_tiles();
       if (const auto rated =
               tiles_.best_for(parts, {.grows = grows}, [&](const Layout& layout) { return grows || layout.pad == 0; }))

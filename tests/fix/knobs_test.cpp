@@ -213,7 +213,7 @@ __global__ void k(float* out) {
 }
 void host(float* out) { k<<<2, dim3(32, 32), 20480>>>(out); })",
                       "--unsafe-fixes");
-  CHECK_THAT(edited.text, Contains("#define PAD 1") && Contains("20480 + "));
+  CHECK_THAT(edited.text, Contains("#define PAD 1") && Contains("20608>>>"));
   CHECK(verdict_on(edited.report.applied.at(0)) == "launch-size");
 }
 
@@ -249,9 +249,9 @@ TEST_CASE("a constant of which the host asserts something is no knob") {
 TEST_CASE_METHOD(WorkingFolder, "a C file that includes a knob's header makes the edit unsafe") {
   write("pad.h", "#define PAD 0\n");
   write("k.cu", "#include \"pad.h\"\n" + launched(transposing("[32][32 + PAD]")));
-  CHECK_THAT(run_with({"--diff", "k.cu"}).output, Contains("+#define PAD 1"));
+  CHECK_THAT(lds_lint("--diff k.cu").output, Contains("+#define PAD 1"));
   write("host.c", "#include \"pad.h\"\nint pitch(void) { return 32 + PAD; }\n");
-  CHECK_THAT(run_with({"k.cu"}).output, Contains("check that it suits host.c"));
+  CHECK_THAT(lds_lint("k.cu").output, Contains("check that it suits host.c"));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ TEST_CASE("a tile does not grow if a launch or a limit would stay behind") {
   const std::string host =
       GENERATE("  cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 12288);\n",
                "#ifdef TWICE\n  k<<<1, dim3(32, 32), 12288>>>(out, n);\n#endif\n", "  static auto* kept = k;\n");
-  CHECK(verdict_on(first_fix(dynamic(kTwoTiles, "12288", host))) == "launch-size-unknown");
+  CHECK_THAT(first_fix(dynamic(kTwoTiles, "12288", host)).message, Contains("swizzle") && Contains("no more memory"));
 }
 
 TEST_CASE("the variable that gives a launch its size is raised only if nothing else uses it") {

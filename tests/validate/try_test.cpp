@@ -82,6 +82,15 @@ TEST_CASE_METHOD(Trying, "an edit that is slower, changes the output or misses i
   CHECK_THAT(result.output, Contains(words));
 }
 
+TEST_CASE_METHOD(Trying, "the program that runs is the one that the build has made in the copy") {
+  if (is_missing()) return;
+  add_tools("6000");
+  write("script", "#!/bin/sh\necho built\n");
+  const Result result = validate({"try", "--arch", "sm_90", "--source", "app.cu", "--runs", "1", "--build",
+                                  "cp script app && chmod +x app", "--", "./app"});
+  CHECK_THAT(result.output, Contains("the output is the same, in 1 line") && Contains("keep it"));
+}
+
 TEST_CASE_METHOD(Trying, "the edits can be made on one machine and tried on another") {
   if (is_missing()) return;
   add_tools("6000");

@@ -29,7 +29,7 @@ class Version {
   /// An edited program that fails has only made another output.
   ProgramOutput run(bool must_succeed) const {
     for (const std::string& file : options_.outputs) std::filesystem::remove(copy_ / file);
-    const Finished run = host_.execute({options_.program, copy_});
+    const Finished run = host_.execute(command());
     if (must_succeed && !run.succeeded()) throw InputError("the {} program {}", name_, run.describe());
     ProgramOutput output{run.succeeded() ? run.output : run.output + "\n" + run.describe()};
     for (const std::string& file : options_.outputs)
@@ -41,13 +41,12 @@ class Version {
 
   void add_times(Measurements& measured) const {
     measured.times.push_back(
-        time_kernels(host_, {options_.program, copy_}, results_ / fmt::format("times-{}", measured.times.size() + 1)));
+        time_kernels(host_, command(), results_ / fmt::format("times-{}", measured.times.size() + 1)));
   }
 
   Comparison count(std::span<const KernelPrediction> predictions) const {
     const std::string chip = chip_of(predictions.front().architecture);
-    Profile profile = read_profile(
-        std::array{profile_program(host_, chip, CounterSet::verdict, {options_.program, copy_}, results_)});
+    Profile profile = read_profile(std::array{profile_program(host_, chip, CounterSet::verdict, command(), results_)});
     for (MeasuredLaunch& launch : profile) {
       if (launch.chip.empty()) launch.chip = chip;
     }
@@ -58,6 +57,14 @@ class Version {
   }
 
  private:
+  /// A program that is named by its path is the copy's own.
+  Command command() const {
+    Words words = options_.program;
+    if (contains(words.front(), "/"))
+      words.front() = std::filesystem::absolute(copy_ / words.front()).lexically_normal();
+    return {words, copy_};
+  }
+
   std::string name_;
   Path copy_;
   Path results_;
