@@ -66,9 +66,8 @@ MovedLaunch BatchRunner::moved(const LaunchResult& launch, const EditsByFile& ed
   return place;
 }
 
-std::set<const LaunchResult*> BatchRunner::run(std::span<const std::pair<const FixTarget*, TriedEdit*>> batch) {
-  EditsByFile edits = accepted_;
-  for (const auto& [array, edit] : batch) llvm::append_range(edits[edit->file()], edit->edits());
+std::map<const AnalysedFile*, TryEdit> BatchRunner::jobs_for(
+    std::span<const std::pair<const FixTarget*, TriedEdit*>> batch, const EditsByFile& edits) const {
   std::map<const AnalysedFile*, TryEdit> by_file;
   for (const auto& [array, edit] : batch) {
     for (const LaunchResult* launch : llvm::make_first_range(edit->trials)) {
@@ -83,6 +82,13 @@ std::set<const LaunchResult*> BatchRunner::run(std::span<const std::pair<const F
         by_file[homes_.at(use.launch)].launches[use.launch->key()].arrays.insert(use.profile().id);
     }
   }
+  return by_file;
+}
+
+std::set<const LaunchResult*> BatchRunner::run(std::span<const std::pair<const FixTarget*, TriedEdit*>> batch) {
+  EditsByFile edits = accepted_;
+  for (const auto& [array, edit] : batch) llvm::append_range(edits[edit->file()], edit->edits());
+  std::map<const AnalysedFile*, TryEdit> by_file = jobs_for(batch, edits);
   for (const auto& [path, own] : edits) {
     const std::string text = apply_edits(texts_.of(path), own);
     for (auto& [file, job] : by_file) {

@@ -27,6 +27,8 @@ class BatchRunner {
  private:
   bool reads(const AnalysedFile& file, const std::string& path) const;
   MovedLaunch moved(const LaunchResult& launch, const EditsByFile& edits) const;
+  std::map<const AnalysedFile*, TryEdit> jobs_for(std::span<const std::pair<const FixTarget*, TriedEdit*>> batch,
+                                                  const EditsByFile& edits) const;
 
   std::span<const AnalysedFile> files_;
   SourceTexts& texts_;

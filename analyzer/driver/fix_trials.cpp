@@ -42,6 +42,7 @@ class Trials {
   void run() {
     for (std::vector<Search*> batch = next_batch(); !batch.empty(); batch = next_batch()) {
       std::vector<std::pair<const FixTarget*, TriedEdit*>> edits;
+      edits.reserve(batch.size());
       for (Search* search : batch) edits.emplace_back(&search->attempt->array, &search->trying);
       const std::set<const LaunchResult*> late = batches_.run(edits);
       std::map<const LaunchResult*, std::size_t> made;
@@ -151,7 +152,8 @@ class Trials {
     const bool has_cost = cost_of(*search.held).has_value();
     const bool is_guess = !last.rating && has_waste_left(search, last);
     std::erase_if(untried, [&](const Proposal& rival) {
-      return rival.overlaps(last) && !is_guess && !(has_cost && rival.rating && !rival.rating->costs_block);
+      const bool may_cost_less = has_cost && rival.rating && !rival.rating->costs_block;
+      return rival.overlaps(last) && !is_guess && !may_cost_less;
     });
     const auto rival = llvm::find_if(untried, [&](const Proposal& each) { return each.overlaps(last); });
     if (rival != untried.end()) {

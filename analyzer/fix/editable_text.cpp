@@ -131,13 +131,13 @@ TextEdit EditableText::lines_above(std::size_t offset, const std::vector<std::st
   }
   // The comment at the top of a file is about all of it.
   if (start == 0) start = line_start_of(offset);
-  for (const std::string& line : lines) text += (line.empty() ? "" : indent.str()) + line + line_break;
+  for (const std::string& line : lines) text.append(line.empty() ? "" : indent.str()).append(line).append(line_break);
   return {start, 0, text};
 }
 
 TextEdit EditableText::lines_below(std::size_t offset, std::size_t end, const std::vector<std::string>& lines) const {
   const std::size_t line_end = std::min(text_.find_first_of("\r\n", end), text_.size());
-  const llvm::StringRef rest = text_.slice(end, line_end).trim();
+  const llvm::StringRef rest = text_.substr(end, line_end - end).trim();
   const bool is_crowded =
       (!rest.empty() && !rest.starts_with("//")) || rest.ends_with('\\') || line_end == text_.size();
   std::string text;

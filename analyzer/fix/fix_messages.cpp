@@ -151,6 +151,16 @@ void add_hints(const FixTarget& array, const Layout& layout, Fix& fix) {
   for (const Hint& hint : fix.hints) fix.details.push_back(hint.message);
 }
 
+void name_pattern(std::span<const LayoutCase> cases, Fix& fix) {
+  for (const LayoutCase& each : cases) {
+    const std::optional<KnownPattern> pattern = recognise_pattern(each);
+    if (!pattern) continue;
+    fix.pattern = pattern->name;
+    fix.details.push_back(fmt::format("this is {}: {}", pattern->name, pattern->cure));
+    return;
+  }
+}
+
 std::string description_of(std::span<const Proposal> proposals) {
   return fmt::format("{}", fmt::join(llvm::map_range(proposals, std::mem_fn(&Proposal::description)), ", and "));
 }
@@ -271,12 +281,7 @@ Fix advise_in_words(const FixTarget& array, const LayoutAdvice& advice) {
       fix.details.emplace_back("it misaligns the bulk copies, which can then take twice as long, so time both layouts");
     fix.details.push_back("--fix leaves this to you: " + describe(*fix.refusal));
   }
-  for (const LayoutCase& each : cases) {
-    if (const std::optional<KnownPattern> pattern = fix.pattern.empty() ? recognise_pattern(each) : std::nullopt) {
-      fix.pattern = pattern->name;
-      fix.details.push_back(fmt::format("this is {}: {}", pattern->name, pattern->cure));
-    }
-  }
+  name_pattern(cases, fix);
   return fix;
 }
 

@@ -82,7 +82,8 @@ std::optional<RatedLayout> TileParts::best_for(const Parts& parts, LayoutConstra
       // A mapped index moves all that is written as one vector, even if the compiler splits that.
       const unsigned whole =
           constraints.changes_indices ? sample.written_bytes : std::min(sample.written_bytes, sample.shape.bytes);
-      if (std::has_single_bit(sample.written_bytes) && sample.written_bytes > part->workload.shape.element_bytes)
+      if (std::has_single_bit(sample.written_bytes) &&
+          std::cmp_greater(sample.written_bytes, part->workload.shape.element_bytes))
         constraints.whole_bytes = std::max<std::int64_t>(constraints.whole_bytes, whole);
     }
   }

@@ -21,7 +21,7 @@ std::string generate_tile_kernel(Random& random, const std::string& name) {
   const int columns = random.pick({16, 32, 32, 48});
   const std::string knob = name + "_pad";
   const std::string helper = name + "_at";
-  const std::string pitch = random.pick<std::string>(
+  const auto pitch = random.pick<std::string>(
       {"W", std::to_string(columns), fmt::format("(W + {})", knob), fmt::format("(W + {})", knob)});
   const auto element = [&](const char* tile, const std::string& row, const std::string& column) {
     return element_of(random, tile, row, column, pitch, helper);

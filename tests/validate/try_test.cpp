@@ -44,8 +44,8 @@ echo "ID,Kernel Name,Block Size,Grid Size,gpu__time_duration.sum,${prefix}_ld.su
 echo "0,k(float *),\"(32, 32, 1)\",\"(1, 1, 1)\",$time,$loads,32" >> "$2")");
   }
 
-  Result run(const Words& options = {"--arch", "sm_90", "--source", "app.cu"},
-             const std::string& build = "cp app.cu built.cu") const {
+  static Result run(const Words& options = {"--arch", "sm_90", "--source", "app.cu"},
+                    const std::string& build = "cp app.cu built.cu") {
     return validate(Words{"try", "--runs", "1", "--build", build} + options + Words{"--", "program"});
   }
 

@@ -75,12 +75,12 @@ void HostInterpreter::launch_by_api(const clang::CallExpr& call, const LaunchApi
   for (const clang::Expr* argument : call.arguments()) operands.push_back(evaluate_operand(*argument));
   const Operand& shape = operands[api.shape_at];
   const bool has_fields = api.shape == LaunchApi::Shape::fields;
-  const bool has_bytes = api.bytes_at && *api.bytes_at < operands.size();
+  const std::size_t bytes_at = api.bytes_at.value_or(operands.size());
   const LaunchTerms terms{
       .grid = value_of(has_fields ? field_of(shape, "gridDim") : shape),
       .block = value_of(has_fields ? field_of(shape, "blockDim") : operands[api.shape_at + 1]),
       .cluster = has_fields ? cluster_in(shape) : single_block(),
-      .shared_bytes = value_of(has_bytes ? operands[*api.bytes_at] : field_of(shape, "dynamicSmemBytes"))};
+      .shared_bytes = value_of(bytes_at < operands.size() ? operands[bytes_at] : field_of(shape, "dynamicSmemBytes"))};
   const auto given = llvm::ArrayRef(operands).drop_front(std::min(api.arguments_at.value_or(0), call.getNumArgs()));
   const auto arguments_for = [&](const clang::FunctionDecl& kernel) {
     std::vector<HostValue> arguments;

@@ -64,10 +64,10 @@ llvm::ArrayRef<clang::TemplateArgumentLoc> written_arguments_of(const clang::Exp
 }
 
 const clang::Expr& as_spelt(const clang::Expr& expression) {
-  if (const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&expression)) return as_spelt(*cast->getSubExpr());
-  if (const auto* full = llvm::dyn_cast<clang::FullExpr>(&expression)) return as_spelt(*full->getSubExpr());
-  const auto* temporary = llvm::dyn_cast<clang::MaterializeTemporaryExpr>(&expression);
-  return temporary != nullptr ? as_spelt(*temporary->getSubExpr()) : expression;
+  const clang::Expr* inner = &expression;
+  while (llvm::isa<clang::ImplicitCastExpr, clang::FullExpr, clang::MaterializeTemporaryExpr>(inner))
+    inner = llvm::cast<clang::Expr>(*inner->child_begin());
+  return *inner;
 }
 
 /// A class's argument is written in a type, which is not looked for. It is taken to be the kernel's of the same name.
@@ -76,7 +76,7 @@ std::optional<Constants::TemplateArgument> Constants::argument_behind(
   const auto* function = llvm::dyn_cast<clang::FunctionDecl>(parameter.getAssociatedDecl());
   if (function == nullptr) function = &code_.kernel();
   if (function->getPrimaryTemplate() == nullptr || function->getDefinition() == nullptr) return std::nullopt;
-  const auto declared = function->getTemplateInstantiationPattern()->getDescribedFunctionTemplate();
+  const auto* declared = function->getTemplateInstantiationPattern()->getDescribedFunctionTemplate();
   if (declared == nullptr) return std::nullopt;
   const auto parameters = declared->getTemplateParameters()->asArray();
   const auto* own = llvm::find_if(parameters, [&](const clang::NamedDecl* each) {

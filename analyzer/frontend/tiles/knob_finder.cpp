@@ -126,6 +126,7 @@ void KnobFinder::walk_statements(const clang::Stmt* statement, const clang::Func
 std::vector<const clang::Expr*> KnobFinder::roots_of(const TileFlow& flow) {
   std::vector<const clang::Expr*> roots;
   llvm::SetVector<const clang::FunctionDecl*> helpers;
+  roots.reserve(flow.row_lengths.size());
   for (const TileFlow::RowLength& row : flow.row_lengths) roots.push_back(row.length.expression);
   Followed followed;
   const auto note_helper = [&](const clang::Expr& expression) {
@@ -262,8 +263,10 @@ void KnobFinder::add_reach_of_name(llvm::StringRef name, Reach& reach, std::set<
     for (const Constant& other : llvm::make_second_range(constants_.all())) {
       if (other.declaration != nullptr && sources.getFileLoc(other.declaration->getLocation()) == token.location)
         return;
-      if (other.kind != Constant::Kind::macro && is_among(token, parsed.text().tokens_in(other.definition)))
-        return add_reach(other, reach, names);
+      if (other.kind != Constant::Kind::macro && is_among(token, parsed.text().tokens_in(other.definition))) {
+        add_reach(other, reach, names);
+        return;
+      }
     }
     const Reach own = users_.reach_of(token.location);
     reach.join(own.kernels.empty() || !token.is_active ? Reach{.other_use = location_of(sources, token.location)}

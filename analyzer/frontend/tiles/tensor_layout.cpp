@@ -55,8 +55,8 @@ clang::SourceRange find_written(const CuteSwizzle& swizzle, clang::SourceLocatio
   clang::SourceRange found;
   for (TextTokens rest = text.file_at(end); rest.size() > wanted.size() && rest.front().location < end;
        rest = rest.drop_front()) {
-    if (rest.front().is_active &&
-        std::ranges::equal(rest.take_front(wanted.size()), wanted, std::equal_to<llvm::StringRef>(), &TextToken::text))
+    if (rest.front().is_active && std::ranges::equal(rest.take_front(wanted.size()), wanted, {}, &TextToken::text,
+                                                     [](const std::string& word) { return llvm::StringRef(word); }))
       found = {rest[2].location, rest[wanted.size() - 1].location};
   }
   return found;

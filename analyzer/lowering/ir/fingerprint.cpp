@@ -66,6 +66,13 @@ bool is_only_accessed(const llvm::Use& address) {
   return llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst, llvm::CallInst>(user);
 }
 
+/// What tells two instructions with the same opcode and operands apart.
+std::uint64_t variant_of(const llvm::User& user, const llvm::DataLayout& layout) {
+  if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&user)) return comparison->getPredicate();
+  const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&user);
+  return step != nullptr ? layout.getTypeAllocSize(step->getSourceElementType()).getFixedValue() : 0;
+}
+
 std::uint64_t hash_of_constant(const llvm::Value& value) {
   if (const auto* whole = llvm::dyn_cast<llvm::ConstantInt>(&value)) return whole->getValue().getLimitedValue();
   if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(&value))
@@ -100,12 +107,10 @@ std::uint64_t fingerprint_of(const LoweredKernel& kernel, const std::set<ArrayId
   std::uint64_t sum = 0;
   for (std::size_t i = 0; i < computed.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
     const auto& user = llvm::cast<llvm::User>(*computed[i]);
-    llvm::SmallVector<llvm::stable_hash> parts = {llvm::Operator::getOpcode(&user)};
+    llvm::SmallVector<llvm::stable_hash> parts = {llvm::Operator::getOpcode(&user),
+                                                  variant_of(user, kernel.function->getDataLayout())};
     if (primitive_of(user) == Primitive::parameter && arguments.contains(constant_operand(user, 0)))
       parts.push_back(arguments.at(constant_operand(user, 0)));
-    if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&user)) parts.push_back(comparison->getPredicate());
-    if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&user))
-      parts.push_back(kernel.function->getDataLayout().getTypeAllocSize(step->getSourceElementType()));
     // An intrinsic of wmma is given a stride beside its address.
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&user);
     const bool has_stride = call != nullptr && call->getCalledOperand()->getName().contains(".stride") &&
