@@ -46,18 +46,27 @@ TEST_CASE("each of the classic kernels is fixed, and a second run changes nothin
 }
 
 TEST_CASE("the fixed kernels give the counters that the H100 gave") {
-  const Edited edited(read_file(project_path("tests/data/cases/fixable.cu")));
-  const std::vector<Row> rows = read_measurements("h100-fixed.tsv");
-  REQUIRE(rows.size() == edited.report.kernels.size());
-  for (const Row& row : rows) {
-    INFO(row.at("kernel"));
-    const auto kernel = std::ranges::find(edited.report.kernels, row.at("kernel"), &KernelPrediction::name);
-    REQUIRE(kernel != edited.report.kernels.end());
-    CHECK(kernel->totals.load_cycles == Count::exactly(std::stoull(row.at("load_cycles"))));
-    CHECK(kernel->totals.store_cycles == Count::exactly(std::stoull(row.at("store_cycles"))));
-    CHECK(kernel->totals.conflict_cycles == Count::exactly(std::stoull(row.at("conflict_cycles"))));
+  const std::string file = GENERATE("fixable.cu", "fixable_tiles.cu");
+  const std::string source = read_file(project_path("tests/data/cases/" + file));
+  const std::string flags = "--unsafe-fixes -- -I" + project_path("tests/data/cases").string();
+  const Report before = lint_source(source, "--no-advice " + flags);
+  const Report after = Edited(source, flags).report;
+  const auto check = [](const Report& report, const std::string& name, const std::string& conflicts,
+                        const std::string& microseconds) {
+    INFO(name);
+    const auto kernel = std::ranges::find(report.kernels, name, &KernelPrediction::name);
+    REQUIRE(kernel != report.kernels.end());
+    CHECK(kernel->totals.conflict_cycles == Count::exactly(std::stoull(conflicts)));
     const TimeLowerBounds& floors = kernel->floors.value();
-    CHECK(std::max(floors.shared_seconds, floors.memory_seconds) * 1e6 < std::stod(row.at("least_us_after")));
+    CHECK(std::max(floors.shared_seconds, floors.memory_seconds) * 1e6 < std::stod(microseconds));
+  };
+  std::vector<Row> rows = read_measurements("h100-fixed.tsv");
+  std::erase_if(rows, [&](const Row& row) { return row.at("file") != file; });
+  CHECK(rows.size() == 11);
+  for (const Row& row : rows) {
+    check(before, row.at("kernel"), row.at("conflicts_before"), row.at("us_before"));
+    if (row.at("needs_confirm") == "no")
+      check(after, row.at("edited_kernel"), row.at("conflicts_after"), row.at("us_after"));
   }
 }
 

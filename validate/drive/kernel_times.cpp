@@ -1,6 +1,7 @@
 #include "validate/drive/kernel_times.h"
 
 #include "validate/compare/kernel_name.h"
+#include "validate/drive/profiling.h"
 #include "validate/read/numbers.h"
 #include "validate/read/table.h"
 
@@ -37,20 +38,7 @@ KernelTimes time_kernels(const GpuHost& host, Command program, const Path& stem)
   const Path result = std::filesystem::absolute(is_amd ? stem : Path(stem.string() + ".csv"));
   program.words = is_amd ? Words{"--kernel-trace", "--output-format", "csv", "-d", result.string()} +
                                host.profiler_options() + Words{"--"} + program.words
-                         : Words{"--csv",
-                                 "--page",
-                                 "raw",
-                                 "--print-units",
-                                 "base",
-                                 "--clock-control",
-                                 "none",
-                                 "--target-processes",
-                                 "all",
-                                 "--log-file",
-                                 result.string(),
-                                 "--metrics",
-                                 std::string(kDuration)} +
-                               host.profiler_options() + program.words;
+                         : ncu_options(result, std::string(kDuration)) + host.profiler_options() + program.words;
   const Finished run = host.run_profiler(program, is_amd ? std::optional(kPatientSeconds) : std::nullopt);
   if (!run.succeeded()) throw host.failure_of(run);
 

@@ -30,21 +30,8 @@ void run_ncu(const GpuHost& host, CounterSet set, Command program, const Path& f
   if (set == CounterSet::report) {
     for (const counters::Metric& metric : counters::kMetrics) metrics.push_back(metric.on_nvidia);
   }
-  // Counts do not depend on the clocks, so those are left alone.
-  program.words = Words{"--csv",
-                        "--page",
-                        "raw",
-                        "--print-units",
-                        "base",
-                        "--clock-control",
-                        "none",
-                        "--target-processes",
-                        "all",
-                        "--log-file",
-                        file.string(),
-                        "--metrics",
-                        fmt::format("{}", fmt::join(metrics, ","))} +
-                  host.profiler_options() + program.words;
+  program.words =
+      ncu_options(file, fmt::format("{}", fmt::join(metrics, ","))) + host.profiler_options() + program.words;
   Finished run = host.run_profiler(program, std::nullopt);
   write_bytes(file.parent_path() / "profiler.log", run.errors);
   const std::string messages = messages_in(file);
@@ -54,6 +41,12 @@ void run_ncu(const GpuHost& host, CounterSet set, Command program, const Path& f
 }
 
 }  // namespace
+
+Words ncu_options(const Path& file, const std::string& metrics) {
+  // Counts do not depend on the clocks, and times are wanted at the usual ones, so those are left alone.
+  return split_words("--csv --page raw --print-units base --clock-control none --target-processes all") +
+         Words{"--log-file", file.string(), "--metrics", metrics};
+}
 
 Path profile_program(const GpuHost& host, const std::string& chip, CounterSet set, const Command& program,
                      const Path& folder) {

@@ -18,4 +18,7 @@ enum class CounterSet : std::uint8_t {
 Path profile_program(const GpuHost& host, const std::string& chip, CounterSet set, const Command& program,
                      const Path& folder);
 
+/// Those that make Nsight Compute write these metrics, with commas between them, to a file as CSV.
+Words ncu_options(const Path& file, const std::string& metrics);
+
 }  // namespace lds::validate
