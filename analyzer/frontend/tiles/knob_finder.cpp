@@ -299,13 +299,16 @@ void KnobFinder::add_twins(const Constant& constant, Knob& knob) const {
   std::set<clang::SourceLocation> same;
   for (const Mention& mention : code_.mentions_of(*instance->getDecl()))
     same.insert(sources.getSpellingLoc(mention.expression->getExprLoc()));
+  const bool has_only_numbers = llvm::none_of(name.drop_front(), std::mem_fn(&TextToken::is_identifier));
 
   const auto add = [&](TextTokens rest, bool is_in_same_file) {
     const TextToken& token = rest.front();
     const bool is_alike =
         std::ranges::equal(rest.take_front(name.size()), name, {}, &TextToken::text, &TextToken::text);
+    // Numbers mean the same in another build too. Other files may link to an explicit instance.
+    const bool is_same = same.contains(token.location) || (has_only_numbers && token.previous().text != "void");
     const TextTokens twin = is_alike ? rest.slice(argument.data() - name.data(), argument.size()) : TextTokens();
-    const std::optional<Phrase> phrase = is_alike && is_in_same_file && same.contains(token.location)
+    const std::optional<Phrase> phrase = is_alike && is_in_same_file && is_same
                                              ? code_.phrase_of({twin.front().location, twin.back().location})
                                              : std::nullopt;
     const bool is_other_instance =
