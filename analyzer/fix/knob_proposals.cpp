@@ -1,6 +1,7 @@
 #include "analyzer/fix/knob_proposals.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "support/text.h"
 
@@ -77,7 +78,9 @@ std::optional<Proposal> propose_knobs(const TileParts& tiles, const Parts& all) 
       const auto bytes = static_cast<double>(tiles.pitch_of(parts.front()).bytes);
       proposal.file = knob->definition.file;
       proposal.place = {knob->location, knob->excerpt};
-      proposal.factor = {knob->definition.span.text, std::to_string(value),
+      const std::string& old = knob->definition.span.text;
+      const bool is_number = llvm::all_of(old, llvm::isDigit) || knob->definition.precedence == Precedence::looser;
+      proposal.factor = {old, is_number ? std::to_string(value) : fmt::format("({} + {})", old, value - knob->value),
                          1 + (static_cast<double>(rated->layout.pad * tiles.pitch_of(parts.front()).unit) / bytes)};
       proposal.description =
           fmt::format("set '{}' to {}, to {}", knob->name, value, tiles.describe_for(parts.front(), rated->layout));

@@ -240,6 +240,18 @@ TEST_CASE("a launch that is spelt alike, and means another instance, keeps its a
         kernel + launch("f", "1") + launch("g", "3"));
 }
 
+TEST_CASE("the size at the launch keeps the name that the knob's definition has") {
+  const std::string source = R"(constexpr int N = 32, PITCH = N;
+__global__ void k(float* out) {
+  extern __shared__ float tile[];
+  tile[threadIdx.y * PITCH + threadIdx.x] = out[N];
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x * PITCH + threadIdx.y];
+}
+void host(float* out) { k<<<1, dim3(32, 32), 128 * N>>>(out); })";
+  CHECK_THAT(Edited(source, "--unsafe-fixes").text, Contains("PITCH = N + 1;") && Contains("128 * (N + 1)>>>"));
+}
+
 TEST_CASE("a constant of which the host asserts something is no knob") {
   const std::string start = "#define PAD 0\nstatic_assert(PAD % 4 == 0);\n";
   CHECK(Edited(start + launched(transposing("[32][32 + PAD]")), "--unsafe-fixes").text ==
