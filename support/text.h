@@ -34,6 +34,7 @@ std::size_t letters_in(std::string_view text);
 std::string escape_markup(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+std::string without_blanks(std::string text);
 std::string lower_case(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::vector<std::string> split(std::string_view text, char separator);

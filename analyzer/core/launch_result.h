@@ -36,6 +36,12 @@ struct LaunchResult {
     return found != arrays.end() ? &*found : nullptr;
   }
 
+  /// The order that an edit must keep. Null if none was recorded.
+  const AccessOrder* checked_order() const { return orders.empty() ? nullptr : &orders.front(); }
+
+  /// The order that may show an edit to be safe. Null if it cannot be told.
+  const AccessOrder* order_of_any_launch() const { return orders.size() > 1 ? &orders.back() : nullptr; }
+
   bool has_warning() const {
     return std::ranges::any_of(findings,
                                [](const LaunchFinding& found) { return found.finding.severity == Severity::warning; });

@@ -81,6 +81,12 @@ Wording wording_of(Refusal::Kind kind) {
               "the time for the search ran out; raise --max-seconds, of which --fix and --diff keep half or more to "
               "check their edits"};
     case text_changed: return {"text-changed", "line {line} is not as it was analysed"};
+    case beside_knob:
+      return {"beside-knob",
+              "'{subject}' sets the layout already, and a second layout on top would still leave conflicts"};
+    case too_many_subscripts:
+      return {"too-many-subscripts",
+              "it would add arithmetic to {detail} subscripts, and save only {subject} of their cycles"};
     case already_mapped:
       return {"already-mapped",
               "an earlier fix has mapped its indices, and a second mapping on top would be hard to read"};

@@ -56,6 +56,9 @@ struct Refusal {
     file_not_named,
     unseen_instances,
     out_of_time,
+    // What a maintainer would not commit (fix/objections.cpp).
+    beside_knob,
+    too_many_subscripts,
     // Writing the edit (fix/edit_writer.cpp).
     text_changed,
     already_mapped,

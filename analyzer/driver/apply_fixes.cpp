@@ -8,6 +8,7 @@
 #include "analyzer/project/held_signals.h"
 #include "analyzer/project/stored_file.h"
 #include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -38,10 +39,6 @@ void follow_edits(RecipesByInput& recipes, const EditsByFile& edits, const Repor
 
 /// An instance that --kernel names is no longer launched once an edit has changed its template arguments.
 void follow_renaming(const Fix& fix, std::vector<std::string>& kernels) {
-  const auto without_blanks = [](std::string name) {
-    std::erase(name, ' ');
-    return name;
-  };
   for (const auto& [before, after] : fix.renamed_kernels) {
     for (std::string& name : kernels) {
       if (without_blanks(before).ends_with(without_blanks(name))) name = after;

@@ -66,7 +66,7 @@ void add_safety_facts(const Launched& launch, const EvaluationRequest& request, 
   std::map<ArrayId, RowProof> proofs =
       launch.compilation->row_proofs(launch.kernel, launch.plan.block, shapes, request.steps / kAdviceBudgetDivisor);
   for (ArrayProfile& profile : result.arrays) {
-    if (!profile.source.refusal || result.orders.size() > 1)
+    if (!profile.source.refusal || result.order_of_any_launch() != nullptr)
       profile.facts = launch.compilation->unit().arrays().facts_for(launch.view().kernel().symbol, profile.id);
     if (profile.source.refusal) continue;
     profile.rows = proofs[profile.id];

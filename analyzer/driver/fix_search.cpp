@@ -186,8 +186,8 @@ class FixSearch {
   /// A file that includes an edited one, and of which the attempt has not seen all. Empty if there is none.
   std::string find_unseen_includer(const FixAttempt& attempt, const std::string& path) {
     // A knob may be used where no array is, so only the files that have the array are seen to bear it.
-    const bool has_knob = llvm::any_of(
-        attempt.untried, [&](const Proposal& each) { return each.file == path && each.kind == Proposal::Kind::knob; });
+    const bool has_knob =
+        llvm::any_of(attempt.untried, [&](const Proposal& each) { return each.file == path && each.has_knob(); });
     for (const std::string& includer : includes_.includers_of(path)) {
       // Where a file has no instance of the array, one may hide in what was not analysed of it.
       const auto shows_it = [&](const AnalysedFile& file) {

@@ -98,9 +98,7 @@ class Trials {
         continue;
       }
       const TriedEdit& edit = search.trying;
-      const bool has_knob =
-          llvm::any_of(edit.proposals, [](const Proposal& each) { return each.kind == Proposal::Kind::knob; });
-      const std::size_t most = has_knob ? 1 : search.most_members;
+      const std::size_t most = llvm::any_of(edit.proposals, std::mem_fn(&Proposal::has_knob)) ? 1 : search.most_members;
       const auto launches = llvm::make_first_range(edit.trials);
       const auto is_full = [&](const LaunchResult* launch) {
         return members_[launch] >= std::min(most, room.try_emplace(launch, SIZE_MAX).first->second);

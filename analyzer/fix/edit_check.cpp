@@ -103,16 +103,18 @@ bool has_merged_accesses(const FixTarget& array, std::size_t index, const Propos
 }
 
 std::optional<Refusal> refusal_by_orders(LaunchTrial& trial) {
-  const std::vector<AccessOrder>& before = trial.original->orders;
-  const std::vector<AccessOrder>& after = trial.after->orders;
+  const AccessOrder& before = *trial.original->checked_order();
+  const AccessOrder* after = trial.after->checked_order();
   const std::string kernel = shortened(trial.before->name);
-  if (after.empty() || after.front().scope != before.front().scope) return Refusal{order_unknown, kernel};
-  const OrderMatch match = compare_orders(before.front(), after.front());
+  if (after == nullptr || after->scope != before.scope) return Refusal{order_unknown, kernel};
+  const OrderMatch match = compare_orders(before, *after);
   if (match == OrderMatch::changes_more || trial.after->prediction.grid != trial.before->grid)
     return Refusal{changes_more, kernel};
   if (match == OrderMatch::other_data) return Refusal{other_data, kernel};
-  trial.is_one_to_one =
-      before.size() > 1 && after.size() > 1 && compare_orders(before.back(), after.back()) == OrderMatch::one_to_one;
+  const AccessOrder* any_before = trial.original->order_of_any_launch();
+  const AccessOrder* any_after = trial.after->order_of_any_launch();
+  trial.is_one_to_one = any_before != nullptr && any_after != nullptr &&
+                        compare_orders(*any_before, *any_after) == OrderMatch::one_to_one;
   return std::nullopt;
 }
 
@@ -139,7 +141,7 @@ std::optional<Refusal> refusal_of_proposal(const FixTarget& array, const Proposa
       return Refusal{rests_on_merging};
     if (proposal.rewrites_subscripts || !proposal.reach.kernels.contains(kernel.symbol)) continue;
     const auto is_lost = [&](const AccessOrder::Array& each) { return each.id == use.profile().id && !each.is_known; };
-    if (use.launch->orders.empty() || llvm::any_of(use.launch->orders.front().arrays, is_lost))
+    if (use.launch->orders.empty() || llvm::any_of(use.launch->checked_order()->arrays, is_lost))
       return Refusal{order_unknown, shortened(kernel.name)};
     // The order does not show what a tensor map or a descriptor reads.
     if (use.profile().workload.runs.contains({}))
@@ -188,7 +190,7 @@ std::optional<Refusal> make_room_at_launches(const FixTarget& array, const Edita
     const std::int64_t needed = trial.greater_dynamic_need().value_or(0);
     const std::optional<std::int64_t> given = trial.after->prediction.dynamic_shared_bytes;
     if (given && given < trial.before->dynamic_shared_bytes && !trial.after->orders.empty() &&
-        trial.after->orders.front().dynamic_bytes() > *given)
+        trial.after->checked_order()->dynamic_bytes() > *given)
       return Refusal{launch_size_unknown};
     if (needed <= given.value_or(0)) continue;
     // The host's code names the knob, most likely to work out that size.

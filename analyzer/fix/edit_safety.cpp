@@ -168,7 +168,7 @@ std::optional<Caveat> check_growth(const FixTarget::Use& use, const LaunchTrial&
 std::optional<Caveat> caveat_by_order(const LaunchTrial& trial, const Growth& earlier) {
   if (!trial.is_one_to_one) return Caveat{checked_for_one_launch};
   const std::vector<FixTarget::Use> uses =
-      uses_changed_in(trial, trial.original->orders.back(), trial.after->orders.back());
+      uses_changed_in(trial, *trial.original->order_of_any_launch(), *trial.after->order_of_any_launch());
   if (uses.empty()) return Caveat{other_use, "", trial.before->location};
   for (const FixTarget::Use& use : uses) {
     const SourceFacts& facts = use.profile().facts.value();
@@ -184,8 +184,8 @@ std::optional<Caveat> caveat_by_order(const LaunchTrial& trial, const Growth& ea
 /// The arrays that a knob has padded, if the six steps cover them all. That needs a first block which touches every
 /// array, since the knob may also be in the extent of any other.
 std::vector<FixTarget::Use> plainly_padded(const LaunchTrial& trial) {
-  const AccessOrder& before = trial.original->orders.front();
-  const std::vector<FixTarget::Use> uses = uses_changed_in(trial, before, trial.after->orders.front());
+  const AccessOrder& before = *trial.original->checked_order();
+  const std::vector<FixTarget::Use> uses = uses_changed_in(trial, before, *trial.after->checked_order());
   const bool are_covered = llvm::all_of(uses, [](const FixTarget::Use& use) {
     const ArrayProfile& profile = use.profile();
     return !profile.source.refusal && !may_have_unseen_uses(profile.source) && !profile.workload.shape.is_flat();

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include "analyzer/fix/tile_edits.h"
 #include "analyzer/project/source_file.h"
 #include "support/text.h"
 
@@ -25,24 +26,44 @@ constexpr llvm::StringLiteral kStartOfComment = "// To avoid bank conflicts, ";
 /// Earlier releases wrote this one.
 constexpr llvm::StringLiteral kStartOfOldComment = "// The indices of '";
 
+/// Whether an index is one operand, or the sum of two names or numbers, such as `threadIdx.y + i`.
+bool is_short(const Subscript& subscript, const Index& index) {
+  static const llvm::Regex kShortSum(R"(^[A-Za-z0-9_.]+ *\+ *[A-Za-z0-9_.]+$)");
+  return index.precedence == Precedence::operand ||
+         kShortSum.match(llvm::StringRef(subscript.span.text).slice(index.begin, index.end));
+}
+
 class Writer {
  public:
-  Writer(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const EditableText& file)
-      : source_(source), shape_(shape), layout_(layout), file_(file), edit_(file), new_extent_(changed_extent()) {}
+  Writer(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
+         const EditableText& file)
+      : source_(source),
+        shape_(shape),
+        layout_(layout),
+        padding_(padding),
+        file_(file),
+        edit_(file),
+        new_extent_(changed_extent()) {}
 
   WrittenEdit write() {
     if (!new_extent_.empty()) edit_.replace(source_.extent.span, new_extent_);
+    if (padding_ != nullptr && padding_->value != 0) set_knob(*padding_, "0", edit_);
     edit_.show(new_extent_);
     if (layout_.changes_indices()) write_indices();
     return edit_.finish();
   }
 
  private:
+  std::string unpadded_extent() const {
+    const Extent& extent = source_.extent;
+    return extent.first_addend_end != 0 ? extent.span.text.substr(0, extent.first_addend_end)
+                                        : fmt::to_string(shape_.row() - shape_.padding);
+  }
+
   std::string changed_extent() const {
     const Extent& extent = source_.extent;
-    if (layout_.drops_padding)
-      return extent.first_addend_end != 0 ? extent.span.text.substr(0, extent.first_addend_end)
-                                          : fmt::to_string(shape_.row() - shape_.padding);
+    if (padding_ != nullptr) return "";
+    if (layout_.drops_padding) return unpadded_extent();
     if (layout_.run != 0) return extent_with_gaps(extent, shape_.row(), layout_, file_);
     return layout_.pad != 0 ? plus(file_, extent.span.text, extent.precedence, layout_.pad, /*folds=*/false) : "";
   }
@@ -52,20 +73,24 @@ class Writer {
   }
 
   /// A swizzle would run past a shorter or an odd row, so where the length may change, the compiler is made to check
-  /// it.
+  /// it. No index reaches a padding that a knob may add later.
   void assert_length() {
-    const std::string& length = new_extent_.empty() ? source_.extent.span.text : new_extent_;
+    const bool is_unpadded = layout_.drops_padding || padding_ != nullptr;
+    const std::string length = is_unpadded ? unpadded_extent() : source_.extent.span.text;
     if (layout_.terms.empty() || source_.extent.is_literal || llvm::all_of(length, llvm::isDigit)) return;
     if (!source_.statement) edit_.refuse({size_test_needed});
     if (source_.standard < kStandardOfAssertion) edit_.refuse({old_standard});
     const bool is_name = llvm::all_of(length, [](char c) { return llvm::isAlnum(c) || c == '_'; });
-    const bool is_operand = new_extent_.empty() ? source_.extent.precedence == Precedence::operand : is_name;
+    const bool is_operand = is_unpadded ? is_name : source_.extent.precedence == Precedence::operand;
     lines_.push_back(fmt::format("static_assert({} % {} == 0, \"the swizzle of {} needs this\");",
                                  enclosed(length, !is_operand), layout_.swizzle_span(), source_.name));
   }
 
-  bool can_repeat(const Subscript& subscript, Precedence loosest) const {
-    const auto fits = [&](const Index& index) { return index.is_repeatable && index.precedence <= loosest; };
+  /// Whether the indices that the layout reads may be written twice, and with `only_short`, whether that reads well.
+  bool can_repeat(const Subscript& subscript, bool only_short) const {
+    const auto fits = [&](const Index& index) {
+      return index.is_repeatable && (!only_short || is_short(subscript, index));
+    };
     const bool repeats_row = llvm::any_of(layout_.terms, std::mem_fn(&XorTerm::of_row));
     const bool repeats_column = layout_.run != 0 || !llvm::all_of(layout_.terms, std::mem_fn(&XorTerm::of_row));
     const Index& column = subscript.indices.back();
@@ -102,8 +127,8 @@ class Writer {
 
   void write_rows() {
     const auto all = llvm::make_second_range(source_.subscripts);
-    const auto can_repeat_all = [&](Precedence loosest) {
-      return llvm::all_of(all, [&](const Subscript& subscript) { return can_repeat(subscript, loosest); });
+    const auto can_repeat_all = [&](bool only_short) {
+      return llvm::all_of(all, [&](const Subscript& subscript) { return can_repeat(subscript, only_short); });
     };
     // A call's arguments are evaluated in no fixed order.
     const bool can_call = source_.standard >= kStandardOfAccessor && source_.statement &&
@@ -114,9 +139,9 @@ class Writer {
                                  suffix("row", "col")));
     assert_length();
     if (can_call && (layout_.terms.size() > 1 || source_.subscripts.size() > kMostMappedInPlace ||
-                     !can_repeat_all(Precedence::operand))) {
+                     !can_repeat_all(/*only_short=*/true))) {
       write_accessor();
-    } else if (can_repeat_all(Precedence::looser)) {
+    } else if (can_repeat_all(/*only_short=*/false)) {
       write_in_place();
     } else {
       edit_.refuse({source_.standard < kStandardOfAccessor ? old_standard : index_has_side_effects});
@@ -168,6 +193,7 @@ class Writer {
   const ArraySource& source_;
   const ArrayShape& shape_;
   const Layout& layout_;
+  const Knob* padding_;
   const EditableText& file_;
   EditBuilder edit_;
   std::string new_extent_;          ///< Empty if it stays.
@@ -176,9 +202,9 @@ class Writer {
 
 }  // namespace
 
-WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout,
+WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
                        const EditableText& text) {
-  return Writer(source, shape, layout, text).write();
+  return Writer(source, shape, layout, padding, text).write();
 }
 
 void map_indices(const FlatIndices& tile, const Layout& layout, const EditableText& text, EditBuilder& edit) {

@@ -3,13 +3,15 @@
 
 #include <span>
 
+#include "analyzer/core/tile_map.h"
 #include "analyzer/fix/editable_text.h"
 #include "model/layout/layout.h"
 
 namespace lds {
 
-/// `shape` is that of any instance.
-WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout,
+/// `shape` is that of any instance. `padding` is the knob that the row's extent ends in, as in `[TILE + PAD]`. If it is
+/// not null, a swizzle leaves the extent as it is written, and sets that knob to 0.
+WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
                        const EditableText& text);
 
 /// The indices of a flat array or tile, and the declaration before which a function for them can stand.

@@ -7,7 +7,7 @@ namespace lds {
 
 std::optional<std::int64_t> dynamic_bytes_of(const LaunchResult& launch) {
   if (launch.prediction.dynamic_shared_bytes) return launch.prediction.dynamic_shared_bytes;
-  if (!launch.orders.empty()) return launch.orders.front().dynamic_bytes();
+  if (!launch.orders.empty()) return launch.checked_order()->dynamic_bytes();
   return llvm::any_of(launch.arrays, std::mem_fn(&ArrayProfile::is_beside_dynamic)) ? std::nullopt
                                                                                     : std::optional<std::int64_t>(0);
 }

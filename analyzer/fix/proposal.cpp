@@ -1,9 +1,11 @@
 #include "analyzer/fix/proposal.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <llvm/ADT/ArrayRef.h>
+#include <fmt/format.h>
 #include "analyzer/fix/edit_writer.h"
+#include "analyzer/fix/objections.h"
 #include "analyzer/fix/tile_proposals.h"
 
 namespace lds {
@@ -51,19 +53,44 @@ void put_in_order(const FixTarget& array, std::vector<Proposal>& proposals) {
   proposals = std::move(ordered);
 }
 
-Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated) {
+/// `padding` is as for write_edit.
+Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated, const Knob* padding) {
   const ArrayShape& shape = array.workloads().front().shape;
+  const bool turns_knob = padding != nullptr && padding->value != 0;
   Proposal proposal{.kind = rated.layout.changes_indices() ? Proposal::Kind::mapping : Proposal::Kind::padding,
                     .description = describe(rated.layout, shape),
                     .file = array.source().file,
-                    .write = std::bind_front(write_edit, array.source(), shape, rated.layout),
+                    .write = std::bind_front(write_edit, array.source(), shape, rated.layout, padding),
                     .rating = rated,
-                    .rewrites_subscripts = !array.source().refusal};
+                    .rewrites_subscripts = !array.source().refusal && !turns_knob,
+                    .turns_knob = turns_knob};
+  if (turns_knob) {
+    Layout swizzle = rated.layout;
+    swizzle.drops_padding = false;
+    proposal.description = fmt::format("set '{}' to 0 and {}", padding->name, describe(swizzle, shape));
+    proposal.reach = padding->reach;
+  }
+  const std::size_t mapped = rated.layout.changes_indices() ? array.source().subscripts.size() : 0;
+  proposal.refuse(objection_to_mapping(array.cases(), rated.layout, mapped));
+  proposal.refuse(objection_beside_knob(array, rated));
   for (const auto& [index, use] : llvm::enumerate(array.uses())) {
     for (std::size_t site = 0; site < use.profile().sites.size(); ++site) proposal.sites.emplace(index, site);
     if (!use.profile().tiles.tiles.empty()) proposal.reach.join(use.profile().tiles.tiles.front().reach);
   }
   return proposal;
+}
+
+/// A swizzle that takes the place of a named padding sets that to 0. If other arrays still need it, this one only stops
+/// using it.
+void add_rewrites(const FixTarget& array, const RatedLayout& rated, std::vector<Proposal>& proposals) {
+  const Knob* padding = rated.layout.kind == Layout::Kind::swizzled ? padding_knob_of(array) : nullptr;
+  if (padding != nullptr && padding->value == 0) {
+    proposals.push_back(rewrite_of(array, rated, padding));
+    return;
+  }
+  if (padding != nullptr && rated.layout.drops_padding && padding->definition.file == array.source().file)
+    proposals.push_back(rewrite_of(array, rated, padding));
+  proposals.push_back(rewrite_of(array, rated, nullptr));
 }
 
 /// An array of rows whose elements' addresses are handed on, as to `ldmatrix`, can still have its subscripts swizzled.
@@ -79,6 +106,10 @@ bool may_swizzle_unproved(const FixTarget& array) {
 }
 
 }  // namespace
+
+void Proposal::refuse(const std::optional<Refusal>& why) {
+  if (why) write = [why](const EditableText&) { return WrittenEdit{.refusal = why}; };
+}
 
 bool Proposal::overlaps(const Proposal& other) const {
   return llvm::any_of(sites, [&](const auto& site) { return other.sites.contains(site); });
@@ -98,7 +129,7 @@ std::vector<Proposal> propose_edits(const FixTarget& array, const LayoutSearch& 
       return rated.nearly_doubles() || is_unreadable || (array.source().refusal && rated.layout.pad != 0);
     });
     for (const RatedLayout& rated : llvm::ArrayRef(layouts).take_front(kMostLayouts))
-      proposals.push_back(rewrite_of(array, rated));
+      add_rewrites(array, rated, proposals);
   }
   put_in_order(array, proposals);
   return proposals;

@@ -36,11 +36,16 @@ struct Proposal {
   /// It only rewrites the declaration and the subscripts of an array whose every use is understood, so that it can be
   /// checked element by element. Any other edit is checked by the order of the accesses.
   bool rewrites_subscripts = false;
+  bool turns_knob = false;           ///< It is a mapping that also sets a padding's knob to 0.
   bool only_lengthens_rows = false;  ///< It raises a knob that is in no index.
   Reach reach;
   ChangedFactor factor;
   std::optional<std::pair<Location, Excerpt>> place;  ///< To show in place of the array's declaration.
 
+  /// If there is a reason, the edit is not written, but its layout may still be given in words.
+  void refuse(const std::optional<Refusal>& why);
+
+  bool has_knob() const { return kind == Kind::knob || turns_knob; }
   bool overlaps(const Proposal& other) const;
 };
 

@@ -7,6 +7,7 @@
 
 #include <llvm/Support/Regex.h>
 #include "model/hardware/instruction.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -24,11 +25,6 @@ bool is_bracketed(llvm::StringRef text) {
 
 std::string bare(llvm::StringRef text) {
   return (is_bracketed(text) ? text.drop_front().drop_back().trim() : text).str();
-}
-
-std::string without_blanks(std::string text) {
-  std::erase(text, ' ');
-  return text;
 }
 
 bool is_spelt(const SizeText::Factor& factor, const std::string& text) {
@@ -210,9 +206,7 @@ WrittenEdit write_tensor_swizzle(const TensorLayout& layout, const CuteSwizzle& 
   EditBuilder edit(text);
   const SourceSpan& span = layout.definition->span;
   if (layout.swizzle) {
-    std::string arguments = swizzle.arguments();
-    if (span.text.find(' ') == std::string::npos) std::erase(arguments, ' ');
-    edit.replace(span, arguments);
+    edit.replace(span, contains(span.text, " ") ? swizzle.arguments() : without_blanks(swizzle.arguments()));
   } else {
     edit.enclose(span,
                  fmt::format("{0}composition({0}Swizzle<{1}>{{}}, ", layout.needs_namespace ? "cute::" : "",

@@ -1,7 +1,6 @@
 #include "analyzer/fix/tile_parts.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <bit>
@@ -12,6 +11,12 @@ double waste_of(const Parts& parts) {
   double waste = 0;
   for (const TileWorkload* part : parts) waste += cost_of(part->workload, *part->target).waste();
   return waste;
+}
+
+std::vector<LayoutCase> cases_of(const Parts& parts) {
+  std::vector<LayoutCase> cases;
+  llvm::append_range(cases, llvm::map_range(parts, std::mem_fn(&TileWorkload::as_case)));
+  return cases;
 }
 
 void cover(const Parts& parts, const Layout& layout, Proposal& proposal) {
@@ -74,7 +79,6 @@ bool TileParts::misaligns_wmma(const Parts& parts, const Layout& layout) const {
 std::optional<RatedLayout> TileParts::best_for(const Parts& parts, LayoutConstraints constraints,
                                                llvm::function_ref<bool(const Layout&)> is_wanted) const {
   constraints.splits_fields = false;
-  const auto cases = llvm::map_to_vector(parts, std::mem_fn(&TileWorkload::as_case));
   // A pitch keeps each access as it is written, but the compiler may merge fewer of them.
   constraints.splits_accesses = !constraints.changes_indices;
   for (const TileWorkload* part : parts) {
@@ -87,7 +91,7 @@ std::optional<RatedLayout> TileParts::best_for(const Parts& parts, LayoutConstra
         constraints.whole_bytes = std::max<std::int64_t>(constraints.whole_bytes, whole);
     }
   }
-  for (const RatedLayout& rated : search_(cases, constraints)) {
+  for (const RatedLayout& rated : search_(cases_of(parts), constraints)) {
     if (!rated.nearly_doubles() && !misaligns_wmma(parts, rated.layout) && (!is_wanted || is_wanted(rated.layout)))
       return rated;
   }

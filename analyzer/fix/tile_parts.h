@@ -17,6 +17,7 @@ using TextKey = std::pair<std::string, PhysicalLocation>;
 inline TextKey key_of(const Phrase& phrase) { return {phrase.file, phrase.span.start}; }
 
 double waste_of(const Parts& parts);
+std::vector<LayoutCase> cases_of(const Parts& parts);
 
 /// Adds the accesses that a proposal covers, and what the layout would do to them.
 void cover(const Parts& parts, const Layout& layout, Proposal& proposal);

@@ -9,6 +9,7 @@
 
 #include "analyzer/fix/edit_writer.h"
 #include "analyzer/fix/knob_proposals.h"
+#include "analyzer/fix/objections.h"
 #include "analyzer/project/source_file.h"
 #include "support/text.h"
 
@@ -138,6 +139,7 @@ class Proposer {
         tiles_.best_for(parts, {.grows = false}, std::mem_fn(&Layout::drops_padding));
     if (!rated) return;
     Proposal& proposal = add(mapping, parts, *rated, tile.declaration.file);
+    proposal.turns_knob = has_knob;
     if (has_knob) proposal.reach.join(turned->reach);
     proposal.write = [&map = tiles_.map_of(parts.front()), &pitch, &tile, layout = flattened(rated->layout, row),
                       turned = has_knob ? turned : nullptr,
@@ -200,22 +202,24 @@ class Proposer {
       map_indices(common, layout, text, edit);
       return edit.finish();
     };
+    proposal.refuse(objection_to_mapping(cases_of(all), layout, common.indices.size()));
   }
 
   void propose_mapping(const Parts& parts, const RatedLayout& rated) {
     const Tile& tile = tiles_.tile_of(parts.front());
-    add(mapping, parts, rated, tile.declaration.file).write =
-        [&tile, layout = rated.layout, elements = parts.front()->workload.shape.elements()](const EditableText& text) {
-          EditBuilder edit(text);
-          write_mapping(tile, layout, text, edit);
-          if (layout.pad != 0) {
-            const Phrase& old = tile.extent.value().whole;
-            edit.replace(old.span,
-                         extent_with_gaps({old.span, old.precedence, llvm::none_of(old.span.text, llvm::isAlpha)},
-                                          elements, layout, text));
-          }
-          return edit.finish();
-        };
+    Proposal& proposal = add(mapping, parts, rated, tile.declaration.file);
+    proposal.write = [&tile, layout = rated.layout,
+                      elements = parts.front()->workload.shape.elements()](const EditableText& text) {
+      EditBuilder edit(text);
+      write_mapping(tile, layout, text, edit);
+      if (layout.pad != 0) {
+        const Phrase& old = tile.extent.value().whole;
+        edit.replace(old.span, extent_with_gaps({old.span, old.precedence, llvm::none_of(old.span.text, llvm::isAlpha)},
+                                                elements, layout, text));
+      }
+      return edit.finish();
+    };
+    proposal.refuse(objection_to_mapping(cases_of(parts), rated.layout, tile.indices.size()));
   }
 
   /// A swizzle undoes itself, so the search starts from the tensor without the one that it has.
@@ -247,8 +251,7 @@ class Proposer {
                        : fmt::format("swizzle the layout{}: `composition(Swizzle<{}>{{}}, layout)`",
                                      tiles_.of_tile(parts.front()), swizzle.arguments());
     proposal.write = std::bind_front(write_tensor_swizzle, std::cref(tensor), swizzle);
-    if (const std::optional<Refusal>& why = tiles_.tile_of(parts.front()).refusal)
-      proposal.write = [why](const EditableText&) { return WrittenEdit{.refusal = why}; };
+    proposal.refuse(tiles_.tile_of(parts.front()).refusal);
   }
 
   const FixTarget& array_;

@@ -26,7 +26,7 @@ WeighedCycles weighed_cycles(const KernelPrediction& kernel, const std::optional
 
 ArrayId LaunchTrial::id_after(const ArrayId& array) const {
   if (original->orders.empty() || after->orders.empty()) return array;
-  for (const auto& [was, is] : llvm::zip(original->orders.front().arrays, after->orders.front().arrays)) {
+  for (const auto& [was, is] : llvm::zip(original->checked_order()->arrays, after->checked_order()->arrays)) {
     if (was.id == array) return is.id;
   }
   return array;

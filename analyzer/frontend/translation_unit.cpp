@@ -150,6 +150,8 @@ HostLaunches TranslationUnit::launches_on(const ParsedFile& host, std::span<cons
   for (const clang::FunctionDecl* function : host.program().kernels) {
     if (host.taint().tainting_error(*function) != nullptr) continue;
     const Kernel twin = describe_kernel(*function, run.launches, incoming);
+    // An error may have cost the launch.
+    if (twin.launches.empty() && !host.parser().errors().errors().empty()) continue;
     for (const Kernel& kernel : kernels_) {
       const bool is_same = kernel.name == twin.name && kernel.location == twin.location &&
                            kernel.parameters.size() == twin.parameters.size();

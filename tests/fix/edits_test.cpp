@@ -28,7 +28,7 @@ TEST_CASE("each of the classic kernels is fixed, and a second run changes nothin
   const auto [file, kernel, expected] = GENERATE(table<std::string, std::string, std::string>({
       {"ladder.cu", "transpose_tiled<32, 0>", "transpose_tiled<32, 1><<<"},
       {"ladder.cu", "transpose_tiled<16, 0>", "tile[threadIdx.x][threadIdx.y ^ (threadIdx.x & 14)]"},
-      {"ladder.cu", "transpose_tiled<16, 1>", "float tile[TILE][TILE];"},
+      {"ladder.cu", "transpose_tiled<16, 1>", "transpose_tiled<16, 0><<<"},
       {"ladder.cu", "transpose_tiled<16, 2>", "static_assert(TILE % 16 == 0,"},
       {"widths.cu", "transpose_bytes", "transpose_block<unsigned char, 4>"},
       {"widths.cu", "transpose_halves", "transpose_block<half, 2>"},

@@ -106,6 +106,47 @@ TEST_CASE("a knob is not turned if that harms another kernel") {
   CHECK_THAT(with_other("34"), Contains("#define PAD 1\n"));
 }
 
+/// No padding frees both accesses to a tile of 16 by 16.
+std::string small_tile(const std::string& name) {
+  return "__global__ void " + name + R"((float* out) {
+  const int x = threadIdx.x, y = threadIdx.y;
+  __shared__ float tile[N][N + PAD];
+  tile[y][x] = out[y * N + x];
+  __syncthreads();
+  out[y * N + x] = tile[x][y];
+}
+void launch_)" +
+         name + "(float* p) { " + name + "<<<1, dim3(N, N)>>>(p); }\n";
+}
+
+TEST_CASE("a swizzle in place of a named padding sets that to 0, and asserts nothing of it") {
+  const std::string pad = GENERATE("0", "1");
+  const Edited edited("#define N 16\n#define PAD " + pad + "\n" + small_tile("k"));
+  CHECK_THAT(edited.text, Contains("#define PAD 0\n") && Contains("tile[N][N + PAD];") &&
+                              Contains("static_assert(N % 16 == 0") && Contains("tile[x][y ^ (x & 14)]"));
+  CHECK_FALSE(edited.has_warning());
+}
+
+TEST_CASE("a named padding stays for another kernel that needs it") {
+  const Edited edited("#define N 16\n#define PAD 1\n" + launched(transposing("[32][32 + PAD]")) + small_tile("small"));
+  CHECK_THAT(edited.text, Contains("#define PAD 1\n") && Contains("tile[N][N];"));
+  CHECK_FALSE(edited.has_warning());
+}
+
+TEST_CASE("a second layout goes on top of the author's own only if it leaves no conflict") {
+  const auto with_steps = [](const std::string& steps) {
+    return "#define SHIFT 5\n" + launched(R"(  __shared__ float tile[2200];
+  const int i = 64 * x, steps[] = {)" + steps +
+                                              R"(};
+  tile[i + (i >> SHIFT)] = out[x];
+  __syncthreads();
+  for (int step : steps) out[x] += tile[step * x + (step * x >> SHIFT)];)",
+                                          "32");
+  };
+  CHECK(verdict_on(first_fix(with_steps("1, 3, 5, 6, 10"))) == "beside-knob");
+  CHECK(verdict_on(first_fix(with_steps("1"))) == "safe");
+}
+
 TEST_CASE("a knob that other code uses, or that a build can set, is unsafe") {
   const std::string kernel = launched(flat_transposing("(32 + PAD)"));
   CHECK(verdict_on(first_fix("#define PAD 0\n" + kernel)) == "safe");

@@ -188,6 +188,11 @@ template <int B, int M, int S> struct Swizzle { __device__ int operator()(int i)
 struct Rows { __device__ int operator()(int row, int col) const { return row * 32 + col; } };
 template <class A, class O, class B> struct ComposedLayout { __device__ int operator()(int row, int col) const { return A{}(B{}(row, col)); } };
 template <class A, class B> __host__ __device__ ComposedLayout<A, void, B> composition(A, B) { return {}; }
+template <auto N> struct C {};
+template <int N> using Int = C<N>;
+template <int A, int B> C<A + B> operator+(C<A>, C<B>) { return {}; }
+template <int N> struct Strided { __device__ int operator()(int row, int col) const { return row * N + col; } };
+template <int N> Strided<N> make_layout(C<N>) { return {}; }
 struct Pointer { float* p; };
 __device__ inline Pointer make_smem_ptr(float* p) { return {p}; }
 template <class L> struct Tensor { float* p; __device__ float& operator()(int row, int col) { return p[L{}(row, col)]; } };
@@ -196,7 +201,7 @@ template <class L> __device__ Tensor<L> make_tensor(Pointer to, L) { return {to.
 # 13 "test.cu" 2
 using namespace cute;
 template <class L> __global__ void k(float* out, L layout) {
-  __shared__ float cells[1024];
+  __shared__ float cells[1280];
   auto tile = make_tensor(make_smem_ptr(cells), layout);
   tile(threadIdx.y, threadIdx.x) = out[threadIdx.x];
   __syncthreads();
@@ -212,6 +217,14 @@ TEST_CASE("a CuTe layout gets the Swizzle that frees it") {
   const Fix advice = first_fix(with_tensor("Rows{}", "  out[1] = cells[threadIdx.x];\n"));
   CHECK(verdict_on(advice) == "bypasses-tensor");
   CHECK_THAT(advice.message, Contains("composition(Swizzle<5, 0, 5>{}, layout)"));
+}
+
+TEST_CASE("the padding in a CuTe stride is a knob, also for an instance that is named") {
+  const std::string source = with_tensor("make_layout(Int<32>{} + Int<2>{})");
+  CHECK(Edited(source, kAll).text == with_tensor("make_layout(Int<32>{} + Int<1>{})"));
+  CHECK(Edited(source, kAll + std::string(" --kernel k<cute::Strided<34>>")).text == Edited(source, kAll).text);
+  const Fix advice = first_fix(with_tensor("make_layout(Int<32>{} + Int<2>{})", "  out[1] = cells[threadIdx.x];\n"));
+  CHECK(advice.kind != Fix::Kind::edit);
 }
 
 }  // namespace

@@ -79,6 +79,19 @@ TEST_CASE("a padding that nearly doubles an array is given only in words") {
   CHECK_THAT(fix.message, Contains("pad each row by 30"));
 }
 
+TEST_CASE("many subscripts are not mapped for a 2-way conflict") {
+  const auto with_reads = [](int count, int stride) {
+    std::string body =
+        "  __shared__ float tile[4096];\n  tile[x * " + std::to_string(stride) + "] = out[x];\n  __syncthreads();\n";
+    for (int i = 0; i < count; ++i)
+      body += fmt::format("  out[{0} * 32 + x] = tile[x * {1} + {0} * 128];\n", i, stride);
+    return verdict_on(first_fix(launched(body, "32")));
+  };
+  CHECK(with_reads(30, 2) == "too-many-subscripts");
+  CHECK(with_reads(30, 8) == "safe");
+  CHECK(with_reads(4, 2) == "safe");
+}
+
 TEST_CASE("the arrays of one kernel are tried together") {
   std::string body;
   for (int i = 0; i < 24; ++i)

@@ -15,6 +15,23 @@ using Catch::Contains;
 const std::string kFixable =
     warp_kernel("__shared__ int a[32][32];\n/* é */ a[t][0] = n; __syncthreads(); data[t * 32] = a[0][t];");
 
+TEST_CASE_METHOD(WorkingFolder, "in JSON, a knob's fix stands at its array, and dynamic bytes are counted apart") {
+  add("a.cu", R"(#define PITCH 32
+__global__ void k(float* out) {
+  extern __shared__ float tile[];
+  tile[threadIdx.y * PITCH + threadIdx.x] = out[0];
+  __syncthreads();
+  out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x * PITCH + threadIdx.y];
+}
+void host(float* p) { k<<<1, dim3(32, 32), 32 * PITCH * 4>>>(p); }
+)");
+  const auto fix = nlohmann::json::parse(lds_lint("--format json a.cu").output).at("fixes").at(0);
+  CHECK_THAT(fix.at("patch"), Contains("+#define PITCH 33"));
+  CHECK(fix.at("line") == 3);
+  CHECK(fix.at("effects").at(0).at("after").at("shared_bytes") == 0);
+  CHECK(fix.at("effects").at(0).at("after").at("dynamic_shared_bytes") == 32 * 33 * 4);
+}
+
 TEST_CASE_METHOD(WorkingFolder, "a SARIF result has its place in letters, and names and holds its fix") {
   add("my dir/a#.cu", kFixable);
   const auto log = nlohmann::json::parse(lds_lint("--format sarif . absent.cu").output).at("runs").at(0);

@@ -67,6 +67,16 @@ TEST_CASE_METHOD(Trying, "an edit that is faster and right is kept, and the sour
   CHECK_FALSE(std::filesystem::exists("lds-try-2/original/lds-try"));
 }
 
+TEST_CASE_METHOD(Trying, "an unsafe edit is tried only with --unsafe-fixes") {
+  if (is_missing()) return;
+  add_tools("6000");
+  std::string source = kSource;
+  write("app.cu", "#ifndef N\n#define N 32\n#endif\n" + source.replace(source.find("[32];"), 4, "[N]"));
+  const Words options = {"--arch", "sm_90", "--source", "app.cu"};
+  CHECK_THAT(run(options).output, !Contains("keep it"));
+  CHECK_THAT(run(options + Words{"--unsafe-fixes"}).output, Contains("keep it: it is faster"));
+}
+
 TEST_CASE_METHOD(Trying, "an edit that is slower, changes the output or misses its prediction fails the run") {
   if (is_missing()) return;
   const auto [time, printed, loads, status, words] =

@@ -7,6 +7,7 @@
 
 #include "model/prediction/prediction_json.h"
 #include "support/input_error.h"
+#include "support/text.h"
 #include "validate/drive/toolchain.h"
 
 namespace lds::validate {
@@ -132,10 +133,6 @@ void save_plan(const EditPlan& plan, const Path& folder) {
 
 /// An instance that --kernel names goes by another name once its template arguments are edited.
 Words with_new_names(Words arguments, const EditPlan& plan) {
-  const auto without_blanks = [](std::string name) {
-    std::erase(name, ' ');
-    return name;
-  };
   for (std::string& word : arguments) {
     for (const auto& [before, after] : plan.new_names) {
       if (word.ends_with('>') && without_blanks(before).ends_with(without_blanks(word))) word = after;

@@ -43,7 +43,9 @@ NameIndex::NameIndex(clang::ASTContext& ast, const UserText& text) : text_(text)
   Indexer(ast.getSourceManager(), declarations_).TraverseAST(ast);
   for (const TextTokens file : text.files()) {
     for (const TextToken& token : file) {
-      if (token.in_directive || !token.is_identifier() || token.is_dead()) continue;
+      if (!token.is_identifier() || token.is_dead()) continue;
+      all_[token.text].push_back(&token);
+      if (token.in_directive) continue;
       if (!token.is_active) inactive_[token.text].push_back(&token);
       if (token.is_active && !text.definitions_of(token.text).empty()) active_[token.text].push_back(&token);
       if (token.branch != nullptr && token.text == "using" && token.next().text == "namespace" &&
@@ -56,6 +58,8 @@ NameIndex::NameIndex(clang::ASTContext& ast, const UserText& text) : text_(text)
 llvm::ArrayRef<const clang::NamedDecl*> NameIndex::declarations_of(llvm::StringRef name) const {
   return entries_for(declarations_, name);
 }
+
+llvm::ArrayRef<const TextToken*> NameIndex::uses_of(llvm::StringRef name) const { return entries_for(all_, name); }
 
 llvm::ArrayRef<const TextToken*> NameIndex::inactive_uses_of(llvm::StringRef name) const {
   return entries_for(inactive_, name);

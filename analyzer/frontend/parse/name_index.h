@@ -18,6 +18,9 @@ class NameIndex {
   /// The user's declarations as they are written. Fields, and the local variables that can change, are left out.
   llvm::ArrayRef<const clang::NamedDecl*> declarations_of(llvm::StringRef name) const;
 
+  /// The tokens of that spelling that some build may read, those in directives included.
+  llvm::ArrayRef<const TextToken*> uses_of(llvm::StringRef name) const;
+
   /// The tokens of that spelling that only another build compiles.
   llvm::ArrayRef<const TextToken*> inactive_uses_of(llvm::StringRef name) const;
 
@@ -33,6 +36,7 @@ class NameIndex {
  private:
   const UserText& text_;
   llvm::StringMap<std::vector<const clang::NamedDecl*>> declarations_;
+  llvm::StringMap<std::vector<const TextToken*>> all_;
   llvm::StringMap<std::vector<const TextToken*>> inactive_;
   llvm::StringMap<std::vector<const TextToken*>> active_;
   std::vector<const TextToken*> using_directives_;

@@ -18,6 +18,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 
+#include <set>
 #include "analyzer/frontend/clang/reachable_code.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
@@ -143,16 +144,18 @@ CallSite SiteFinder::call_site_of(const Frame& frame) const {
           sources.isInSystemHeader(frame.function->getLocation())};
 }
 
-/// The first variable in a call that is made of a shared array.
+/// The variable in a call that is made of a shared array. If there are several, it is not known which one is accessed.
 std::string SiteFinder::tile_given_by(const Frame& frame) {
+  std::set<std::string> names;
   for (std::vector<const clang::Stmt*> waiting = {frame.statement}; !waiting.empty();) {
     const clang::Stmt* part = waiting.back();
     waiting.pop_back();
     if (part == nullptr || !tracer_.inputs_of(part, *frame.function).has_shared_array) continue;
-    if (const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(part)) return name->getDecl()->getNameAsString();
-    llvm::append_range(waiting, llvm::reverse(llvm::to_vector(part->children())));
+    const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(part);
+    if (name != nullptr && !name->getType()->isIntegerType()) names.insert(name->getDecl()->getNameAsString());
+    llvm::append_range(waiting, part->children());
   }
-  return "";
+  return names.size() == 1 ? *names.begin() : "";
 }
 
 SourceAccess SiteFinder::access_at(const Kernel& kernel, const AccessSite& site) {

@@ -3,6 +3,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/host/launch_apis.h"
 #include "analyzer/frontend/parse/parsed_file.h"
 #include "analyzer/frontend/tiles/pitch_finder.h"
 
@@ -35,12 +36,18 @@ bool may_have_unseen_launch(const KernelCode& code, const FunctionUsers& users) 
   if (llvm::any_of(code.mentions_of(code.kernel()),
                    [&](const Mention& name) { return code.call_with(name) == nullptr; }))
     return true;
-  return llvm::any_of(code.parsed().text().files(), [&](TextTokens file) {
-    return llvm::any_of(file, [&](const TextToken& token) {
-      return token.text == code.kernel().getName() && !token.is_dead() && !is_declared_at(code.parsed(), token) &&
-             users.kernels_named_at(token.location).kernels.empty() && !token.in_directive;
-    });
+  return llvm::any_of(code.parsed().names().uses_of(code.kernel().getName()), [&](const TextToken* token) {
+    return !token->in_directive && !is_declared_at(code.parsed(), *token) &&
+           users.kernels_named_at(token->location).kernels.empty();
   });
+}
+
+/// Whether a call only launches a kernel with a size, asks about it, or prints it.
+bool may_take_size(const clang::CallExpr& call) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  return callee != nullptr && (launch_api_of(call) != nullptr || only_describes_kernel(call) ||
+                               callee == callee->getASTContext().getcudaConfigureCallDecl() ||
+                               llvm::is_contained({"printf", "fprintf"}, callee->getNameAsString()));
 }
 
 /// The definition of a local variable that is a launch's size, if it is used for nothing but launches and their limits.
@@ -49,12 +56,8 @@ std::optional<Mention> size_variable_of(const KernelCode& code, const clang::Exp
   if (variable == nullptr || !variable->isLocalVarDecl() || code.values_of(*variable).size() != 1) return std::nullopt;
   const auto is_passed_elsewhere = [&](const Mention& use) {
     const clang::CallExpr* call = code.call_with(use);
-    const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-    const std::string name = callee != nullptr ? callee->getNameAsString() : "";
     const auto* comparison = llvm::dyn_cast_if_present<clang::BinaryOperator>(code.user_of(use));
-    return (comparison == nullptr || !comparison->isComparisonOp()) &&
-           llvm::none_of(std::array{"Config", "Launch", "FuncSetAttribute", "Occupancy", "printf"},
-                         [&](const char* word) { return name.find(word) != std::string::npos; });
+    return (comparison == nullptr || !comparison->isComparisonOp()) && (call == nullptr || !may_take_size(*call));
   };
   return llvm::none_of(code.mentions_of(*variable), is_passed_elsewhere)
              ? std::optional(code.values_of(*variable).front())

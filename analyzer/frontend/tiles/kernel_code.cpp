@@ -77,13 +77,11 @@ std::optional<Location> FunctionUsers::other_caller_of(const Users& users, std::
     if (around != nullptr) return other_caller_of(*around, seen);
   }
   if (named->getIdentifier() == nullptr) return location_of(sources, function.getLocation());
-  for (const TextTokens file : parsed_.text().files()) {
-    for (const TextToken& token : file) {
-      if (token.text != named->getName() || token.is_dead() || is_declared_at(parsed_, token)) continue;
-      const Users* caller = token.is_active ? users_at(token.location) : nullptr;
-      if (caller == nullptr) return location_of(sources, token.location);
-      if (std::optional<Location> place = other_caller_of(*caller, seen)) return place;
-    }
+  for (const TextToken* token : parsed_.names().uses_of(named->getName())) {
+    if (is_declared_at(parsed_, *token)) continue;
+    const Users* caller = token->is_active ? users_at(token->location) : nullptr;
+    if (caller == nullptr) return location_of(sources, token->location);
+    if (std::optional<Location> place = other_caller_of(*caller, seen)) return place;
   }
   return std::nullopt;
 }

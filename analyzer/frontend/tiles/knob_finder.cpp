@@ -37,6 +37,12 @@ llvm::StringRef macro_around(const TextToken& token) {
   return at->in_directive && at->next().text == "define" ? at->next().next().text : "";
 }
 
+bool is_in_assertion(const TextToken& token) {
+  const TextToken* at = &token;
+  while (!at->text.empty() && at->text != ";" && at->text != "static_assert") at = &at->previous();
+  return at->text == "static_assert";
+}
+
 /// Whether the name that these tokens start with is followed by `<<<`.
 bool is_launched_at(TextTokens rest) {
   return llvm::any_of(rest.take_until([](const TextToken& token) { return token.text == ";" || token.text == "("; }),
@@ -272,15 +278,12 @@ void KnobFinder::add_reach_of_name(llvm::StringRef name, Reach& reach, std::set<
     reach.join(own.kernels.empty() || !token.is_active ? Reach{.other_use = location_of(sources, token.location)}
                                                        : own);
   };
-  for (const TextTokens file : parsed.text().files()) {
-    for (const TextToken& token : file) {
-      if (token.text != name || token.is_dead()) continue;
-      const llvm::StringRef macro = macro_around(token);
-      if (!macro.empty()) {
-        add_reach_of_name(macro, reach, names);
-      } else if (!token.in_directive || token.previous().text != "ifndef") {
-        add_token(token);
-      }
+  for (const TextToken* token : parsed.names().uses_of(name)) {
+    const llvm::StringRef macro = macro_around(*token);
+    if (!macro.empty()) {
+      add_reach_of_name(macro, reach, names);
+    } else if (!token->in_directive || token->previous().text != "ifndef") {
+      add_token(*token);
     }
   }
 }
@@ -319,26 +322,17 @@ void KnobFinder::add_twins(const Constant& constant, Knob& knob) const {
       knob.reach.join({.other_use = location_of(sources, token.location)});
     }
   };
-  for (const TextTokens file : parsed.text().files()) {
-    for (TextTokens rest = file; !rest.empty(); rest = rest.drop_front()) {
-      const TextToken& token = rest.front();
-      if (token.text == name.front().text && rest.data() != name.data() && !token.is_dead() && token.next().text != "(")
-        add(rest, is_among(name.front(), file));
-    }
+  for (const TextToken* token : parsed.names().uses_of(name.front().text)) {
+    const TextTokens file = parsed.text().file_at(token->location);
+    if (token != name.data() && token->next().text != "(") add({token, file.end()}, is_among(name.front(), file));
   }
 }
 
 /// Whether the host's code or the file's scope asserts something of a name. A trial would not see that fail.
 bool KnobFinder::is_asserted(llvm::StringRef name) const {
-  for (const TextTokens file : code_.parsed().text().files()) {
-    bool is_in_assertion = false;
-    for (const TextToken& token : file) {
-      is_in_assertion = token.text == "static_assert" || (is_in_assertion && token.text != ";");
-      if (is_in_assertion && token.text == name && !token.is_dead() && users_.reach_of(token.location).kernels.empty())
-        return true;
-    }
-  }
-  return false;
+  return llvm::any_of(code_.parsed().names().uses_of(name), [&](const TextToken* token) {
+    return is_in_assertion(*token) && users_.reach_of(token->location).kernels.empty();
+  });
 }
 
 std::optional<Knob> KnobFinder::describe(const Constant& constant) const {

@@ -11,6 +11,7 @@
 
 #include "analyzer/frontend/parse/parsed_file.h"
 #include "model/hardware/instruction.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -171,9 +172,7 @@ class Finder {
     const clang::Expr& inner = unbracketed(*factor.at.expression);
     const std::optional<Phrase> phrase = code_.phrase_of(inner);
     const std::vector<const Constant*> names = constants_.named_by(inner);
-    std::string text = names.empty() ? phrase.value_or(Phrase()).span.text : names.front()->name;
-    std::erase(text, ' ');
-    return text;
+    return without_blanks(names.empty() ? phrase.value_or(Phrase()).span.text : names.front()->name);
   }
 
   /// The factors that are one pitch: those that are spelt alike, and the row lengths of the same size.

@@ -3,6 +3,8 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/parsed_file.h"
 
@@ -62,7 +64,50 @@ clang::SourceRange find_written(const CuteSwizzle& swizzle, clang::SourceLocatio
   return found;
 }
 
+/// The number that CuTe's `Int<N>` stands for, if that is an expression's type.
+std::optional<std::int64_t> static_value_of(const clang::Expr& expression) {
+  const auto* instance =
+      llvm::dyn_cast_if_present<clang::ClassTemplateSpecializationDecl>(expression.getType()->getAsCXXRecordDecl());
+  if (instance == nullptr || instance->getName() != "C" || instance->getTemplateArgs().size() != 1 ||
+      instance->getTemplateArgs()[0].getKind() != clang::TemplateArgument::Integral)
+    return std::nullopt;
+  return instance->getTemplateArgs()[0].getAsIntegral().getExtValue();
+}
+
+std::optional<PaddedStride> read_padded_stride(const KernelCode& code, const clang::Stmt& statement) {
+  const auto* sum = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&statement);
+  if (sum == nullptr || sum->getOperator() != clang::OO_Plus || sum->getNumArgs() != 2) return std::nullopt;
+  const clang::ASTContext& ast = code.parsed().ast();
+  const TextTokens addend = code.parsed().text().tokens_in(sum->getArg(1)->getSourceRange());
+  const auto* number = llvm::find_if(addend, [](const TextToken& token) {
+    return token.previous().text == "<" && llvm::all_of(token.text, llvm::isDigit) && token.next().text == ">";
+  });
+  const std::optional<std::int64_t> elements = static_value_of(*sum);
+  const std::optional<std::int64_t> padding = static_value_of(*sum->getArg(1));
+  if (number == addend.end() || !elements || !padding) return std::nullopt;
+  const std::optional<Phrase> whole = code.phrase_of(*sum);
+  const std::optional<Phrase> definition = code.phrase_of(clang::SourceRange(number->location));
+  if (!whole || !definition) return std::nullopt;
+  return PaddedStride{*whole,
+                      *elements,
+                      {.name = fmt::format("Int<{}>", *padding),
+                       .definition = *definition,
+                       .location = location_of(ast.getSourceManager(), number->location),
+                       .excerpt = excerpt_of(ast.getSourceManager(), ast.getLangOpts(), number->location),
+                       .value = *padding,
+                       .is_in_indices = true}};
+}
+
 }  // namespace
+
+std::optional<PaddedStride> find_padded_stride(const KernelCode& code, const Mention& call) {
+  const clang::Expr* given = llvm::cast<clang::CallExpr>(call.expression)->getArg(1);
+  std::vector<PaddedStride> found;
+  for_each_statement(definition_of(code, {given, call.function}).expression, [&](const clang::Stmt& statement) {
+    if (std::optional<PaddedStride> stride = read_padded_stride(code, statement)) found.push_back(std::move(*stride));
+  });
+  return found.size() == 1 && !swizzle_in(given->getType()) ? std::optional(found.front()) : std::nullopt;
+}
 
 TensorLayout find_tensor_layout(const KernelCode& code, const FunctionUsers& users, const Mention& call) {
   const ParsedFile& parsed = code.parsed();

@@ -102,6 +102,8 @@ class Mapper {
       tile.refusal.reset();
       if (plain != flow_.uses.end())
         tile.refusal = Refusal{.kind = bypasses_tensor, .line = location_of(sources_, plain->places.front()).line};
+      if (std::optional<PaddedStride> stride = find_padded_stride(code_, *found.tensor); stride && !tile.refusal)
+        add_stride(number, std::move(*stride));
       return;
     }
 
@@ -119,6 +121,21 @@ class Mapper {
     tile.first_function = start_of_first(functions.getArrayRef(), code_.parsed().text());
     // Other kernels may use a type or a variable that is declared outside this one's functions.
     if (!llvm::isa<clang::FunctionDecl>(declaration.getLexicalDeclContext())) tile.reach.other_use = tile.location;
+  }
+
+  /// Makes a tensor's padded stride the pitch of all its uses.
+  void add_stride(std::size_t number, PaddedStride stride) {
+    const Tile& tile = map_.tiles[number];
+    for (TileUse& use : map_.uses) {
+      if (use.tile == number) use.pitches.insert(map_.pitches.size());
+    }
+    map_.pitches.push_back({.tile = number,
+                            .bytes = stride.elements * tile.unit,
+                            .unit = tile.unit,
+                            .phrase = std::move(stride.whole),
+                            .knobs = {{map_.knobs.size(), tile.unit}}});
+    stride.padding.reach = tile.tensor.value().reach;
+    map_.knobs.push_back(std::move(stride.padding));
   }
 
   /// The index that a swizzle would map is the one that differs by lane, or else the last.
