@@ -8,6 +8,7 @@
 
 #include "analyzer/fix/tile_edits.h"
 #include "analyzer/project/source_file.h"
+#include "analyzer/project/source_tokens.h"
 #include "support/text.h"
 
 namespace lds {
@@ -33,14 +34,25 @@ bool is_short(const Subscript& subscript, const Index& index) {
          kShortSum.match(llvm::StringRef(subscript.span.text).slice(index.begin, index.end));
 }
 
+/// How many declarations in shared memory have this name.
+std::size_t count_shared_arrays(llvm::StringRef text, llvm::StringRef name) {
+  std::size_t count = 0;
+  bool is_shared = false;
+  for (const SourceToken& token : tokens_of(text)) {
+    is_shared = token.text == "__shared__" || (is_shared && token.text != ";");
+    if (is_shared && token.text == name) ++count;
+  }
+  return count;
+}
+
 class Writer {
  public:
-  Writer(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
-         const EditableText& file)
-      : source_(source),
-        shape_(shape),
-        layout_(layout),
-        padding_(padding),
+  Writer(const ArrayRewrite& rewrite, const EditableText& file)
+      : source_(rewrite.source),
+        shape_(rewrite.shape),
+        layout_(rewrite.layout),
+        padding_(rewrite.padding),
+        kernel_(rewrite.kernel),
         file_(file),
         edit_(file),
         new_extent_(changed_extent()) {}
@@ -113,7 +125,7 @@ class Writer {
   }
 
   void write_flat() {
-    FlatIndices tile{.name = source_.name, .first_function = source_.first_function};
+    FlatIndices tile{.name = source_.name, .first_function = source_.first_function, .kernel = kernel_};
     for (const auto& [span, indices] : llvm::make_second_range(source_.subscripts)) {
       const std::string before = span.text.substr(0, indices.front().begin);
       if (before.find_first_of("\r\n") != std::string::npos)
@@ -194,6 +206,7 @@ class Writer {
   const ArrayShape& shape_;
   const Layout& layout_;
   const Knob* padding_;
+  const std::string& kernel_;
   const EditableText& file_;
   EditBuilder edit_;
   std::string new_extent_;          ///< Empty if it stays.
@@ -202,10 +215,7 @@ class Writer {
 
 }  // namespace
 
-WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
-                       const EditableText& text) {
-  return Writer(source, shape, layout, padding, text).write();
-}
+WrittenEdit write_edit(const ArrayRewrite& rewrite, const EditableText& text) { return Writer(rewrite, text).write(); }
 
 void map_indices(const FlatIndices& tile, const Layout& layout, const EditableText& text, EditBuilder& edit) {
   static const llvm::Regex kMapped("^[A-Za-z0-9_]+(_index|Index)[0-9]*\\(");
@@ -213,7 +223,10 @@ void map_indices(const FlatIndices& tile, const Layout& layout, const EditableTe
     edit.refuse({several_files});
     return;
   }
-  const std::string name = text.new_name(tile.name, "index");
+  const bool has_namesake = count_shared_arrays(text.text(), tile.name) > 1;
+  const std::string name = text.new_name(has_namesake ? text.new_name(tile.kernel, tile.name) : tile.name, "index");
+  const std::string subject =
+      (tile.subject.empty() ? "'" + tile.name + "'" : tile.subject) + (has_namesake ? " in " + tile.kernel : "");
   for (const SourceSpan& index : tile.indices) {
     if (kMapped.match(index.text) && text.text().contains(kStartOfComment)) edit.refuse({already_mapped});
     if (index.text != "0") edit.enclose(index, name + "(", ")");
@@ -222,8 +235,7 @@ void map_indices(const FlatIndices& tile, const Layout& layout, const EditableTe
       layout.run != 0 ? fmt::format("leaves {} free after every {}", counted(layout.pad, "element"), layout.run)
                       : fmt::format("is swizzled within each run of {} elements", layout.swizzle_span());
   edit.add(text.lines_above(edit.offset_of(*tile.first_function),
-                            {fmt::format("{}{} {}.", kStartOfComment.str(),
-                                         tile.subject.empty() ? "'" + tile.name + "'" : tile.subject, what),
+                            {fmt::format("{}{} {}.", kStartOfComment.str(), subject, what),
                              fmt::format("static __device__ {} int {}(int i) {{ return i{}; }}",
                                          mentions(text.text(), "__forceinline__") ? "__forceinline__" : "inline", name,
                                          text.spelt(index_suffix(layout, "", "i"))),

@@ -9,16 +9,24 @@
 
 namespace lds {
 
-/// `shape` is that of any instance. `padding` is the knob that the row's extent ends in, as in `[TILE + PAD]`. If it is
-/// not null, a swizzle leaves the extent as it is written, and sets that knob to 0.
-WrittenEdit write_edit(const ArraySource& source, const ArrayShape& shape, const Layout& layout, const Knob* padding,
-                       const EditableText& text);
+struct ArrayRewrite {
+  ArraySource source;
+  ArrayShape shape;  ///< That of any instance.
+  Layout layout;
+  /// The knob that the row's extent ends in, as in `[TILE + PAD]`. If there is one, a swizzle leaves the extent as it
+  /// is written, and sets the knob to 0.
+  const Knob* padding = nullptr;
+  std::string kernel;  ///< As in FlatIndices.
+};
+
+WrittenEdit write_edit(const ArrayRewrite& rewrite, const EditableText& text);
 
 /// The indices of a flat array or tile, and the declaration before which a function for them can stand.
 struct FlatIndices {
   std::string name;
   std::vector<SourceSpan> indices;
   std::optional<SourceSpan> first_function;
+  std::string kernel;   ///< One that uses it. This tells it from other arrays of the same name.
   std::string subject;  ///< What the comment calls it, if that is not its name.
 };
 

@@ -232,6 +232,7 @@ Fix offer_edit(const FixTarget& array, const TriedEdit& edit) {
       array.uses().front().launch->prediction.instruction_source == InstructionSource::ptxas_model)
     fix.details.emplace_back(
         "the new index arithmetic may take more registers; --confirm finds out whether that costs a block");
+  if (edit.proposals.front().kind == Proposal::Kind::mapping) name_pattern(array.cases(), fix);
   llvm::append_range(fix.details, describe_unused_padding(array));
   if (!share.empty() && edit.rewrites_subscripts()) add_hints(array, edit.proposals.front().rating.value().layout, fix);
   fix.file = edit.file();

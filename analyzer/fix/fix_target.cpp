@@ -1,6 +1,7 @@
 #include "analyzer/fix/fix_target.h"
 
 #include <algorithm>
+#include "analyzer/core/instance_name.h"
 #include "analyzer/fix/occupancy.h"
 
 namespace lds {
@@ -54,6 +55,11 @@ FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
   } else if (!has_one_rank) {
     source_.refusal = Refusal{ranks_differ};
   }
+}
+
+std::string FixTarget::kernel_name() const {
+  const std::string name = template_name_in(uses_.front().launch->prediction.name);
+  return name.substr(name.rfind(':') + 1);
 }
 
 unsigned FixTarget::stray_line() const {

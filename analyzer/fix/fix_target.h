@@ -46,6 +46,9 @@ class FixTarget {
   bool may_grow_tiles() const { return is_dynamic() || constraints().grows; }
   bool is_dynamic() const { return workloads_.front().shape.elements() == 0; }
 
+  /// The name of a kernel that uses it, with no scope or template arguments.
+  std::string kernel_name() const;
+
   /// The first line that names it in code that no kernel here is compiled with, or 0.
   unsigned stray_line() const;
 

@@ -53,14 +53,21 @@ void put_in_order(const FixTarget& array, std::vector<Proposal>& proposals) {
   proposals = std::move(ordered);
 }
 
-/// `padding` is as for write_edit.
-Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated, const Knob* padding) {
+/// The knob of a padding that a swizzle does without.
+const Knob* padding_replaced_by(const FixTarget& array, const Layout& layout) {
+  const Knob* padding = layout.kind == Layout::Kind::swizzled ? padding_knob_of(array) : nullptr;
+  return padding != nullptr && (padding->value == 0 || layout.drops_padding) ? padding : nullptr;
+}
+
+Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated) {
+  const Knob* padding = padding_replaced_by(array, rated.layout);
   const ArrayShape& shape = array.workloads().front().shape;
   const bool turns_knob = padding != nullptr && padding->value != 0;
   Proposal proposal{.kind = rated.layout.changes_indices() ? Proposal::Kind::mapping : Proposal::Kind::padding,
                     .description = describe(rated.layout, shape),
                     .file = array.source().file,
-                    .write = std::bind_front(write_edit, array.source(), shape, rated.layout, padding),
+                    .write = std::bind_front(
+                        write_edit, ArrayRewrite{array.source(), shape, rated.layout, padding, array.kernel_name()}),
                     .rating = rated,
                     .rewrites_subscripts = !array.source().refusal && !turns_knob,
                     .turns_knob = turns_knob};
@@ -69,6 +76,7 @@ Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated, const Knob
     swizzle.drops_padding = false;
     proposal.description = fmt::format("set '{}' to 0 and {}", padding->name, describe(swizzle, shape));
     proposal.reach = padding->reach;
+    if (padding->definition.file != proposal.file) proposal.refuse(Refusal{Refusal::Kind::several_files});
   }
   const std::size_t mapped = rated.layout.changes_indices() ? array.source().subscripts.size() : 0;
   proposal.refuse(objection_to_mapping(array.cases(), rated.layout, mapped));
@@ -78,19 +86,6 @@ Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated, const Knob
     if (!use.profile().tiles.tiles.empty()) proposal.reach.join(use.profile().tiles.tiles.front().reach);
   }
   return proposal;
-}
-
-/// A swizzle that takes the place of a named padding sets that to 0. If other arrays still need it, this one only stops
-/// using it.
-void add_rewrites(const FixTarget& array, const RatedLayout& rated, std::vector<Proposal>& proposals) {
-  const Knob* padding = rated.layout.kind == Layout::Kind::swizzled ? padding_knob_of(array) : nullptr;
-  if (padding != nullptr && padding->value == 0) {
-    proposals.push_back(rewrite_of(array, rated, padding));
-    return;
-  }
-  if (padding != nullptr && rated.layout.drops_padding && padding->definition.file == array.source().file)
-    proposals.push_back(rewrite_of(array, rated, padding));
-  proposals.push_back(rewrite_of(array, rated, nullptr));
 }
 
 /// An array of rows whose elements' addresses are handed on, as to `ldmatrix`, can still have its subscripts swizzled.
@@ -129,7 +124,7 @@ std::vector<Proposal> propose_edits(const FixTarget& array, const LayoutSearch& 
       return rated.nearly_doubles() || is_unreadable || (array.source().refusal && rated.layout.pad != 0);
     });
     for (const RatedLayout& rated : llvm::ArrayRef(layouts).take_front(kMostLayouts))
-      add_rewrites(array, rated, proposals);
+      proposals.push_back(rewrite_of(array, rated));
   }
   put_in_order(array, proposals);
   return proposals;

@@ -105,10 +105,11 @@ class Proposer {
     };
   }
 
-  static void write_mapping(const Tile& tile, const Layout& layout, const EditableText& text, EditBuilder& edit) {
+  static void write_mapping(const Tile& tile, const std::string& kernel, const Layout& layout, const EditableText& text,
+                            EditBuilder& edit) {
     if (const std::optional<Refusal>& why = tile.refusal ? tile.refusal : tile.index_refusal) edit.refuse(*why);
     if (tile.indices.empty()) edit.refuse({Refusal::Kind::not_writable});
-    map_indices({tile.name, tile.indices, tile.first_function}, layout, text, edit);
+    map_indices({tile.name, tile.indices, tile.first_function, kernel}, layout, text, edit);
   }
 
   /// A flat tile whose padding does not work, or splits its copies, goes back to rows of a power of two.
@@ -141,8 +142,8 @@ class Proposer {
     Proposal& proposal = add(mapping, parts, *rated, tile.declaration.file);
     proposal.turns_knob = has_knob;
     if (has_knob) proposal.reach.join(turned->reach);
-    proposal.write = [&map = tiles_.map_of(parts.front()), &pitch, &tile, layout = flattened(rated->layout, row),
-                      turned = has_knob ? turned : nullptr,
+    proposal.write = [&map = tiles_.map_of(parts.front()), &pitch, &tile, kernel = array_.kernel_name(),
+                      layout = flattened(rated->layout, row), turned = has_knob ? turned : nullptr,
                       step = has_knob ? -padding / gain : 0](const EditableText& text) {
       EditBuilder edit(text);
       if (turned != nullptr) {
@@ -154,7 +155,7 @@ class Proposer {
                       unpadded.find_first_of("+-*/") == std::string::npos ? Precedence::operand : Precedence::sum,
                       edit);
       }
-      write_mapping(tile, layout, text, edit);
+      write_mapping(tile, kernel, layout, text, edit);
       return edit.finish();
     };
   }
@@ -185,8 +186,11 @@ class Proposer {
   void propose_common_mapping(std::span<const std::pair<const Parts*, RatedLayout>> found) {
     const Tile& first = tiles_.tile_of(found.front().first->front());
     const Layout& layout = found.front().second.layout;
-    FlatIndices common{
-        array_.source().name, {}, first.first_function, fmt::format("each tile of '{}'", array_.source().name)};
+    FlatIndices common{array_.source().name,
+                       {},
+                       first.first_function,
+                       array_.kernel_name(),
+                       fmt::format("each tile of '{}'", array_.source().name)};
     Parts all;
     std::vector<std::string> names;
     for (const Parts* parts : llvm::make_first_range(found)) {
@@ -208,10 +212,10 @@ class Proposer {
   void propose_mapping(const Parts& parts, const RatedLayout& rated) {
     const Tile& tile = tiles_.tile_of(parts.front());
     Proposal& proposal = add(mapping, parts, rated, tile.declaration.file);
-    proposal.write = [&tile, layout = rated.layout,
+    proposal.write = [&tile, kernel = array_.kernel_name(), layout = rated.layout,
                       elements = parts.front()->workload.shape.elements()](const EditableText& text) {
       EditBuilder edit(text);
-      write_mapping(tile, layout, text, edit);
+      write_mapping(tile, kernel, layout, text, edit);
       if (layout.pad != 0) {
         const Phrase& old = tile.extent.value().whole;
         edit.replace(old.span, extent_with_gaps({old.span, old.precedence, llvm::none_of(old.span.text, llvm::isAlpha)},

@@ -129,8 +129,8 @@ TEST_CASE("a swizzle in place of a named padding sets that to 0, and asserts not
 
 TEST_CASE("a named padding stays for another kernel that needs it") {
   const Edited edited("#define N 16\n#define PAD 1\n" + launched(transposing("[32][32 + PAD]")) + small_tile("small"));
-  CHECK_THAT(edited.text, Contains("#define PAD 1\n") && Contains("tile[N][N];"));
-  CHECK_FALSE(edited.has_warning());
+  CHECK_THAT(edited.text, Contains("#define PAD 1\n") && Contains("tile[N][N + PAD];") && !Contains("^"));
+  CHECK_THAT(edited.report.fixes.at(0).message, Contains("swizzle"));
 }
 
 TEST_CASE("a second layout goes on top of the author's own only if it leaves no conflict") {

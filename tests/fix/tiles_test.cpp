@@ -114,6 +114,24 @@ TEST_CASE("tiles with the same swizzle share a helper") {
   CHECK_FALSE(edited.has_warning());
 }
 
+TEST_CASE("arrays of the same name get helpers that are named after their kernels") {
+  const auto strided = [](const std::string& name) {
+    return "__global__ void " + name + R"((float* out) {
+  __shared__ float cells[1024];
+  cells[threadIdx.x * 32] = out[0];
+  __syncthreads();
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+void run_)" +
+           name + "(float* p) { " + name + "<<<1, 32>>>(p); }\n";
+  };
+  const Edited both(strided("first") + strided("second"));
+  CHECK_THAT(both.text,
+             Contains("int first_cells_index(") && Contains("'cells' in second ") && Contains("[second_cells_index("));
+  CHECK_FALSE(both.has_warning());
+  CHECK_THAT(Edited(strided("first")).text, Contains("int cells_index("));
+}
+
 TEST_CASE("a field of a struct is a tile") {
   const std::string source = "struct Both { float a[32][32]; float b[32]; };\n" +
                              dynamic(
