@@ -5,6 +5,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "analyzer/cost/attribution.h"
+#include "analyzer/evaluate/evaluation_memo.h"
 #include "analyzer/lowering/ir/merged_locations.h"
 #include "analyzer/lowering/ir/primitives.h"
 #include "analyzer/lowering/ir/shared_memory.h"
@@ -27,14 +28,14 @@ std::vector<CallFrame> frames_of(const llvm::DILocation* location) {
 }  // namespace
 
 KernelView KernelView::through(const Attribution& attribution) const {
-  KernelView view(source_map_, kernel_, attribution.kernel(), target_, thresholds_);
+  KernelView view(source_map_, kernel_, attribution.kernel(), target_, thresholds_, memo_);
   view.attribution_ = &attribution;
   view.sources_ = sources_;
   return view;
 }
 
 AttributedProfile KernelView::evaluate(const EvaluationRequest& request) const {
-  AttributedProfile profile{lds::evaluate(lowered_, request)};
+  AttributedProfile profile{memo_ != nullptr ? memo_->evaluate(lowered_, request) : lds::evaluate(lowered_, request)};
   if (attribution_ != nullptr) profile.served_together = attribution_->apply(request, profile);
   return profile;
 }

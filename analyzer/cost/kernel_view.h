@@ -14,6 +14,7 @@
 namespace lds {
 
 class Attribution;
+class EvaluationMemo;
 
 struct AttributedProfile : AccessProfile {
   ServedTogether served_together;
@@ -23,8 +24,13 @@ struct AttributedProfile : AccessProfile {
 class KernelView {
  public:
   KernelView(const SourceMap& source_map, const Kernel& kernel, const LoweredKernel& lowered,
-             const Architecture& target, Thresholds thresholds)
-      : source_map_(source_map), kernel_(kernel), lowered_(lowered), target_(target), thresholds_(thresholds) {}
+             const Architecture& target, Thresholds thresholds, EvaluationMemo* memo = nullptr)
+      : source_map_(source_map),
+        kernel_(kernel),
+        lowered_(lowered),
+        target_(target),
+        thresholds_(thresholds),
+        memo_(memo) {}
 
   /// The same kernel, with its executions on the source accesses that `attribution` finds for them.
   KernelView through(const Attribution& attribution) const;
@@ -60,6 +66,7 @@ class KernelView {
   const LoweredKernel& lowered_;
   const Architecture& target_;
   Thresholds thresholds_;
+  EvaluationMemo* memo_;
   const Attribution* attribution_ = nullptr;
   mutable std::map<std::tuple<const llvm::DILocation*, bool, ArrayId>, SourceAccess> sources_;
 };

@@ -121,8 +121,7 @@ void profile_launch(const Launched& launch, const std::set<ArrayId>& arrays, con
   add_safety_facts(launch, request, options, result);
 }
 
-void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
-                                  const LintOptions& options, std::vector<LaunchResult>& results) {
+std::set<ArrayDeclaration> arrays_with_warnings(std::span<const LaunchResult> results) {
   std::set<ArrayDeclaration> wanted;
   for (const LaunchResult& result : results) {
     for (const LaunchFinding& found : result.findings) {
@@ -131,19 +130,36 @@ void profile_arrays_with_warnings(std::span<const Launched> launched, const std:
         wanted.insert(declared->second);
     }
   }
-  if (wanted.empty()) return;
+  return wanted;
+}
 
-  const std::map<ArrayDeclaration, std::string> unanalysed_users = find_unanalysed_users(launched, compilations);
-  std::set<std::string> reached;
+bool lacks_profile(const LaunchResult& result, const std::set<ArrayDeclaration>& wanted) {
+  return llvm::any_of(result.declarations, [&](const auto& entry) {
+    return wanted.contains(entry.second) && result.profile_of(entry.first) == nullptr;
+  });
+}
+
+void profile_wanted_arrays(std::span<const Launched> launched, const std::set<ArrayDeclaration>& wanted,
+                           const LintOptions& options, std::vector<LaunchResult>& results) {
+  const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
   for (const Launched& launch : launched) {
     LaunchResult& result = results[launch.result];
-    const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
+    if (!lacks_profile(result, wanted)) continue;
     std::set<ArrayId> arrays;
     for (const auto& [id, declaration] : llvm::make_filter_range(result.declarations, is_wanted)) arrays.insert(id);
     const auto has_wanted = [&](std::size_t kernel) {
       return llvm::any_of(launch.compilation->declarations_of(kernel), is_wanted);
     };
     profile_launch(launch, arrays, options, ProfilePurpose::choose_layout, has_wanted, result);
+  }
+}
+
+void complete_profiles(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
+                       const LintOptions& options, std::vector<LaunchResult>& results) {
+  const std::map<ArrayDeclaration, std::string> unanalysed_users = find_unanalysed_users(launched, compilations);
+  std::set<std::string> reached;
+  for (const Launched& launch : launched) {
+    LaunchResult& result = results[launch.result];
     for (ArrayProfile& array : result.arrays) {
       if (needs_order(array)) reached.merge(array.tiles.kernels_reached());
       const auto user = unanalysed_users.find(result.declarations.at(array.id));

@@ -28,8 +28,18 @@ void profile_launch(const Launched& launch, const std::set<ArrayId>& arrays, con
 std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const AccessOrder::Scope> scopes,
                                        const LintOptions& options);
 
-/// An array that has a warning in one instance or on one architecture is edited for all, so all are profiled.
-void profile_arrays_with_warnings(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
-                                  const LintOptions& options, std::vector<LaunchResult>& results);
+/// An array that has a warning in one instance or on one architecture is edited for all, so all are to be profiled.
+std::set<ArrayDeclaration> arrays_with_warnings(std::span<const LaunchResult> results);
+
+/// Whether a launch reaches one of those arrays, and has no profile of it yet.
+bool lacks_profile(const LaunchResult& result, const std::set<ArrayDeclaration>& wanted);
+
+/// Profiles the launches that lack one.
+void profile_wanted_arrays(std::span<const Launched> launched, const std::set<ArrayDeclaration>& wanted,
+                           const LintOptions& options, std::vector<LaunchResult>& results);
+
+/// Adds what only all the launches of a file together can tell of their profiled arrays.
+void complete_profiles(std::span<const Launched> launched, const std::deque<Compilation>& compilations,
+                       const LintOptions& options, std::vector<LaunchResult>& results);
 
 }  // namespace lds

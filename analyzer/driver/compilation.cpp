@@ -5,9 +5,13 @@
 
 #include "analyzer/checks/deleted_access.h"
 #include "analyzer/cost/row_proof.h"
+#include "analyzer/lowering/optimise/kernel_copy.h"
 
 namespace lds {
 namespace {
+
+/// Small kernels share a batch until it has this many instructions, as each batch has a cost of its own.
+constexpr std::size_t kInstructionsOfBatch = 4000;
 
 Optimisation optimisation_for(const Architecture& target, const CompileFlags& flags) {
   if (flags.device_debug) return {.level = 0};
@@ -26,20 +30,36 @@ Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecip
       thresholds_(job.input->config->thresholds),
       optimisation_(optimisation_for(target_, input.flags)),
       verifies_ir_(options.verifies_ir) {
-  for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
-  if (symbols_.empty()) return;
-  lowered_.emplace(unit_.module(), symbols_, target_, optimisation_);
-  if (verifies_ir_) lowered_->verify();
+  for (const Kernel& kernel : unit_.kernels()) {
+    if (batches_.empty() || batches_.back().instructions >= kInstructionsOfBatch) batches_.push_back({symbols_.size()});
+    symbols_.push_back(kernel.symbol);
+    batches_.back().end = symbols_.size();
+    batches_.back().instructions += count_reachable_instructions(*unit_.module().getFunction(kernel.symbol));
+  }
+}
+
+const Compilation::Batch& Compilation::batch_of(std::size_t kernel) const {
+  return *llvm::partition_point(batches_, [&](const Batch& batch) { return batch.end <= kernel; });
+}
+
+KernelView Compilation::optimised(std::size_t kernel) const {
+  const Batch& batch = batch_of(kernel);
+  const auto [entry, is_new] =
+      lowered_.try_emplace(&batch, unit_.module(), std::span(symbols_).subspan(batch.first, batch.end - batch.first),
+                           target_, optimisation_);
+  if (is_new && verifies_ir_) entry->second.verify();
+  return view_of(kernel, entry->second.kernels()[kernel - batch.first]);
 }
 
 KernelView Compilation::view_of(std::size_t kernel, const LoweredKernel& code) const {
-  return {unit_, unit_.kernels()[kernel], code, target_, thresholds_};
+  const Kernel& described = unit_.kernels()[kernel];
+  return {unit_, described, code, target_, thresholds_, described.launches.size() > 1 ? &memo_ : nullptr};
 }
 
 KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely) {
   if (!as_written_.contains(kernel)) {
     std::vector<std::size_t> batch;
-    for (std::size_t other = 0; other < kernel_count(); ++other) {
+    for (const std::size_t other : batch_of(kernel).kernels()) {
       if (other == kernel || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
     }
     const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
@@ -51,7 +71,7 @@ KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(s
 }
 
 bool Compilation::may_have_deleted(std::size_t kernel) const {
-  const LoweredKernel& code = lowered_->kernels()[kernel];
+  const LoweredKernel& code = optimised(kernel).lowered();
   return code.instruction_source != InstructionSource::as_written && !one_sided_arrays(code).empty();
 }
 

@@ -6,16 +6,18 @@
 #include <map>
 #include <optional>
 
+#include <llvm/ADT/Sequence.h>
 #include "analyzer/cost/attribution.h"
 #include "analyzer/driver/job.h"
 #include "analyzer/driver/lint_options.h"
+#include "analyzer/evaluate/evaluation_memo.h"
 #include "analyzer/frontend/translation_unit.h"
 #include "analyzer/lowering/lowering.h"
 
 namespace lds {
 
-/// A file as it is compiled for one architecture: parsed, and its kernels lowered. The same kernels as they are written
-/// are lowered only when they are first needed.
+/// A file as it is compiled for one architecture. It is parsed at once, and its kernels are lowered when they are first
+/// needed, a batch at a time.
 class Compilation {
  public:
   Compilation(const ParseInput& input, const std::optional<ParseRecipe>& recipe, const FileJob& job,
@@ -26,13 +28,23 @@ class Compilation {
 
   /// Kernels are numbered as in the unit.
   std::size_t kernel_count() const { return symbols_.size(); }
-  KernelView optimised(std::size_t kernel) const { return view_of(kernel, lowered_->kernels()[kernel]); }
+  KernelView optimised(std::size_t kernel) const;
+
+  /// Some consecutive kernels that are optimised together. They depend on the source alone, and so do the results.
+  struct Batch {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::size_t instructions = 0;  ///< Before they are optimised.
+
+    auto kernels() const { return llvm::seq(first, end); }
+  };
+  const std::vector<Batch>& batches() const { return batches_; }
 
   std::map<ArrayId, ArrayDeclaration> declarations_of(std::size_t kernel) const {
     return unit_.arrays().declarations_for(symbols_[kernel]);
   }
 
-  /// Each lowering copies the whole module, so it takes along the other kernels that are likely to be asked for.
+  /// It takes along the other kernels of the batch that are likely to be asked for.
   KernelView as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely);
 
   /// The optimised kernel, with the cost of each instruction on the source access that causes it.
@@ -50,6 +62,7 @@ class Compilation {
 
  private:
   KernelView view_of(std::size_t kernel, const LoweredKernel& code) const;
+  const Batch& batch_of(std::size_t kernel) const;
   bool may_have_deleted(std::size_t kernel) const;
   KernelView as_written_for_analysis(std::size_t kernel);
 
@@ -59,7 +72,9 @@ class Compilation {
   Optimisation optimisation_;
   bool verifies_ir_;
   std::vector<std::string> symbols_;
-  std::optional<LoweredModule> lowered_;
+  std::vector<Batch> batches_;
+  mutable std::map<const Batch*, LoweredModule> lowered_;
+  mutable EvaluationMemo memo_;
   std::deque<LoweredModule> unoptimised_;
   std::map<std::size_t, const LoweredKernel*> as_written_;
   std::map<std::size_t, std::optional<RegisterUse>> register_uses_;

@@ -11,6 +11,7 @@
 #include "analyzer/driver/compiled_analysis.h"
 #include "analyzer/driver/file_setting.h"
 #include "analyzer/driver/kernel_analysis.h"
+#include "analyzer/driver/kernel_shards.h"
 #include "analyzer/driver/unread_kernels.h"
 #include "analyzer/project/compiled_file.h"
 #include "support/input_error.h"
@@ -44,12 +45,12 @@ class FileWork {
   }
 
   void operator()(const Analyse& job) {
-    for (const Architecture& target : setting_.targets) analyse_all(compile(input_for(target)));
-    if (!job.profiles_arrays) return;
-    for (const Launched& launch : launched_)
-      result_.launches[launch.result].declarations = launch.compilation->declarations_of(launch.kernel);
-    if (llvm::any_of(result_.launches, std::mem_fn(&LaunchResult::has_warning))) context_.save_progress(result_);
-    profile_arrays_with_warnings(launched_, compilations_, options_, result_.launches);
+    for (const Architecture& target : setting_.targets) analyse_all(compile(input_for(target)), job);
+    const std::set<ArrayDeclaration> wanted = arrays_with_warnings(result_.launches);
+    if (wanted.empty()) return;
+    context_.save_progress(result_);
+    for (Compilation& compilation : compilations_) add_profiles(compilation, wanted);
+    complete_profiles(launched_, compilations_, options_, result_.launches);
   }
 
   void operator()(const FindCalls& job) {
@@ -171,7 +172,7 @@ class FileWork {
     return plan_launches(view.kernel(), view.lowered().block_hints, options_.overrides);
   }
 
-  void analyse_all(Compilation& compilation) {
+  void analyse_all(Compilation& compilation, const Analyse& job) {
     const TranslationUnit& unit = compilation.unit();
     FileDiagnostics& diagnostics = result_.diagnostics;
     result_.links = unit.links();
@@ -185,15 +186,74 @@ class FileWork {
     if (Confirmation* confirmation = confirmation_of(compilation))
       analyse_unread_kernels(unit, *confirmation, compilation.target(), *job_.input, options_, result_);
 
-    std::vector<Failure> impossible_instances;
-    for (const auto& [index, kernel] : llvm::enumerate(unit.kernels())) {
-      try {
-        llvm::append_range(kernel.name.ends_with('>') ? impossible_instances : diagnostics.errors,
-                           analyse_kernel(compilation, index));
-      } catch (const InputError& error) {
-        diagnostics.errors.push_back({kernel.location, error.what()});
-        diagnostics.skipped.insert({kernel.location, kernel.name});
+    const ShardWork work{
+        [&](std::span<const std::size_t> kernels) { return analyse_kernels(compilation, kernels, job); },
+        [&](AnalysedKernels& own) {
+          profile_wanted_arrays(launches_in(own, compilation, 0), arrays_with_warnings(own.result.launches), options_,
+                                own.result.launches);
+        }};
+    const auto all = llvm::seq(compilation.kernel_count());
+    add(in_shards(compilation, {all.begin(), all.end()}, work), compilation);
+  }
+
+  AnalysedKernels in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels,
+                            const ShardWork& work) const {
+    // The user's compiler and the dumps belong to this process.
+    const bool stays_here = confirmation_of(compilation) != nullptr ||
+                            llvm::any_of(options_.dumps, [](Dump dump) { return dump != Dump::parses; });
+    return analyse_in_shards(compilation, kernels, stays_here ? 1 : context_.cores, work, options_.workers.limits,
+                             context_);
+  }
+
+  /// Makes the profiles that no shard has made as its follow-up.
+  void add_profiles(Compilation& compilation, const std::set<ArrayDeclaration>& wanted) {
+    std::vector<Launched> lacking;
+    std::set<std::size_t> kernels;
+    for (const Launched& launch : launched_) {
+      if (launch.compilation != &compilation || !lacks_profile(result_.launches[launch.result], wanted)) continue;
+      lacking.push_back(launch);
+      kernels.insert(launch.kernel);
+    }
+    const auto profile = [&](std::span<const std::size_t> shard) {
+      AnalysedKernels own;
+      for (const Launched& launch : lacking) {
+        if (!std::ranges::binary_search(shard, launch.kernel)) continue;
+        own.plans.emplace_back(launch.kernel, launch.plan);
+        own.result.launches.push_back(result_.launches[launch.result]);
       }
+      profile_wanted_arrays(launches_in(own, compilation, 0), wanted, options_, own.result.launches);
+      return own;
+    };
+    AnalysedKernels profiled = in_shards(compilation, kernels, {profile});
+    for (auto&& [launch, result] : llvm::zip_equal(lacking, profiled.result.launches))
+      result_.launches[launch.result] = std::move(result);
+  }
+
+  /// `first` is the place that the first of them has among the results.
+  static std::vector<Launched> launches_in(const AnalysedKernels& analysed, Compilation& compilation,
+                                           std::size_t first) {
+    std::vector<Launched> launches;
+    launches.reserve(analysed.plans.size());
+    for (const auto& [kernel, plan] : analysed.plans)
+      launches.push_back({&compilation, kernel, plan, first + launches.size()});
+    return launches;
+  }
+
+  void add(AnalysedKernels analysed, Compilation& compilation) {
+    llvm::append_range(launched_, launches_in(analysed, compilation, result_.launches.size()));
+    llvm::move(analysed.result.launches, std::back_inserter(result_.launches));
+    result_.parameter_names.merge(analysed.result.parameter_names);
+    result_.dump += analysed.result.dump;
+
+    FileDiagnostics& diagnostics = result_.diagnostics;
+    std::vector<Failure> impossible_instances;
+    for (const auto& [index, errors] : analysed.errors) {
+      const Kernel& kernel = compilation.unit().kernels()[index];
+      llvm::append_range(kernel.name.ends_with('>') ? impossible_instances : diagnostics.errors,
+                         errors.impossible_launches);
+      if (!errors.why_skipped) continue;
+      diagnostics.errors.push_back({kernel.location, *errors.why_skipped});
+      diagnostics.skipped.insert({kernel.location, kernel.name});
     }
     // A dispatch over sizes may well instantiate one that it never picks.
     llvm::copy_if(impossible_instances, std::back_inserter(diagnostics.errors), [&](const Failure& error) {
@@ -204,8 +264,24 @@ class FileWork {
     });
   }
 
+  AnalysedKernels analyse_kernels(Compilation& compilation, std::span<const std::size_t> kernels,
+                                  const Analyse& job) const {
+    AnalysedKernels analysed;
+    for (const std::size_t index : kernels) {
+      try {
+        analysed.errors[index].impossible_launches = analyse_kernel(compilation, index, analysed);
+      } catch (const InputError& error) {
+        analysed.errors[index].why_skipped = error.what();
+      }
+    }
+    for (auto&& [planned, launch] : llvm::zip_equal(analysed.plans, analysed.result.launches)) {
+      if (job.profiles_arrays) launch.declarations = compilation.declarations_of(planned.first);
+    }
+    return analysed;
+  }
+
   /// Returns the launches that cannot run.
-  std::vector<Failure> analyse_kernel(Compilation& compilation, std::size_t index) {
+  std::vector<Failure> analyse_kernel(Compilation& compilation, std::size_t index, AnalysedKernels& analysed) const {
     const std::vector<PlannedLaunch> plans = plans_for(compilation.optimised(index));
     const auto can_run = [&](const PlannedLaunch& plan) {
       return !launch_error(compilation.unit().kernels()[index], plan, compilation.target());
@@ -213,11 +289,12 @@ class FileWork {
     const auto first = llvm::find_if(plans, can_run);
     const ConfirmedKernel* real = first != plans.end() ? confirmed(compilation, index, *first) : nullptr;
     const auto analyse_one = [&](const PlannedLaunch& plan) {
-      launched_.push_back({&compilation, index, plan, result_.launches.size()});
-      return analyse(compilation, index, plan);
+      LaunchResult launch = analyse(compilation, index, plan);
+      analysed.plans.emplace_back(index, plan);
+      return launch;
     };
     return analyse_launches(real != nullptr ? real->view() : compilation.attributed(index), plans, options_,
-                            analyse_one, result_);
+                            analyse_one, analysed.result);
   }
 
   /// Compiles only the kernels of the chosen launches. Each that can still run gets what `start` gives for it, and the

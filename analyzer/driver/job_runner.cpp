@@ -119,10 +119,14 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
     } else if (seconds <= 0) {
       results[index] = result_of(job, {TaskOutcome::Ending::out_of_time}, options);
     } else {
-      const auto work = [&job, &options, cache, key, seconds, runs_tools = !tools.empty()](const SaveProgress& save) {
+      const auto work = [&job, &options, &tasks, cache, key, seconds,
+                         runs_tools = !tools.empty()](const SaveProgress& save) {
         FileDependencies dependencies;
-        const JobContext context{dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
-                                 Deadline(seconds * kShareForCompiler)};
+        const Stopwatch watch;
+        const JobContext context{
+            dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
+            Deadline(seconds * kShareForCompiler), [&] { return seconds - watch.seconds(); },
+            options.workers.forks ? options.workers.limits.job_count() / static_cast<unsigned>(tasks.size()) : 1};
         const FileResult result = do_job(job, options, context);
         std::string bytes = to_bytes(result);
         // Another program may fail for a reason that passes, and it does not say what it had read by then.

@@ -136,6 +136,7 @@ struct AccessProfile {
   Cause assumed_checks;                                  ///< Set if a bounds check was taken as passing.
   std::set<const llvm::GlobalVariable*> assumed_tables;  ///< Taken to keep their initial values.
   std::set<unsigned> assumed_pointers;                   ///< The parameters that were taken not to be null.
+  std::set<unsigned> parameters_read;                    ///< The values of the others have made no difference.
   bool assumed_grid = false;                             ///< Blocks beyond kNominalGrid may behave otherwise.
   bool guessed_sources = false;      ///< Which of several branches pays for some execution could not be told.
   Ending ending = Ending::complete;  ///< Unless complete, the times are only what was seen so far.

@@ -7,55 +7,66 @@
 #include <optional>
 #include <utility>
 
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <algorithm>
+#include <span>
 #include "model/hardware/lane_mask.h"
 
 namespace lds {
 
-/// An integer for each lane. One that all lanes share is stored once.
+/// An integer for each lane. One that all lanes share is stored once. The values never change, so copies share them.
 class Lanes {
  public:
   Lanes() : Lanes(0) {}
-  explicit Lanes(std::int64_t shared) : values_{shared} {}
+  explicit Lanes(std::int64_t shared) : shared_(shared) {}
 
   /// Lanes outside `active` get no meaningful value.
   template <class Function>
   static Lanes generate(LaneMask active, Function value_of) {
-    std::array<std::int64_t, kMaxLanes + 1> values{};
+    llvm::IntrusiveRefCntPtr<Each> each(new Each);
+    auto& values = each->values;
     const unsigned end = kMaxLanes - std::countl_zero(active);
-    bool differ = false;
+    each->end = end;
+    values[end] = 0;
+    std::int64_t differences = 0;
     if (active == first_lanes(end)) {
-      // The common case, as a plain loop that the compiler can vectorise.
+      // The common case, as plain loops that the compiler can vectorise.
       for (unsigned lane = 0; lane < end; ++lane) values[lane] = value_of(lane);
-      for (unsigned lane = 0; lane < end; ++lane) differ |= values[lane] != values[0];
+      for (unsigned lane = 0; lane < end; ++lane) differences |= values[lane] ^ values[0];
     } else {
+      std::fill_n(values.begin(), end, 0);
       for (const unsigned lane : EachLane(active)) {
         values[lane] = value_of(lane);
-        differ |= values[lane] != values[lowest_lane(active)];
+        differences |= values[lane] ^ values[lowest_lane(active)];
       }
     }
-    Lanes lanes(values[lowest_lane(active)]);
-    if (differ) lanes.values_.assign(values.begin(), values.begin() + end + 1);
+    if (differences == 0) return Lanes(values[std::min(lowest_lane(active), end)]);
+    Lanes lanes;
+    lanes.each_ = std::move(each);
     return lanes;
   }
 
   template <class Function>
   static Lanes combine(LaneMask active, const Lanes& a, const Lanes& b, Function function) {
-    if (a.values_.size() == 1 && b.values_.size() == 1) return Lanes(function(a[0], b[0]));
-    const std::int64_t* left = a.values_.data();
-    const std::int64_t* right = b.values_.data();
-    if (a.covers(active) && b.values_.size() == 1)
-      return generate(active, [&](unsigned lane) { return function(left[lane], *right); });
+    if (!a.each_ && !b.each_) return Lanes(function(a.shared_, b.shared_));
+    if (a.covers(active) && !b.each_)
+      return generate(active,
+                      [&, left = a.data(), right = b.shared_](unsigned lane) { return function(left[lane], right); });
+    if (!a.each_ && b.covers(active))
+      return generate(active,
+                      [&, left = a.shared_, right = b.data()](unsigned lane) { return function(left, right[lane]); });
     if (a.covers(active) && b.covers(active))
-      return generate(active, [&](unsigned lane) { return function(left[lane], right[lane]); });
+      return generate(
+          active, [&, left = a.data(), right = b.data()](unsigned lane) { return function(left[lane], right[lane]); });
     return generate(active, [&](unsigned lane) { return function(a[lane], b[lane]); });
   }
 
-  std::int64_t operator[](unsigned lane) const { return values_[std::min<std::size_t>(lane, values_.size() - 1)]; }
+  std::int64_t operator[](unsigned lane) const { return each_ ? each_->values[std::min(lane, each_->end)] : shared_; }
   std::int64_t first(LaneMask active) const { return (*this)[lowest_lane(active)]; }
 
   template <class Predicate>
   LaneMask where(LaneMask active, Predicate holds) const {
-    if (values_.size() == 1) return holds(values_[0]) ? active : 0;
+    if (!each_) return holds(shared_) ? active : 0;
     LaneMask found = 0;
     for (const unsigned lane : EachLane(active)) found |= holds((*this)[lane]) ? lane_bit(lane) : 0;
     return found;
@@ -76,12 +87,23 @@ class Lanes {
     return all;
   }
 
-  bool operator==(const Lanes&) const = default;
+  bool operator==(const Lanes& other) const {
+    if (!each_ || !other.each_) return each_ == other.each_ && shared_ == other.shared_;
+    return std::ranges::equal(std::span(data(), each_->end), std::span(other.data(), other.each_->end));
+  }
 
  private:
-  bool covers(LaneMask active) const { return std::cmp_greater_equal(values_.size(), std::bit_width(active)); }
+  /// Only the values up to `end` are set. The one at `end` is 0, and stands for all later lanes.
+  struct Each : llvm::RefCountedBase<Each> {
+    unsigned end = 0;
+    std::array<std::int64_t, kMaxLanes + 1> values;
+  };
 
-  llvm::SmallVector<std::int64_t, 1> values_;
+  const std::int64_t* data() const { return each_->values.data(); }
+  bool covers(LaneMask active) const { return each_ && std::cmp_greater_equal(each_->end + 1, std::bit_width(active)); }
+
+  std::int64_t shared_;
+  llvm::IntrusiveRefCntPtr<Each> each_;
 };
 
 using SymbolId = unsigned;

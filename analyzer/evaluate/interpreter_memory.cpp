@@ -29,8 +29,10 @@ Affine Interpreter::address_of(const llvm::GlobalVariable& variable) {
 Affine Interpreter::cast_address(const Affine& pointer, const llvm::Type& from, const llvm::Type& to) {
   const Algebra math = algebra();
   const std::int64_t move = generic_offset(from.getPointerAddressSpace()) - generic_offset(to.getPointerAddressSpace());
-  const Affine moved = math.add(math.extend(pointer, 64, true), Algebra::constant(64, move));
-  return math.with_width(moved, layout_.getPointerSizeInBits(to.getPointerAddressSpace()));
+  Affine moved = math.extend(pointer, 64, true);
+  if (move != 0) moved = math.add(moved, Algebra::constant(64, move));
+  const unsigned width = layout_.getPointerSizeInBits(to.getPointerAddressSpace());
+  return width == moved.width ? moved : math.with_width(moved, width);
 }
 
 Affine Interpreter::generic_address(const llvm::Value& pointer) {

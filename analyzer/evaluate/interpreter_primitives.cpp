@@ -93,6 +93,7 @@ Affine Interpreter::parameter(unsigned index) {
   const Parameter& field = context_.request.parameters[index];
   const Launch& launch = context_.request.launch;
   const unsigned width = field.bytes * 8;
+  context_.profile.parameters_read.insert(index);
   if (const auto known = launch.values.find(index); known != launch.values.end())
     return Algebra::constant(width, known->second);
 

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <tuple>
 
@@ -24,6 +23,7 @@
 #include "analyzer/lowering/nvidia/clusters.h"
 #include "analyzer/lowering/nvidia/inline_ptx.h"
 #include "analyzer/lowering/optimise/conditional_accesses.h"
+#include "analyzer/lowering/optimise/kernel_copy.h"
 #include "analyzer/lowering/optimise/optimiser.h"
 
 namespace lds {
@@ -105,9 +105,8 @@ void lower_as_ptxas(LoweredKernel& kernel, const Optimisation& optimisation) {
 
 LoweredModule::LoweredModule(const llvm::Module& source, std::span<const std::string> symbols,
                              const Architecture& target, Optimisation optimisation)
-    : module_(llvm::CloneModule(source)) {
+    : module_(copy_kernels(source, symbols)) {
   const auto machine = create_target_machine(*module_, target);
-  keep_only(*module_, symbols);
   (optimisation.separates_conditionals ? separate_conditional_accesses : locate_conditional_accesses)(*module_);
   if (!optimisation.is_done || has_calls_to_inline(*module_)) optimise(*module_, *machine, optimisation.level);
   if (target.vendor == Vendor::nvidia || optimisation.level == 0) {
@@ -165,9 +164,8 @@ void LoweredModule::verify() const { verify_lowered(*module_); }
 std::optional<RegisterUse> count_registers(const llvm::Module& source, const std::string& symbol,
                                            const Architecture& target, Optimisation optimisation) {
   if (target.vendor != Vendor::amd || optimisation.level == 0) return std::nullopt;
-  const std::unique_ptr<llvm::Module> module = llvm::CloneModule(source);
+  const std::unique_ptr<llvm::Module> module = copy_kernels(source, {&symbol, 1});
   const auto machine = create_target_machine(*module, target);
-  keep_only(*module, {&symbol, 1});
   optimise(*module, *machine, optimisation.level);
   const RegisterUses uses = allocate_amd_registers(*module, *machine);
   return uses.contains(symbol) ? std::optional(uses.at(symbol)) : std::nullopt;

@@ -8,12 +8,12 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <filesystem>
 #include "analyzer/lowering/ir/intrinsics.h"
 #include "analyzer/lowering/ir/shared_memory.h"
+#include "analyzer/lowering/optimise/kernel_copy.h"
 #include "analyzer/lowering/optimise/optimiser.h"
 #include "analyzer/project/source_file.h"
 
@@ -23,17 +23,6 @@ namespace {
 /// While the optimiser runs, a check is a call of a function of its own with the condition that should hold. So no two
 /// checks can be merged, and no branch is added.
 using CheckFunctions = std::vector<std::pair<llvm::Function*, RowCheck>>;
-
-/// A file may have hundreds of other kernels, which would take longer to copy than this one takes to check.
-std::unique_ptr<llvm::Module> copy_for(const llvm::Module& source, const std::string& symbol) {
-  llvm::ValueToValueMapTy copies;
-  std::unique_ptr<llvm::Module> module = llvm::CloneModule(source, copies, [&](const llvm::GlobalValue* global) {
-    const auto* function = llvm::dyn_cast<llvm::Function>(global);
-    return function == nullptr || !function->hasKernelCallingConv() || function->getName() == symbol;
-  });
-  keep_only(*module, std::span(&symbol, 1));
-  return module;
-}
 
 void add_check(llvm::GetElementPtrInst& subscript, std::int64_t limit, RowCheck check, CheckFunctions& checks) {
   llvm::IRBuilder<> builder(&subscript);
@@ -146,7 +135,7 @@ llvm::GlobalVariable* store_on_failure(llvm::Module& module, llvm::Function& che
 
 RowChecks::RowChecks(const llvm::Module& source, const std::string& symbol, const Architecture& target,
                      const Dim3& block, const std::map<ArrayId, ArrayShape>& arrays, Guards guards) {
-  const std::unique_ptr<llvm::Module> module = copy_for(source, symbol);
+  const std::unique_ptr<llvm::Module> module = copy_kernels(source, {&symbol, 1});
   const CheckFunctions checks = add_checks(*module, arrays);
   // The optimiser would delete the function of a check that it finds to be never run.
   llvm::SmallVector<llvm::GlobalValue*> functions(llvm::make_first_range(checks));

@@ -9,7 +9,7 @@
 
 #include <unistd.h>
 #include "analyzer/project/compiled_file.h"
-#include "analyzer/project/source_tokens.h"
+#include "analyzer/project/include_path.h"
 
 namespace lds {
 namespace {
@@ -19,23 +19,6 @@ namespace path = llvm::sys::path;
 
 /// Beyond these, a file's includes are some library's and say no more about it.
 constexpr std::size_t kMostIncludesRead = 300;
-
-std::optional<std::string> resolve(const IncludeDirective& include, const std::string& from, const Project* project,
-                                   std::vector<std::string> folders) {
-  const std::string name = include.name.str();
-  if (include.is_quoted) folders.insert(folders.begin(), path::parent_path(from).str());
-  for (const std::string& folder : folders) {
-    llvm::SmallString<256> candidate(folder);
-    path::append(candidate, name);
-    if (fs::is_regular_file(candidate)) return std::string(candidate);
-  }
-  // What has no ending is the standard library's, and not worth listing a repository for.
-  const bool may_be_in_project = project != nullptr && is_source_or_header(name) &&
-                                 !fs::exists("/usr/include/" + name) && !name.starts_with("hip/") &&
-                                 !name.starts_with("cuda");
-  const std::optional<FoundHeader> found = may_be_in_project ? project->find_header(name, from) : std::nullopt;
-  return found ? std::optional(found->path) : std::nullopt;
-}
 
 }  // namespace
 
@@ -101,7 +84,7 @@ std::vector<SourceFile> included_files(const SourceFile& file, const Project* pr
   for (std::size_t next = 0; next < files.size() && files.size() < kMostIncludesRead; ++next) {
     const SourceFile includer = files[next];  // The list grows meanwhile, and its texts may move.
     for (const IncludeDirective& include : includes_in(includer.text)) {
-      const std::optional<std::string> found = resolve(include, includer.path, project, folders);
+      const std::optional<std::string> found = resolve_include(include, includer.path, project, folders);
       if (found && seen.insert(real_path(*found)).second) files.push_back({*found, text_or_nothing(*found)});
     }
   }

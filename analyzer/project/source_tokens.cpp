@@ -3,26 +3,25 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/DependencyDirectivesScanner.h>
 #include <clang/Lex/Lexer.h>
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace lds {
 namespace {
 
 namespace scan = clang::dependency_directives_scan;
 
-/// Calls `take` with the tokens of each directive of one kind, without the `#` and the keyword, if any are left.
-void for_each_directive(llvm::StringRef text, scan::DirectiveKind kind,
-                        llvm::function_ref<void(llvm::ArrayRef<scan::Token>)> take) {
-  llvm::SmallVector<scan::Token> tokens;
-  llvm::SmallVector<scan::Directive> directives;
-  // The scan fails only at a malformed import of a module, and the directives before that still stand.
-  clang::scanSourceForDependencyDirectives(text, tokens, directives);
-  for (const scan::Directive& directive : directives) {
-    if (directive.Kind != kind) continue;
-    const auto operands =
-        directive.Tokens.drop_front(2).take_until([](const scan::Token& token) { return token.is(clang::tok::eod); });
-    if (!operands.empty()) take(operands);
-  }
+/// What follows the `#` and the keyword. Empty if nothing does.
+llvm::StringRef first_operand_of(const scan::Directive& directive, llvm::StringRef text) {
+  return directive.Tokens.size() > 2 && directive.Tokens[2].isNot(clang::tok::eod)
+             ? text.substr(directive.Tokens[2].Offset, directive.Tokens[2].Length)
+             : "";
+}
+
+/// Whether they start with `#ifndef G` and `#define G`.
+bool has_include_guard(llvm::ArrayRef<scan::Directive> directives, llvm::StringRef text) {
+  directives = directives.drop_while([](const scan::Directive& each) { return each.Kind == scan::pp_pragma_once; });
+  return directives.size() > 2 && directives[0].Kind == scan::pp_ifndef && directives[1].Kind == scan::pp_define &&
+         first_operand_of(directives[0], text) == first_operand_of(directives[1], text);
 }
 
 }  // namespace
@@ -44,12 +43,21 @@ std::vector<SourceToken> tokens_of(llvm::StringRef text) {
 }
 
 std::vector<IncludeDirective> includes_in(llvm::StringRef text) {
+  llvm::SmallVector<scan::Token> tokens;
+  llvm::SmallVector<scan::Directive> directives;
+  // The scan fails only at a malformed import of a module, and the directives before that still stand.
+  clang::scanSourceForDependencyDirectives(text, tokens, directives);
   std::vector<IncludeDirective> includes;
-  for_each_directive(text, scan::pp_include, [&](llvm::ArrayRef<scan::Token> operands) {
-    if (operands[0].isNot(clang::tok::header_name)) return;
-    const llvm::StringRef written = text.substr(operands[0].Offset, operands[0].Length);
-    includes.push_back({written.drop_front().drop_back(), written.starts_with('"')});
-  });
+  int depth = 0;
+  int guards = has_include_guard(directives, text) ? 1 : 0;
+  for (const scan::Directive& directive : directives) {
+    if (llvm::is_contained({scan::pp_if, scan::pp_ifdef, scan::pp_ifndef}, directive.Kind)) ++depth;
+    if (depth == 1 && llvm::is_contained({scan::pp_else, scan::pp_elif, scan::pp_endif}, directive.Kind)) guards = 0;
+    if (directive.Kind == scan::pp_endif) --depth;
+    const llvm::StringRef written = directive.Kind == scan::pp_include ? first_operand_of(directive, text) : "";
+    if (!written.empty() && directive.Tokens[2].is(clang::tok::header_name))
+      includes.push_back({written.drop_front().drop_back(), written.starts_with('"'), depth > guards});
+  }
   return includes;
 }
 

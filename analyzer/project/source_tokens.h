@@ -24,6 +24,7 @@ std::vector<SourceToken> tokens_of(llvm::StringRef text);
 struct IncludeDirective {
   llvm::StringRef name;
   bool is_quoted = false;
+  bool is_conditional = false;  ///< It stands under an #if other than the file's include guard.
 };
 
 /// Those that spell out a name. One whose name comes from a macro is left out.

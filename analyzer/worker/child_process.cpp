@@ -64,15 +64,19 @@ void set_timer(double seconds) {
   _exit(0);
 }
 
-[[noreturn]] void run_child(const Task& task, int output, unsigned mebibytes) {
+[[noreturn]] void run_child(const Task& task, pid_t parent, int output, unsigned mebibytes) {
   child_output = output;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(kGaveUp);  // It was killed before that call, so no signal will come.
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM, SIGINT, SIGTERM})
     std::signal(signal, SIG_DFL);
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  const rlim_t bytes = (rlim_t{mebibytes} << 20) + kTaskStackBytes;
-  const rlimit memory = {bytes, bytes};
+  // A task may start tasks of its own, which inherit its stack and so must be able to raise the limit.
+  static rlim_t stacks = 0;
+  rlimit memory{};
+  getrlimit(RLIMIT_DATA, &memory);
+  memory.rlim_cur = std::min((rlim_t{mebibytes} << 20) + (++stacks * kTaskStackBytes), memory.rlim_max);
   // AddressSanitizer has reserved terabytes by now.
   if (LLVM_ADDRESS_SANITIZER_BUILD == 0) setrlimit(RLIMIT_DATA, &memory);
   // A thread's own arena would grow a page at a time, with a system call for each.
@@ -116,9 +120,10 @@ ChildProcess::ChildProcess(const Task& task, unsigned mebibytes) {
   std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, as a parent may leave it, nothing can be waited for.
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw InputError("cannot open a pipe: {}", llvm::sys::StrError());
+  const pid_t parent = getpid();
   id_ = fork();
   const int error = errno;
-  if (id_ == 0) run_child(task, ends[1], mebibytes);
+  if (id_ == 0) run_child(task, parent, ends[1], mebibytes);
   close(ends[1]);
   pipe_ = ends[0];
   if (id_ > 0) return;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <utility>
 #include "analyzer/worker/task.h"
 #include "support/clock.h"
 
@@ -24,6 +25,9 @@ class ChildProcess {
 
   /// Takes what the pipe has. With the last of it comes the outcome.
   std::optional<TaskOutcome> receive();
+
+  /// What the task has saved since this was last called.
+  std::string take_progress() { return std::exchange(outcome_.saved, ""); }
 
  private:
   TaskOutcome ended(TaskOutcome::Ending ending);

@@ -27,7 +27,7 @@ const char* text = R"(
 #include NAME
 #define EMPTY)text";
   Lines found;
-  for (const auto& [name, is_quoted] : includes_in(text))
+  for (const auto& [name, is_quoted, is_conditional] : includes_in(text))
     found.push_back((is_quoted ? "quoted " : "angled ") + name.str());
   CHECK(found == Lines{"quoted a.h", "angled b/it's.h"});
 }
@@ -39,6 +39,14 @@ TEST_CASE("a launch is read from a comment, and not from a string that looks lik
   CHECK(block_of("// lds-lint: block=96\r" + kernel + "\r") == 96);
   CHECK(block_of("int other;  // lds-lint: block=96\n" + kernel) == 256);
   CHECK(block_of("__global__ void k(char* p) { p[threadIdx.x] = \"// lds-lint: block=96 \"[0]; }") == 256);
+}
+
+TEST_CASE("an include is conditional under any #if but its file's guard") {
+  const auto is_conditional = [](const std::string& text) { return includes_in(text).at(0).is_conditional; };
+  CHECK_FALSE(is_conditional("#ifndef G\n#define G\n#if A\n#endif\n#include <a>\n#endif\n"));
+  CHECK(is_conditional("#ifndef G\n#define H\n#include <a>\n#endif\n"));
+  CHECK(is_conditional("#ifndef G\n#define G\n#else\n#include <a>\n#endif\n"));
+  CHECK(is_conditional("#ifndef G\n#define G\n#endif\n#if A\n#include <a>\n#endif\n"));
 }
 
 }  // namespace

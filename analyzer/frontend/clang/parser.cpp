@@ -49,7 +49,7 @@ void deliver(const Parser::Event& event, clang::ASTConsumer& generator, Parser::
   }
 }
 
-using Listener = std::function<void(const Parser::Event&)>;
+using Listener = std::function<bool(const Parser::Event&)>;
 
 /// Passes on what the parser tells its consumer, and what is later loaded from the precompiled prelude.
 class Relay : public clang::ASTConsumer {
@@ -57,8 +57,8 @@ class Relay : public clang::ASTConsumer {
   explicit Relay(const Listener& listener) : listener_(listener) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) listener_({Parser::Event::Kind::top_level, declaration});
-    return true;
+    return llvm::all_of(
+        group, [&](clang::Decl* declaration) { return listener_({Parser::Event::Kind::top_level, declaration}); });
   }
   void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
     listener_({Parser::Event::Kind::inline_function, function});
@@ -89,9 +89,12 @@ class RelayAction : public clang::ASTFrontendAction {
 }  // namespace
 
 Parser::Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies,
-               Macros macros)
-    : listener_([this](const Event& event) { events_.push_back(event); }),
+               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, const Options& options)
+    : stops_for_sdk_(options.stops_for_sdk),
+      listener_([this](const Event& event) {
+        events_.push_back(event);
+        return !has_stopped();
+      }),
       compiler_(std::make_unique<clang::CompilerInstance>()) {
   errors_ = std::make_unique<ErrorCollector>(*compiler_, command.back());
   const auto files = source_file_system(std::move(find_header), dependencies, command);
@@ -113,11 +116,12 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   compiler_->getCodeGenOpts().DebugInfoForProfiling = 1;
   compiler_->getCodeGenOpts().DebugColumnInfo = 1;
   compiler_->getFrontendOpts().DisableFree = false;
-  compiler_->getFrontendOpts().SkipFunctionBodies = bodies == Bodies::needed;  // Those that the consumer picks.
+  compiler_->getFrontendOpts().SkipFunctionBodies = options.bodies == Bodies::needed;  // Those that the consumer picks.
   compiler_->getDiagnosticOpts().ErrorLimit = 0;  // Errors in host code must not use it up.
   // The same text must give the same answer at any time.
   compiler_->getPreprocessorOpts().SourceDateEpoch = compiler_->getPreprocessorOpts().SourceDateEpoch.value_or(0);
-  if (cache != nullptr && bodies == Bodies::needed)
+  add_to_prelude(compiler_->getInvocation(), options.standard_headers);
+  if (cache != nullptr && options.bodies == Bodies::needed)
     use_precompiled_prelude(compiler_->getInvocation(), command, *files, *cache, dependencies);
   for (const auto& [path, text] : texts)
     compiler_->getPreprocessorOpts().addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
@@ -128,7 +132,8 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   }
   action_ = std::move(action);
   record_preprocessing(compiler_->getPreprocessor(), record_);
-  if (compiler_->getTarget().getTriple().isNVPTX()) pose_as_nvcc(compiler_->getPreprocessor(), macros == Macros::nvcc);
+  if (compiler_->getTarget().getTriple().isNVPTX())
+    pose_as_nvcc(compiler_->getPreprocessor(), options.macros == Macros::nvcc);
   // No flag puts a folder after the system's, and leaves its headers the user's.
   if (const auto folder = compiler_->getFileManager().getOptionalDirectoryRef(kProjectFolder))
     compiler_->getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath({*folder, clang::SrcMgr::C_User, false});
@@ -146,7 +151,7 @@ Parser::~Parser() {
 
 bool Parser::may_have_skipped_too_much() const {
   return llvm::any_of(events_, [](const Event& event) { return may_have_called_back(*event.declaration); }) &&
-         names_kernel_in_template(ast());
+         library_may_reach_kernel(ast(), record_);
 }
 
 clang::CodeGenerator& Parser::create_generator(llvm::LLVMContext& context) {
@@ -165,10 +170,13 @@ clang::CodeGenerator& Parser::create_generator(llvm::LLVMContext& context) {
 
 void Parser::generate_code(Filter is_wanted) {
   // The generator must hear of a function that it loads from the prelude before it has finished.
-  listener_ = [&](const Event& event) { deliver(event, *generator_, is_wanted); };
+  listener_ = [&](const Event& event) {
+    deliver(event, *generator_, is_wanted);
+    return true;
+  };
   for (const Event& event : events_) listener_(event);
   generator_->HandleTranslationUnit(ast());
-  listener_ = [](const Event&) {};
+  listener_ = [](const Event&) { return true; };
 }
 
 }  // namespace lds

@@ -26,9 +26,17 @@ class Parser {
   /// Whose predefined macros the user's files see, if the target is NVIDIA's.
   enum class Macros : std::uint8_t { clang, nvcc };
 
+  struct Options {
+    Bodies bodies = Bodies::needed;
+    Macros macros = Macros::nvcc;
+    std::set<std::string> standard_headers;  ///< Those to read before the file's first line.
+    bool stops_for_sdk =
+        false;  ///< It stops once the file tests a macro that a missing header of the vendor's may define.
+  };
+
   /// `command` ends with the file's path. `texts` are taken as the contents of the files at their paths.
   Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-         HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, Bodies bodies, Macros macros);
+         HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, const Options& options);
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
   ~Parser();
@@ -36,7 +44,9 @@ class Parser {
   const ErrorCollector& errors() const { return *errors_; }
   const PreprocessorRecord& record() const { return record_; }
 
-  /// The rest may be used only if there is no fatal error.
+  bool has_stopped() const { return stops_for_sdk_ && !record_.vendors_macros.empty(); }
+
+  /// The rest may be used only if there is no fatal error, and it has not stopped.
   clang::ASTContext& ast() const { return compiler_->getASTContext(); }
   const clang::TargetOptions& target_options() const { return compiler_->getTargetOpts(); }
 
@@ -60,8 +70,9 @@ class Parser {
   };
 
  private:
+  bool stops_for_sdk_;
   std::vector<Event> events_;
-  std::function<void(const Event&)> listener_;
+  std::function<bool(const Event&)> listener_;  ///< It says whether to go on.
   std::unique_ptr<ErrorCollector> errors_;
   PreprocessorRecord record_;
   std::unique_ptr<clang::CompilerInstance> compiler_;

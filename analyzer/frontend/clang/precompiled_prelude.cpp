@@ -18,6 +18,7 @@ namespace lds {
 namespace {
 
 const std::string kEmptySource = fmt::format("{}/{}", kStandInFolder, kEmptyFile);
+const std::string kStandardPrefix = fmt::format("{}/{}/", kStandInFolder, kStandardFolder);
 const std::string kPrecompiled = fmt::format("{}.pch", kStandInFolder);
 
 /// The user's own -include files come after these.
@@ -71,15 +72,15 @@ class PrecompileAction : public clang::ASTFrontendAction {
   PreprocessorRecord record_;
 };
 
+/// `includes` are the first of those that the invocation reads before the file.
 std::string precompile(const clang::CompilerInvocation& invocation, const std::vector<std::string>& command,
-                       FileDependencies& dependencies) {
+                       const std::vector<std::string>& includes, FileDependencies& dependencies) {
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
   compiler.setVirtualFileSystem(
       source_file_system([](const std::string&) { return std::nullopt; }, dependencies, command));
   compiler.createDiagnostics(new clang::IgnoringDiagConsumer, /*ShouldOwnClient=*/true);
   compiler.getLangOpts().PCHInstantiateTemplates = true;
-  std::vector<std::string>& includes = compiler.getPreprocessorOpts().Includes;
-  includes.erase(end_of_prelude(includes), includes.end());
+  compiler.getPreprocessorOpts().Includes = includes;
   clang::FrontendInputFile& input = compiler.getFrontendOpts().Inputs.front();
   input = {kEmptySource, input.getKind()};
 
@@ -90,7 +91,21 @@ std::string precompile(const clang::CompilerInvocation& invocation, const std::v
   return action.product();
 }
 
+/// Precompiling takes longer than parsing, so it pays only for standard headers that are asked for a second time.
+bool was_asked_for(const std::string& key, const Cache& cache) {
+  const bool is_known = cache.find("asked for " + key).has_value();
+  if (!is_known) cache.keep("asked for " + key, "");
+  return is_known;
+}
+
 }  // namespace
+
+void add_to_prelude(clang::CompilerInvocation& invocation, const std::set<std::string>& standard_headers) {
+  std::vector<std::string>& includes = invocation.getPreprocessorOpts().Includes;
+  // One of the user's may configure the library.
+  if (end_of_prelude(includes) != includes.end()) return;
+  for (const std::string& header : standard_headers) includes.push_back(fmt::format("{}{}.h", kStandardPrefix, header));
+}
 
 void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<std::string> command,
                              llvm::vfs::OverlayFileSystem& files, const Cache& cache, FileDependencies& dependencies) {
@@ -98,12 +113,17 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   // The driver has found the system's headers by now.
   std::vector<std::string> folders;
   for (const auto& entry : invocation.getHeaderSearchOpts().UserEntries) folders.push_back(entry.Path);
-  const std::string key = to_bytes(command, folders, clang_environment());
+  clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
+  std::vector<std::string> includes(options.Includes.cbegin(), end_of_prelude(options.Includes));
+  const auto key_now = [&] { return to_bytes(command, folders, clang_environment(), includes); };
+  const auto is_standard = [](const std::string& name) { return name.starts_with(kStandardPrefix); };
+  if (llvm::any_of(includes, is_standard) && !was_asked_for(key_now(), cache)) std::erase_if(includes, is_standard);
 
+  const std::string key = key_now();
   std::optional<Cache::Entry> entry = cache.find(key);
   if (!entry) {
     entry.emplace();
-    entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, command, entry->dependencies));
+    entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, command, includes, entry->dependencies));
     entry->value = entry->file->getBuffer();
     cache.keep(key, entry->value, entry->dependencies);
   }
@@ -115,11 +135,10 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   memory->addFile(kPrecompiled + ".storage", 0, std::move(entry->file));  // It then lives as long as the view of it.
   files.pushOverlay(memory);
 
-  clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
   options.ImplicitPCHInclude = kPrecompiled;
   // The cache has checked the entry's dependencies, which is more than Clang would do.
   options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
-  options.Includes.erase(options.Includes.begin(), end_of_prelude(options.Includes));
+  options.Includes.erase(options.Includes.begin(), options.Includes.begin() + std::ssize(includes));
   options.Macros.clear();  // They are in it, as the prelude has left them.
 }
 

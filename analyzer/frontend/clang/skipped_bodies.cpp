@@ -1,10 +1,12 @@
 #include "analyzer/frontend/clang/skipped_bodies.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include "analyzer/frontend/clang/declarations.h"
 
@@ -45,17 +47,22 @@ class ArgumentWalker : public clang::DynamicRecursiveASTVisitor {
 
 bool stands_for_kernel(const clang::NamedDecl* named) { return is_kernel(*named->getUnderlyingDecl()); }
 
-bool names_kernel(const clang::Stmt* statement) {
+/// Adds the names of the functions that a statement may call. Returns whether it names a kernel.
+bool list_callees(const clang::Stmt* statement, llvm::DenseSet<clang::DeclarationName>& names) {
   if (statement == nullptr) return false;
-  const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement);
-  const auto* overloads = llvm::dyn_cast<clang::OverloadExpr>(statement);
-  return llvm::isa<clang::CUDAKernelCallExpr>(statement) ||
-         (reference != nullptr && is_kernel(*reference->getDecl())) ||
-         (overloads != nullptr && llvm::any_of(overloads->decls(), stands_for_kernel)) ||
-         llvm::any_of(statement->children(), names_kernel);
+  bool names_kernel = llvm::isa<clang::CUDAKernelCallExpr>(statement);
+  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
+    names_kernel = is_kernel(*reference->getDecl());
+    if (llvm::isa<clang::FunctionDecl>(reference->getDecl())) names.insert(reference->getDecl()->getDeclName());
+  } else if (const auto* overloads = llvm::dyn_cast<clang::OverloadExpr>(statement)) {
+    names_kernel = llvm::any_of(overloads->decls(), stands_for_kernel);
+    names.insert(overloads->getName());
+  }
+  for (const clang::Stmt* part : statement->children()) names_kernel |= list_callees(part, names);
+  return names_kernel;
 }
 
-/// Stops at the first template that names a kernel.
+/// Finds the templates that name a kernel, and which templates name each function.
 class TemplateWalker : public clang::DynamicRecursiveASTVisitor {
  public:
   TemplateWalker() { ShouldVisitImplicitCode = true; }
@@ -67,8 +74,26 @@ class TemplateWalker : public clang::DynamicRecursiveASTVisitor {
   }
 
   bool VisitFunctionDecl(clang::FunctionDecl* function) override {
-    return !function->isDependentContext() || !names_kernel(function->getBody());
+    // A lambda that is no template itself is instantiated with the function around it.
+    if (!function->isDependentContext() ||
+        (clang::isLambdaCallOperator(function) && function->getDescribedFunctionTemplate() == nullptr))
+      return true;
+    llvm::DenseSet<clang::DeclarationName> callees;
+    if (list_callees(function->getBody(), callees)) leading_.insert(function);
+    for (const clang::DeclarationName name : callees) callers_[name].push_back(function);
+    return true;
   }
+
+  /// Those that name a kernel, or one of these. It goes by the names alone.
+  llvm::ArrayRef<const clang::FunctionDecl*> leading_to_kernels() {
+    for (std::size_t i = 0; i < leading_.size(); ++i)  // NOLINT(modernize-loop-convert): it grows meanwhile
+      leading_.insert_range(callers_[leading_[i]->getDeclName()]);
+    return leading_.getArrayRef();
+  }
+
+ private:
+  llvm::SetVector<const clang::FunctionDecl*> leading_;
+  llvm::DenseMap<clang::DeclarationName, std::vector<const clang::FunctionDecl*>> callers_;
 };
 
 }  // namespace
@@ -91,6 +116,18 @@ bool may_have_called_back(const clang::Decl& declaration) {
   return function != nullptr && function->hasSkippedBody() && !ArgumentWalker().is_all_librarys(function);
 }
 
-bool names_kernel_in_template(clang::ASTContext& ast) { return !TemplateWalker().TraverseAST(ast); }
+bool library_may_reach_kernel(clang::ASTContext& ast, const PreprocessorRecord& record) {
+  TemplateWalker walker;
+  walker.TraverseAST(ast);
+  llvm::DenseSet<const clang::IdentifierInfo*> names;
+  for (const clang::FunctionDecl* function : walker.leading_to_kernels()) {
+    const clang::IdentifierInfo* name = function->getIdentifier();
+    if (llvm::isa<clang::CXXMethodDecl>(function) || name == nullptr || name->isFromAST()) return true;
+    names.insert(name);
+  }
+  return llvm::any_of(record.identifiers, [&](const auto& use) {
+    return names.contains(use.first) && ast.getSourceManager().isInSystemHeader(use.second);
+  });
+}
 
 }  // namespace lds

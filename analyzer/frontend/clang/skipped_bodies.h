@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclBase.h>
+#include "analyzer/frontend/clang/preprocessor_record.h"
 
 namespace lds {
 
@@ -12,7 +13,8 @@ bool has_needless_body(const clang::Decl& declaration);
 /// Whether it is an instance of a skipped template for something of the user's, which its body might have called.
 bool may_have_called_back(const clang::Decl& declaration);
 
-/// Whether a template of the user's names a kernel, so that a call that is missed may cost an instance or a launch.
-bool names_kernel_in_template(clang::ASTContext& ast);
+/// Whether a library could call a template of the user's that leads to a kernel, so that a call that is missed may cost
+/// an instance. A library can reach only members, operators, and the functions whose names it knows.
+bool library_may_reach_kernel(clang::ASTContext& ast, const PreprocessorRecord& record);
 
 }  // namespace lds

@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "analyzer/project/standard_headers.h"
 #include "support/embedded_file.h"
 
 namespace lds {
@@ -110,6 +111,9 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> stand_in_headers() {
   };
   for (const EmbeddedFile& file : stand_in_files()) add(file.name, file.text);
   add(kEmptyFile, "");
+  for (const std::string_view header : kHeavyStandardHeaders)
+    add(fmt::format("{}/{}.h", kStandardFolder, header),
+        fmt::format("#pragma clang system_header\n#include <{}>\n", header));
   for (const auto& [stand_in, headers] : kSdkAliases) {
     const std::string text = shielded_include(stand_in);
     for (const llvm::StringRef header : llvm::split(headers, ' ')) add(header, text);

@@ -19,6 +19,10 @@ inline constexpr std::string_view kEmptyFile = "empty.cu";
 /// Within it, those that are used even beside a toolkit's own headers.
 inline constexpr std::string_view kBesideToolkitFolder = "beside-toolkit";
 
+/// Within it, a header for each of kHeavyStandardHeaders that only includes that. `-include` would look for those
+/// themselves in the working folder first.
+inline constexpr std::string_view kStandardFolder = "standard";
+
 /// A file system that has nothing but the stand-in headers.
 llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> stand_in_headers();
 

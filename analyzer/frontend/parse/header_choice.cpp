@@ -40,7 +40,10 @@ bool needs_sdk(const ParseInput& input, const std::vector<SourceFile>& files, co
   };
   // The stand-ins claim a version of their own, and the user's build has that of the ROCm that it names.
   const auto tests_version = [](const SourceFile& file) { return llvm::StringRef(file.text).contains("HIP_VERSION"); };
-  return (is_rocm && !sdk.is_distributions && llvm::any_of(files, tests_version)) ||
+  // Only the toolkit has the type of TMA's tensor maps.
+  const auto has_tensor_map = [](const SourceFile& file) { return llvm::StringRef(file.text).contains("CUtensorMap"); };
+  return (is_rocm ? !sdk.is_distributions && llvm::any_of(files, tests_version)
+                  : llvm::any_of(files, has_tensor_map)) ||
          includes_any(files, [&](llvm::StringRef name) {
            return starts_with_any(name, kDeviceLibraries) || is_only_in_rocm(name);
          });

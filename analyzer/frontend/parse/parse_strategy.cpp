@@ -20,13 +20,30 @@ namespace {
 constexpr int kMostPatchRounds = 2;
 
 /// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
+/// CUTLASS tests the side all over, but only to choose instructions.
 bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
-  const std::vector<llvm::StringRef> texts = users_texts(parsed.ast().getSourceManager());
+  const clang::SourceManager& sources = parsed.ast().getSourceManager();
+  const auto is_own = [](llvm::StringRef path) {
+    return !path.contains("include/cute/") && !path.contains("include/cutlass/");
+  };
   const auto tests_side = [](llvm::StringRef text) {
     return llvm::any_of(kDeviceSideMacros, [&](llvm::StringRef macro) { return text.contains(macro); });
   };
-  return llvm::any_of(texts, tests_side) &&
-         (!parsed.program().launchers.empty() || llvm::any_of(texts, has_launch_word));
+  return llvm::any_of(users_texts(sources, is_own), tests_side) &&
+         (!parsed.program().launchers.empty() || llvm::any_of(users_texts(sources), has_launch_word));
+}
+
+/// Whether some template arguments name what only a function, a class or a template has, and the file's end does not.
+bool names_something_local(const std::string& arguments, const NameIndex& names) {
+  const auto is_global = [](const clang::NamedDecl* each) {
+    return !each->isTemplateParameter() && each->getDeclContext()->getRedeclContext()->isFileContext();
+  };
+  llvm::StringRef previous;
+  return llvm::any_of(tokens_of(arguments), [&](const SourceToken& token) {
+    const auto declarations = names.declarations_of(token.text);
+    return std::exchange(previous, token.text) != "::" && !declarations.empty() &&
+           llvm::none_of(declarations, is_global);
+  });
 }
 
 std::ptrdiff_t whole_kernels_in(const ParsedFile& parsed) {
@@ -72,13 +89,13 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 
 /// The cheapest parse comes first, and each step after it is taken only for what the best parse so far still lacks.
 ///
-/// 1. Parse with the stand-in headers, or with the vendor's if the file includes what only those have.
+/// 1. Parse with the stand-in headers, or with the vendor's if the file includes what only those have. If it
+///    tests a macro that a missing header of the vendor's may define, stop there and start again with the vendor's.
 /// 2. If a kernel does not compile, try the flags of a build file and then the other sets of headers. Keep the best.
 /// 3. Patch the text, to mend the launches that do not compile and to add the instances and the device functions that
 ///    comments, the config or --kernel ask for. What a patch brings to light may need one more.
 /// 4. If anything is still lost, try the other sets of headers, unless step 2 has already tried them all on the
 ///    same instances.
-/// 5. If the file tests a macro that a missing header of the vendor's may define, try the vendor's headers.
 ///
 /// If anything is still lost and the file asks which compiler it has, `try_as_clang` does all this again.
 ///
@@ -89,6 +106,10 @@ void ParseStrategy::search() {
   SourcePatches first;
   first.instances = instances_among(input_.only_kernels);
   best_ = parse_with(header_sets_.front(), first, admits_clang_ ? Reason::as_clang : Reason::first);
+  if (best_->parser().has_stopped()) {
+    std::iter_swap(header_sets_.begin(), llvm::find(header_sets_, HeaderSet::installed));
+    best_ = parse_with(HeaderSet::installed, first, Reason::more_headers);
+  }
   try_build_file();
 
   bool has_tried_all = try_more_headers([](const ParseLosses& losses) { return losses.broken_kernels != 0; });
@@ -106,7 +127,6 @@ void ParseStrategy::search() {
 
   try_lost_instances();
   if (!has_tried_all) try_more_headers([](const ParseLosses& losses) { return losses != ParseLosses(); });
-  try_sdk_for_macros();
 }
 
 /// A file that is linted with no flags, as a hook does it, may need those of its Makefile.
@@ -144,6 +164,7 @@ void ParseStrategy::try_lost_instances() {
     const TextToken* name =
         use.kind == UnfollowedUse::Kind::broken_code ? best_->text().token_at(use.location) : nullptr;
     const std::string arguments = name != nullptr ? template_arguments_after(*name) : "";
+    if (names_something_local(arguments, best_->names())) return;
     if (!arguments.empty() && patches.instances.insert(use.name + arguments).second)
       added.push_back(use.name + arguments);
   }
@@ -151,17 +172,6 @@ void ParseStrategy::try_lost_instances() {
   std::unique_ptr<ParsedFile> next = parse_with(best_->headers(), std::move(patches), Reason::patches);
   const auto is_had = [&](const std::string& name) { return next->instance(name) != nullptr; };
   if (next->fatal_error() == nullptr && llvm::all_of(added, is_had)) keep_if_better(std::move(next));
-}
-
-/// The file may test a macro such as CUB_VERSION, although its kernels need nothing of that library.
-void ParseStrategy::try_sdk_for_macros() {
-  const PreprocessorRecord& record = best_->parser().record();
-  if (record.vendors_macros.empty() || best_->headers() == HeaderSet::installed ||
-      !llvm::is_contained(header_sets_, HeaderSet::installed))
-    return;
-  std::unique_ptr<ParsedFile> next = parse_with(HeaderSet::installed, best_->patches(), Reason::more_headers);
-  if (next->losses() <= best_->losses() && next->parser().record().vendors_macros.size() < record.vendors_macros.size())
-    best_ = std::move(next);
 }
 
 /// A branch that is meant for nvcc may use builtins that Clang lacks, so this tries the branches for Clang.
@@ -232,13 +242,13 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParsedFile& dev
   ParseRecipe recipe = device.recipe();
   // The toolkit's headers do not compile without those macros.
   if (recipe.headers == HeaderSet::installed && input_.target.vendor == Vendor::nvidia)
-    recipe = {.patches = recipe.patches, .admits_clang = recipe.admits_clang, .build_file = recipe.build_file};
+    recipe.headers = HeaderSet::stand_ins;
   std::unique_ptr<ParsedFile> host = parse_with(host_input_, std::move(recipe), Reason::host_side, Product::ast);
   return host->fatal_error() == nullptr && host->losses() <= device.losses() ? std::move(host) : nullptr;
 }
 
 std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const {
-  const bool needs_all_bodies = best_ && best_->headers() == headers && best_->recipe().needs_all_bodies;
+  const bool needs_all_bodies = best_ && best_->recipe().needs_all_bodies;
   return parse_with(input_, {headers, std::move(patches), needs_all_bodies, admits_clang_, build_file_}, reason,
                     product_);
 }
@@ -257,8 +267,11 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_with(const ParseInput& input, P
 std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
                                                      Product product) const {
   const Stopwatch watch;
-  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_);
-  const bool will_be_dropped = reason != Reason::by_recipe && parsed->may_have_skipped_too_much();
+  const bool has_sdk_in_reserve =
+      reason == Reason::first && llvm::is_contained(llvm::drop_begin(header_sets_), HeaderSet::installed);
+  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_, has_sdk_in_reserve);
+  const bool will_be_dropped =
+      parsed->parser().has_stopped() || (reason != Reason::by_recipe && parsed->may_have_skipped_too_much());
   if (product == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();
   environment_.log.push_back({reason, input.target.name, recipe.headers, watch.seconds()});
   return parsed;

@@ -35,7 +35,6 @@ class ParseStrategy {
   std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const;
   void search();
   void try_build_file();
-  void try_sdk_for_macros();
   void try_lost_instances();
   void try_as_clang();
   bool try_more_headers(bool (*is_lacking)(const ParseLosses&));

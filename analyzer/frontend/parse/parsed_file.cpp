@@ -18,6 +18,7 @@
 #include "analyzer/frontend/parse/lost_mentions.h"
 #include "analyzer/project/launch_hint.h"
 #include "analyzer/project/sdk.h"
+#include "analyzer/project/standard_headers.h"
 
 namespace lds {
 namespace {
@@ -50,7 +51,8 @@ void note_variables_set(llvm::StringRef line, llvm::StringSet<>& names) {
 
 }  // namespace
 
-ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment)
+ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment,
+                       bool stops_for_sdk)
     : input_(input), environment_(environment), recipe_(std::move(recipe)) {
   context_.setDiscardValueNames(true);
   // What the optimiser has to say, such as that a loop was not unrolled, is the compiler's business.
@@ -69,11 +71,12 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
     if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
+  const Parser::Options options{recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
+                                recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc,
+                                standard_headers_of(input.file, include_folders(input.flags)), stops_for_sdk};
   parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
-                                     environment.dependencies, environment.cache,
-                                     recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
-                                     recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc);
-  if (fatal_error() != nullptr) return;
+                                     environment.dependencies, environment.cache, options);
+  if (fatal_error() != nullptr || parser_->has_stopped()) return;
 
   may_have_skipped_too_much_ = !recipe_.needs_all_bodies && parser_->may_have_skipped_too_much();
   program_ = HostProgram::survey(ast(), input.wanted_externals);

@@ -37,8 +37,9 @@ inline constexpr std::string_view kPatchStart = "\n\n#line 1 \"<lds-lint>\"\n";
 /// parse_strategy.cpp makes these.
 class ParsedFile {
  public:
-  /// The input and the environment must outlive it.
-  ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment);
+  /// The input and the environment must outlive it. `stops_for_sdk` is as in Parser::Options, and if the parser has
+  /// stopped, nothing else may be used.
+  ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseEnvironment& environment, bool stops_for_sdk);
 
   /// Emits the IR. That may end in a fatal error too.
   void generate_code();

@@ -8,7 +8,6 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
-#include <llvm/Transforms/IPO/Internalize.h>
 
 #include <list>
 #include <stdexcept>
@@ -149,15 +148,6 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& m
   return std::unique_ptr<llvm::TargetMachine>(backend->createTargetMachine(
       module.getTargetTriple(), llvm_processor(target), target.vendor == Vendor::amd ? "" : "+ptx90", {},
       llvm::Reloc::PIC_, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
-}
-
-void keep_only(llvm::Module& module, std::span<const std::string> kernels) {
-  llvm::internalizeModule(module, [&](const llvm::GlobalValue& global) {
-    // The host may write to a variable, unless it is in shared memory.
-    if (!llvm::isa<llvm::Function>(global)) return global.getAddressSpace() != kSharedAddressSpace;
-    return llvm::is_contained(kernels, global.getName());
-  });
-  run_passes(module, nullptr, "globaldce");
 }
 
 void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine) {

@@ -18,9 +18,6 @@ bool has_calls_to_inline(const llvm::Module& module);
 
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& module, const Architecture& target);
 
-/// Drops everything that the named kernels do not use.
-void keep_only(llvm::Module& module, std::span<const std::string> kernels);
-
 /// Optimises as the vendor's compiler does at `level`, and inlines every call that can be.
 /// Level 0 only inlines and puts local variables in registers, which leaves each access as it was written.
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level);

@@ -76,13 +76,14 @@ struct __LDS_API(LaunchConfig_t) {
 enum __LDS_API(LaunchAttributeID) {
   __LDS_API(LaunchAttributeCooperative),
   __LDS_API(LaunchAttributeClusterDimension),
+  __LDS_API(LaunchAttributePreferredClusterDimension),
   __LDS_API(LaunchAttributePriority),
   __LDS_API(LaunchAttributeProgrammaticStreamSerialization)
 };
 struct __LDS_API(LaunchAttribute) {
   __LDS_API(LaunchAttributeID) id;
   union {
-    uint3 clusterDim;
+    uint3 clusterDim, preferredClusterDim;
     int cooperative, priority, programmaticStreamSerializationAllowed;
   } val;
 };

@@ -1,0 +1,36 @@
+// Shares out the kernels of one large file among the cores.
+//
+// The job's process parses the file, and then forks a process for each shard of its kernels. Those inherit the AST and
+// the IR, and send back only results. A shard that fails is done again in the job's own process, where it fails in the
+// way that it would have without shards.
+#pragma once
+
+#include "analyzer/driver/compilation.h"
+#include "analyzer/driver/file_analysis.h"
+
+namespace lds {
+
+struct KernelErrors {
+  std::vector<Failure> impossible_launches;
+  std::optional<std::string> why_skipped;
+};
+
+/// What the analysis gives for some of a compilation's kernels.
+struct AnalysedKernels {
+  FileResult result;  ///< Only its launches, its parameters and its dump are set.
+  std::vector<std::pair<std::size_t, PlannedLaunch>> plans;  ///< For each of those launches, with its kernel's number.
+  std::map<std::size_t, KernelErrors> errors;                ///< By the kernel's number.
+};
+
+struct ShardWork {
+  std::function<AnalysedKernels(std::span<const std::size_t> kernels)> analyse;
+  /// What a shard may go on to do while it has its kernels at hand. It is left out if it fails, or if there is only
+  /// one.
+  std::function<void(AnalysedKernels&)> follow_up;
+};
+
+/// Works on some of a compilation's kernels. The launches are in the order of those, however many shards there were.
+AnalysedKernels analyse_in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels, unsigned cores,
+                                  const ShardWork& work, const ProcessLimits& limits, const JobContext& context);
+
+}  // namespace lds

@@ -1,0 +1,107 @@
+// What makes a large file quicker must not change its report.
+
+#include <fmt/format.h>
+#include <catch2/catch.hpp>
+
+#include "support/text.h"
+#include "tests/fix/support.h"
+#include "tests/support/command.h"
+
+namespace lds::test {
+namespace {
+
+using Catch::Contains;
+
+/// Instances that are each large enough for a batch of their own. They share an array, which has a warning only in
+/// some of them, and one of them is too large to run.
+std::string large_instances() {
+  std::string source = R"(template <int ROW, int ROWS = 32> __global__ void k(float* out) {
+  __shared__ float tile[ROWS][ROW];
+  tile[threadIdx.y][threadIdx.x] = out[0];
+  __syncthreads();
+  float sum = tile[threadIdx.x][threadIdx.y];
+)";
+  for (int i = 0; i < 700; ++i) source += fmt::format("  sum = sum * sum + {};\n", i);
+  source += "  out[threadIdx.x] = sum;\n}\nvoid host(float* p) {\n";
+  for (const char* arguments : {"32", "35", "64", "37", "32, 4096"})
+    source += fmt::format("  k<{}><<<1, dim3(32, 32)>>>(p);\n", arguments);
+  return source + "}\n";
+}
+
+TEST_CASE("the report of a large file is the same on any number of cores") {
+  const auto on_cores = [](const std::string& jobs) {
+    return lds_lint("--stdin-filename k.cu --no-cache --format json --jobs " + jobs, large_instances()).output;
+  };
+  const std::string alone = on_cores("1");
+  CHECK_THAT(alone, Contains("32-way") && Contains("k<37, 32>") && Contains("bytes of shared memory") &&
+                        Contains("\"effects\""));
+  CHECK(on_cores("2") == alone);
+  CHECK(on_cores("7") == alone);
+}
+
+TEST_CASE("launches share an evaluation only if they agree in all that it reads") {
+  const Report report = lint_source(R"(__global__ void k(float* out, int stride, int pitch) {
+  __shared__ float cells[2048];
+  cells[threadIdx.x * stride] = out[threadIdx.x * pitch];
+  __syncthreads();
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+void host(float* p) {
+  k<<<1, 32>>>(p, 2, 1);
+  k<<<1, 32>>>(p, 2, 8);
+  k<<<1, 32>>>(p, 4, 8);
+  k<<<3, 32>>>(p, 4, 8);
+  k<<<1, 32>>>(p + 1, 2, 1);
+})",
+                                    "--no-advice");
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> counts;
+  counts.reserve(report.kernels.size());
+  for (const KernelPrediction& kernel : report.kernels)
+    counts.emplace_back(kernel.totals.store_cycles.high, kernel.totals.global_load_sectors.high);
+  CHECK(counts == decltype(counts){{2, 4}, {2, 32}, {4, 32}, {12, 96}, {2, 5}});
+}
+
+TEST_CASE_METHOD(WorkingFolder, "standard headers give the same report before and after they are precompiled") {
+  add("own.h", "#ifndef OWN_H\n#define OWN_H\n#include <algorithm>\n#include <vector>\n#endif\n");
+  add("vector", "#error This is no header.");
+  const std::string source = "#include \"own.h\"\n" + warp_kernel("s[t * std::max(2, 1)] = n;");
+  const std::string command = "--stdin-filename k.cu --format json --no-advice ";
+  const std::string plain = lds_lint(command + "--no-cache", source).output;
+  CHECK_THAT(plain, Contains("2-way"));
+  for (const char* edit : {"", "// Again.", "// And again."})
+    CHECK(lds_lint(command, source + edit, "cache").output == plain);
+}
+
+TEST_CASE("a standard header is read early only if every build reads it, and reads it alike") {
+  const std::string use = warp_kernel("s[t] = sizeof(std::array<int, 2>);");
+  CHECK(lint_source("#include <array>\n" + use).failures.empty());
+  CHECK(lint_source("#ifdef NEVER\n#include <regex>\n#endif\n#ifdef _GLIBCXX_REGEX\n#error\n#endif\n" +
+                    warp_kernel("s[t] = 1;"))
+            .failures.empty());
+  const Report configured = lint_source("#define _GLIBCXX_DEBUG\n#include <vector>\n" +
+                                        warp_kernel("s[t * (sizeof(std::vector<int>) > 24 ? 2 : 1)] = 1;"));
+  CHECK(configured.kernels.at(0).totals.conflict_cycles == Count::exactly(1));
+}
+
+TEST_CASE("a library's bodies are read only if they could lead to a kernel") {
+  const auto report_with = [](const std::string& host) {
+    return lint_source(R"(#include <algorithm>
+#include <vector>
+template <class T> __global__ void k(T* p) { p[threadIdx.x] = 1; }
+template <class T> void launch(T* p) { k<<<1, 32>>>(p); }
+struct Own { float* p; };
+void keep(std::vector<Own>& all) { all.push_back({}); }
+)" + host,
+                       "--dump parses");
+  };
+  const Report direct = report_with("void f(float* p) { launch(p); }");
+  CHECK(direct.kernels.size() == 1);
+  CHECK_THAT(direct.dump, !Contains("no function body skipped"));
+  const Report called_back = report_with(
+      "void f(std::vector<Own>& all) { std::sort(all.begin(), all.end(), [](auto a, auto) { launch(a.p); return false; "
+      "}); }");
+  CHECK(called_back.kernels.size() == 1);
+}
+
+}  // namespace
+}  // namespace lds::test
