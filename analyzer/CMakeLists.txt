@@ -7,7 +7,7 @@ set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema APIN
   Analysis ASTMatchers AST Support Lex Basic)
 list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 llvm_map_components_to_libnames(llvm_archives AMDGPUCodeGen AMDGPUDesc AMDGPUInfo NVPTXCodeGen NVPTXDesc NVPTXInfo
-  Coverage FrontendDriver FrontendHLSL FrontendOpenMP IRReader Linker Object Option Passes WindowsDriver)
+  Coverage FrontendDriver FrontendHLSL FrontendOpenMP IRReader Linker Object Option Passes SupportLSP WindowsDriver)
 
 set(LDS_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang++ PARENT_SCOPE)
 set(clang_resources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})

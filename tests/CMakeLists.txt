@@ -54,9 +54,9 @@ if(LDS_BUILD_ANALYZER)
   add_dependencies(analyzer_tests lds-lint)
   target_link_libraries(analyzer_tests PRIVATE lds_fuzz_targets)
 
-  lds_add_tests(program_tests manual/*.cpp released/*.cpp)
+  lds_add_tests(program_tests lsp/*.cpp manual/*.cpp released/*.cpp)
   add_dependencies(program_tests lds-lint lds-validate)
-  set_source_files_properties(manual/manual_test.cpp released/released_test.cpp report/formats_test.cpp
+  set_source_files_properties(lsp/editor.cpp lsp/server_test.cpp manual/manual_test.cpp released/released_test.cpp report/formats_test.cpp
     PROPERTIES COMPILE_DEFINITIONS LDS_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
   file(GLOB scripts CONFIGURE_DEPENDS system/*_test.sh)

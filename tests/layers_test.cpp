@@ -51,6 +51,7 @@ constexpr auto kFolders = std::to_array<std::string_view>({
     "analyzer/report",
     "analyzer/worker",
     "analyzer/driver",
+    "analyzer/lsp",
     "analyzer/cli",
 });
 

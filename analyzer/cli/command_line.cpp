@@ -136,6 +136,7 @@ constexpr auto kFlags = std::to_array<Flag>({
     {"-p", Takes::value, [](CommandLine& line, StringRef v) { line.selection.build = v; }},
     {"--target", Takes::value, [](CommandLine& line, StringRef v) { line.selection.target = v; }},
     {"--stdin-filename", Takes::value, [](CommandLine& line, StringRef v) { line.piped_name = v; }},
+    {"--lsp", Takes::nothing, [](CommandLine& line, StringRef) { line.task = CommandLine::Task::serve_editor; }},
     {"--changed", Takes::nothing, [](CommandLine& line, StringRef) { line.selection.are_changed = true; }},
     {"--baseline", Takes::value, [](CommandLine& line, StringRef v) { read_baseline(line, v, false); }},
     {"--write-baseline", Takes::value, [](CommandLine& line, StringRef v) { read_baseline(line, v, true); }},
@@ -222,6 +223,16 @@ void check_output(const CommandLine& line) {
         "--write-baseline records whole files as they are, so it cannot go with --diff, --fix, --kernel or --changed");
 }
 
+void check_server(const CommandLine& line) {
+  if (!line.selection.paths.empty() || !line.piped_name.empty() || line.selection.are_changed)
+    throw InputError("--lsp takes no files, as the editor sends them");
+  if (line.editing != CommandLine::Editing::none || line.explain || !line.swept.empty() || line.writes_baseline ||
+      line.format != CommandLine::Format::text || !line.options.dumps.empty())
+    throw InputError("--lsp prints only the protocol's messages, so it cannot go with the options for other output");
+  if (line.options.confirms == true)
+    throw InputError("--lsp cannot go with --confirm, which would run a compiler at each keystroke");
+}
+
 }  // namespace
 
 CommandLine parse_command_line(std::span<const std::string> words) {
@@ -241,6 +252,7 @@ CommandLine parse_command_line(std::span<const std::string> words) {
       i += read_flag(words.subspan(i), line);
     }
   }
+  if (line.task == CommandLine::Task::serve_editor) check_server(line);
   if (line.task != CommandLine::Task::lint) return line;
   check_selection(line, has_dash);
   check_output(line);

@@ -11,7 +11,7 @@
 namespace lds {
 
 struct CommandLine {
-  enum class Task : std::uint8_t { lint, describe_code, list_architectures, help, version };
+  enum class Task : std::uint8_t { lint, serve_editor, describe_code, list_architectures, help, version };
   enum class Format : std::uint8_t { text, json, html, sarif, github };
   enum class Editing : std::uint8_t { none, diff, fix };
 

@@ -10,6 +10,7 @@
 #include "analyzer/cli/usage.h"
 #include "analyzer/driver/apply_fixes.h"
 #include "analyzer/driver/sweep_run.h"
+#include "analyzer/lsp/server.h"
 #include "analyzer/policy/baseline.h"
 #include "analyzer/report/architecture_table.h"
 #include "analyzer/report/finding_docs.h"
@@ -79,14 +80,25 @@ std::string message_of(const std::exception& error) {
   return std::string(is_expected ? "" : "internal failure: ") + error.what();
 }
 
+std::shared_ptr<Cache> cache_for(const CommandLine& line, const ProcessEnvironment& environment) {
+  return line.uses_cache && environment.cache_folder ? std::make_shared<Cache>(*environment.cache_folder) : nullptr;
+}
+
+/// The protocol asks for the status 1 if the editor ends the server without shutting it down.
+Outcome serve(const CommandLine& line, const ProcessEnvironment& environment) {
+  ServerOptions options{line.selection, line.options, line.baseline};
+  options.lint.cache = cache_for(line, environment);
+  options.lint.confirms = false;
+  return {serve_editor(options, LDS_VERSION) ? ExitStatus::clean : ExitStatus::findings};
+}
+
 class LintRun {
  public:
   LintRun(CommandLine line, std::string piped_bytes, const ProcessEnvironment& environment)
       : line_(std::move(line)), environment_(environment), piped_bytes_(std::move(piped_bytes)) {
     LintOptions& options = line_.options;
     options.workers.show_progress = environment.show_progress;
-    if (line_.uses_cache && environment.cache_folder)
-      options.cache = std::make_shared<Cache>(*environment.cache_folder);
+    options.cache = cache_for(line_, environment);
     if (!line_.baseline.empty() && !line_.writes_baseline)
       options.baseline = std::make_shared<Baseline>(Baseline::read(line_.baseline));
     if (is_piped()) read_piped_file();
@@ -192,6 +204,7 @@ Outcome run(std::span<const std::string> arguments, const ProcessEnvironment& en
       case CommandLine::Task::describe_code: return {.output = std::string(page_of(line.code))};
       case CommandLine::Task::list_architectures:
         return {.output = describe_architectures(chosen.empty() ? built_in_architectures() : chosen)};
+      case CommandLine::Task::serve_editor: return serve(line, environment);
       case CommandLine::Task::lint: break;
     }
     const std::string piped = line.piped_name.empty() ? "" : environment.read_input();

@@ -26,7 +26,7 @@ struct ProcessEnvironment {
   std::optional<std::string> cache_folder;
 };
 
-/// Does all that the command does but print.
+/// Does all that the command does but print. Only the language server uses the standard streams itself.
 Outcome run(std::span<const std::string> arguments, const ProcessEnvironment& environment = {});
 
 }  // namespace lds

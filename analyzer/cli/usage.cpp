@@ -16,6 +16,7 @@ What to lint:
   -p BUILD                take each file's flags from BUILD/compile_commands.json
   --target NAME           with -p, only the files and flags of this CMake target
   --stdin-filename FILE   lint standard input as this file
+  --lsp                   be a language server on standard input and output, and lint what the editor sends
   --changed               the files are a commit's: skip host code, and add the sources that they bear on
   --kernel NAME           only this kernel or device function; 'name<8, 4>' is instantiated if need be;
                           may be repeated
@@ -59,7 +60,7 @@ Limits:
   --max-seconds N         the time for all the work on one file, fixes included (default: 120, or 600
                           with --confirm)
   --max-memory N          the memory for one file, in MiB (default: 8192)
-  --jobs N                how many files are analysed at once (default: one for each core)
+  --jobs N                how many processes analyse files or kernels at once (default: one for each core)
   --no-cache              neither read nor write the cache in $LDS_CACHE_DIR or ~/.cache/lds-lint
 
 A look inside:
