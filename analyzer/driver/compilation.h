@@ -30,7 +30,8 @@ class Compilation {
   std::size_t kernel_count() const { return symbols_.size(); }
   KernelView optimised(std::size_t kernel) const;
 
-  /// Some consecutive kernels that are optimised together. They depend on the source alone, and so do the results.
+  /// Some consecutive kernels that are optimised together. The inliner's choices may depend on which those are, so they
+  /// do not depend on the number of cores.
   struct Batch {
     std::size_t first = 0;
     std::size_t end = 0;

@@ -186,12 +186,7 @@ class FileWork {
     if (Confirmation* confirmation = confirmation_of(compilation))
       analyse_unread_kernels(unit, *confirmation, compilation.target(), *job_.input, options_, result_);
 
-    const ShardWork work{
-        [&](std::span<const std::size_t> kernels) { return analyse_kernels(compilation, kernels, job); },
-        [&](AnalysedKernels& own) {
-          profile_wanted_arrays(launches_in(own, compilation, 0), arrays_with_warnings(own.result.launches), options_,
-                                own.result.launches);
-        }};
+    const auto work = [&](std::span<const std::size_t> kernels) { return analyse_kernels(compilation, kernels, job); };
     const auto all = llvm::seq(compilation.kernel_count());
     add(in_shards(compilation, {all.begin(), all.end()}, work), compilation);
   }
@@ -205,7 +200,7 @@ class FileWork {
                              context_);
   }
 
-  /// Makes the profiles that no shard has made as its follow-up.
+  /// Shards have to optimise their kernels again for this, but the findings are saved by now.
   void add_profiles(Compilation& compilation, const std::set<ArrayDeclaration>& wanted) {
     std::vector<Launched> lacking;
     std::set<std::size_t> kernels;
@@ -224,7 +219,7 @@ class FileWork {
       profile_wanted_arrays(launches_in(own, compilation, 0), wanted, options_, own.result.launches);
       return own;
     };
-    AnalysedKernels profiled = in_shards(compilation, kernels, {profile});
+    AnalysedKernels profiled = in_shards(compilation, kernels, profile);
     for (auto&& [launch, result] : llvm::zip_equal(lacking, profiled.result.launches))
       result_.launches[launch.result] = std::move(result);
   }

@@ -11,8 +11,7 @@ struct JobContext {
   FileDependencies& dependencies;
   /// It is given the analysis before the arrays are profiled, so that a failure there loses no finding.
   std::function<void(const FileResult&)> save_progress;
-  Deadline deadline;  ///< For the user's compiler, which must end before the job is killed.
-  std::function<double()> seconds_left;
+  Deadline deadline;   ///< For the user's compiler, which must end before the job is killed.
   unsigned cores = 1;  ///< Those that no other job of the run needs.
 };
 

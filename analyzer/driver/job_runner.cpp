@@ -122,10 +122,9 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
       const auto work = [&job, &options, &tasks, cache, key, seconds,
                          runs_tools = !tools.empty()](const SaveProgress& save) {
         FileDependencies dependencies;
-        const Stopwatch watch;
         const JobContext context{
             dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
-            Deadline(seconds * kShareForCompiler), [&] { return seconds - watch.seconds(); },
+            Deadline(seconds * kShareForCompiler),
             options.workers.forks ? options.workers.limits.job_count() / static_cast<unsigned>(tasks.size()) : 1};
         const FileResult result = do_job(job, options, context);
         std::string bytes = to_bytes(result);

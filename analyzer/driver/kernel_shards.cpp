@@ -13,12 +13,6 @@ LDS_FIELDS(AnalysedKernels, result, plans, errors)
 
 namespace {
 
-/// A shard ends before its job does, so that what it has saved is not lost.
-constexpr double kShareOfTime = 0.9;
-
-/// Past this share of that time no follow-up starts, so that the other shards still get their turn.
-constexpr double kShareForFollowUps = 0.3;
-
 /// The size of a kernel's source is a poor guide to its cost, so a core that is done early takes another shard.
 constexpr std::size_t kShardsPerCore = 4;
 
@@ -61,33 +55,27 @@ AnalysedKernels analyse_in_shards(const Compilation& compilation, const std::set
                                   const ShardWork& work, const ProcessLimits& limits, const JobContext& context) {
   const std::vector<std::vector<std::size_t>> shards =
       deal_out(compilation.batches(), kernels, cores > 1 ? cores * kShardsPerCore : 1);
-  if (shards.size() < 2) return work.analyse(llvm::to_vector(kernels));
+  if (shards.size() < 2) return work(llvm::to_vector(kernels));
 
-  const Stopwatch watch;
-  const double seconds = context.seconds_left() * kShareOfTime;
+  // A shard needs no limit on its time, as it ends with its job.
   std::vector<Task> tasks;
   tasks.reserve(shards.size());
   for (const std::vector<std::size_t>& shard : shards) {
-    const auto run = [&](const SaveProgress& save) {
-      AnalysedKernels analysed = work.analyse(shard);
-      if (work.follow_up && watch.seconds() < seconds * kShareForFollowUps) {
-        save(to_bytes(analysed, context.dependencies.answers));
-        work.follow_up(analysed);
-      }
+    tasks.push_back({.run = [&](const SaveProgress&) {
+      const AnalysedKernels analysed = work(shard);
       return to_bytes(analysed, context.dependencies.answers);
-    };
-    tasks.push_back({"", run, seconds});
+    }});
   }
 
   std::vector<AnalysedKernels> results;
   const WorkerOptions workers{{.mebibytes = limits.mebibytes, .jobs = cores}};
   for (const auto& [shard, outcome] : llvm::zip_equal(shards, run_isolated(tasks, workers))) {
-    const std::string& bytes = outcome.ending == TaskOutcome::Ending::finished ? outcome.output : outcome.saved;
-    if (bytes.empty()) {
-      results.push_back(work.analyse(shard));
+    if (outcome.ending != TaskOutcome::Ending::finished) {
+      results.push_back(work(shard));
       continue;
     }
-    auto [analysed, answers] = from_bytes<std::pair<AnalysedKernels, decltype(FileDependencies::answers)>>(bytes);
+    auto [analysed, answers] =
+        from_bytes<std::pair<AnalysedKernels, decltype(FileDependencies::answers)>>(outcome.output);
     context.dependencies.add({std::move(answers)});
     results.push_back(std::move(analysed));
   }

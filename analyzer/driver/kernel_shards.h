@@ -22,12 +22,7 @@ struct AnalysedKernels {
   std::map<std::size_t, KernelErrors> errors;                ///< By the kernel's number.
 };
 
-struct ShardWork {
-  std::function<AnalysedKernels(std::span<const std::size_t> kernels)> analyse;
-  /// What a shard may go on to do while it has its kernels at hand. It is left out if it fails, or if there is only
-  /// one.
-  std::function<void(AnalysedKernels&)> follow_up;
-};
+using ShardWork = std::function<AnalysedKernels(std::span<const std::size_t> kernels)>;
 
 /// Works on some of a compilation's kernels. The launches are in the order of those, however many shards there were.
 AnalysedKernels analyse_in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels, unsigned cores,

@@ -6,8 +6,8 @@
 
 namespace lds {
 
-/// The last few evaluations. The launches of a kernel often differ only in arguments that an evaluation never reads, as
-/// its shared addresses do not depend on a global matrix's strides, and those launches then share one.
+/// The latest evaluations of one kernel. The launches of a kernel often differ only in arguments that an evaluation
+/// never reads, as its shared addresses do not depend on a global matrix's strides, and those launches then share one.
 class EvaluationMemo {
  public:
   /// Gives what lds::evaluate does. A kernel must outlive this, and always come with the same parameters.

@@ -8,6 +8,7 @@
 #include "analyzer/policy/baseline.h"
 #include "analyzer/project/related_files.h"
 #include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -36,7 +37,7 @@ class DocumentAnalysis {
         includer_ = choose_includer();
         report = lint_document();
       }
-      const DocumentView early = view_from(report);
+      DocumentView early = view_from(report);
       if (llvm::all_of(report.kernels, [](const KernelPrediction& kernel) { return kernel.accesses.empty(); }))
         return early;
       show_early(early);
@@ -44,7 +45,11 @@ class DocumentAnalysis {
       options_.evaluation.traces_lanes = true;
       const Report whole = lint_document();
       // The second pass does more, and may pass a limit that the first has kept.
-      return whole.failures.size() > report.failures.size() ? early : view_from(whole);
+      if (whole.failures.size() <= report.failures.size()) return view_from(whole);
+      early.diagnostics.push_back(
+          {.severity = llvm::lsp::DiagnosticSeverity::Information,
+           .message = printable_line("there are no fixes or drawings: " + whole.failures.back().message)});
+      return early;
     } catch (const InputError& error) {
       DocumentView view = view_of_failure(error.what());
       view.inputs = watched_;
@@ -55,8 +60,7 @@ class DocumentAnalysis {
  private:
   void prepare() {
     watched_.insert(request_.path);
-    for (const std::string& config : paths_above(request_.path, {".lds-lint.yaml", ".lds-lint.yml"}))
-      watched_.insert(config);
+    watch_configs_of(request_.path);
     if (!server_.baseline.empty()) {
       watched_.insert(real_path(server_.baseline));
       options_.baseline = std::make_shared<Baseline>(Baseline::read(server_.baseline));
@@ -66,6 +70,10 @@ class DocumentAnalysis {
       if (path == request_.path || text != text_or_nothing(path)) options_.edited_texts[path] = source_text_of(text);
     }
     if (is_header(request_.path) && includer_.empty()) includer_ = choose_includer();
+  }
+
+  void watch_configs_of(const std::string& file) {
+    for (const std::string& config : paths_above(file, {".lds-lint.yaml", ".lds-lint.yml"})) watched_.insert(config);
   }
 
   /// An open source comes first, and then the nearest. It is empty if nothing includes the header.
@@ -96,7 +104,7 @@ class DocumentAnalysis {
   Report lint_document() {
     const std::string& main = includer_.empty() ? request_.path : includer_;
     watched_.insert(main);
-    for (const std::string& config : paths_above(main, {".lds-lint.yaml"})) watched_.insert(config);
+    watch_configs_of(main);
     const auto edited = options_.edited_texts.find(main);
     // A file that is not stored yet has no real_path but the one that it is given by.
     const SourceFile file{llvm::sys::fs::exists(main) ? shortest_path(main) : main,

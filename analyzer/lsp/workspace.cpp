@@ -43,9 +43,7 @@ void Workspace::close(const llvm::lsp::URIForFile& uri) {
 }
 
 void Workspace::refresh() {
-  for (Entry& entry : llvm::make_second_range(entries_)) {
-    if (!entry.worker) invalidate(entry);
-  }
+  for (Entry& entry : llvm::make_second_range(entries_)) entry.is_stale = true;
 }
 
 const Workspace::Document* Workspace::find(const std::string& path) const {
@@ -90,7 +88,7 @@ void Workspace::start_workers() {
   std::map<std::uint64_t, std::pair<const std::string, Entry>*, std::greater<>> stale;
   unsigned running = 0;
   for (auto& each : entries_) {
-    if (each.second.is_stale) stale[each.second.edited_at] = &each;
+    if (each.second.is_stale && !each.second.worker) stale[each.second.edited_at] = &each;
     if (each.second.worker) ++running;
   }
   for (const auto& [edited_at, each] : stale) {

@@ -60,7 +60,7 @@ class Workspace {
 
   struct Entry {
     Document document;
-    bool is_stale = true;
+    bool is_stale = true;         ///< It needs an analysis, once the one that may be running has ended.
     std::uint64_t edited_at = 0;  ///< By `edits_`.
     std::unique_ptr<ChildProcess> worker;
     FileWatch files;

@@ -17,19 +17,28 @@ llvm::StringRef first_operand_of(const scan::Directive& directive, llvm::StringR
              : "";
 }
 
-/// Whether they start with `#ifndef G` and `#define G`.
-bool has_include_guard(llvm::ArrayRef<scan::Directive> directives, llvm::StringRef text) {
-  directives = directives.drop_while([](const scan::Directive& each) { return each.Kind == scan::pp_pragma_once; });
-  return directives.size() > 2 && directives[0].Kind == scan::pp_ifndef && directives[1].Kind == scan::pp_define &&
-         first_operand_of(directives[0], text) == first_operand_of(directives[1], text);
+/// Without a first `#pragma once`, and without a first `#ifndef G` and `#define G` that has no value.
+llvm::ArrayRef<scan::Directive> without_guard(llvm::ArrayRef<scan::Directive> directives, llvm::StringRef text) {
+  const auto is_once = [](const scan::Directive& each) { return each.Kind == scan::pp_pragma_once; };
+  directives = directives.drop_while(is_once);
+  const bool has_guard = directives.size() > 2 && directives[0].Kind == scan::pp_ifndef &&
+                         directives[1].Kind == scan::pp_define &&
+                         directives[1].Tokens.size() == directives[0].Tokens.size() &&
+                         first_operand_of(directives[0], text) == first_operand_of(directives[1], text);
+  return directives.drop_front(has_guard ? 2 : 0).drop_while(is_once);
+}
+
+clang::LangOptions cpp_language() {
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
+  language.LineComment = language.RawStringLiterals = 1;
+  return language;
 }
 
 }  // namespace
 
 std::vector<SourceToken> tokens_of(llvm::StringRef text) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
-  language.LineComment = language.RawStringLiterals = 1;
+  const clang::LangOptions language = cpp_language();
   clang::Lexer lexer({}, language, text.begin(), text.begin(), text.end());
   lexer.SetCommentRetentionState(true);
   std::vector<SourceToken> tokens;
@@ -48,15 +57,13 @@ std::vector<IncludeDirective> includes_in(llvm::StringRef text) {
   // The scan fails only at a malformed import of a module, and the directives before that still stand.
   clang::scanSourceForDependencyDirectives(text, tokens, directives);
   std::vector<IncludeDirective> includes;
-  int depth = 0;
-  int guards = has_include_guard(directives, text) ? 1 : 0;
-  for (const scan::Directive& directive : directives) {
-    if (llvm::is_contained({scan::pp_if, scan::pp_ifdef, scan::pp_ifndef}, directive.Kind)) ++depth;
-    if (depth == 1 && llvm::is_contained({scan::pp_else, scan::pp_elif, scan::pp_endif}, directive.Kind)) guards = 0;
-    if (directive.Kind == scan::pp_endif) --depth;
+  const unsigned first_code = clang::Lexer::ComputePreamble(text, cpp_language()).Size;
+  bool is_leading = true;
+  for (const scan::Directive& directive : without_guard(directives, text)) {
+    is_leading = is_leading && directive.Kind == scan::pp_include && directive.Tokens.front().Offset < first_code;
     const llvm::StringRef written = directive.Kind == scan::pp_include ? first_operand_of(directive, text) : "";
     if (!written.empty() && directive.Tokens[2].is(clang::tok::header_name))
-      includes.push_back({written.drop_front().drop_back(), written.starts_with('"'), depth > guards});
+      includes.push_back({written.drop_front().drop_back(), written.starts_with('"'), is_leading});
   }
   return includes;
 }

@@ -23,6 +23,17 @@ constexpr unsigned kFewRounds = 3;
 const Path kProject = LDS_SOURCE_DIR;
 const Path kLadder = kProject / "tests/data/cases/ladder.cu";
 
+using NamedRaces = std::vector<std::pair<Race, std::string>>;
+
+/// Prints the race with the median ratio, and that with the worst.
+void print_median_and_worst(const std::string& work, const std::string& beside, NamedRaces races, double for_median,
+                            double for_worst) {
+  std::ranges::sort(races, {}, [](const auto& each) { return each.first.ratio; });
+  const auto& [middle, middle_name] = races[races.size() / 2];
+  print_faster(fmt::format("Of {} {}, the median (`{}`)", races.size(), work, middle_name), beside, middle, for_median);
+  print_faster(fmt::format("The slowest of them (`{}`)", races.back().second), beside, races.back().first, for_worst);
+}
+
 Words lint(const Words& words) { return Words{LDS_LINT, "--fail-on=never"} + words; }
 
 class Benchmark {
@@ -46,8 +57,7 @@ class Benchmark {
       return;
     }
     std::vector<ListedSource> files = {{kLadder.parent_path(), kLadder.filename()}};
-    std::ranges::copy_if(sources, std::back_inserter(files),
-                         [](const ListedSource& source) { return source.path.extension() == ".cu"; });
+    files.insert(files.end(), sources.begin(), sources.end());
     for (const auto& [folder, path, flags] : files) {
       const Contender nvcc{{Words{"nvcc", "-O3", "-arch=sm_90", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}};
       print_no_slower(fmt::format("`--confirm --no-advice` on `{}`", path.filename().string()), "`nvcc -O3 -c`",
@@ -57,9 +67,9 @@ class Benchmark {
   }
 
   void after_edits(const std::vector<ListedSource>& sources) const {
-    std::vector<std::pair<Race, std::string>> races;
+    NamedRaces races;
     for (const ListedSource& source : sources) {
-      if (fs::is_directory(source.folder / source.path) || !find_program("nvcc")) continue;
+      if (!find_program("nvcc")) break;
       const Contender nvcc{
           {Words{"nvcc", "-O3", "-c", source.path, "-o", scratch_ / "out.o"} + source.flags, source.folder}};
       const Contender edited = editor_of(source);
@@ -70,15 +80,53 @@ class Benchmark {
       print_skipped("Listed files after an edit", "it takes nvcc and a list of files");
       return;
     }
-    std::ranges::sort(races, {}, [](const auto& each) { return each.first.ratio; });
-    const auto& [middle, middle_name] = races[races.size() / 2];
-    print_faster(fmt::format("Of {} files after an edit, the median (`{}`)", races.size(), middle_name),
-                 "`nvcc -O3 -c`", middle, 5);
-    print_faster(fmt::format("The slowest of them (`{}`)", races.back().second), "`nvcc -O3 -c`", races.back().first,
-                 1);
+    print_median_and_worst("files after an edit", "`nvcc -O3 -c`", races, 20, 1);
     const auto& [largest, largest_name] =
         *std::ranges::max_element(races, {}, [](const auto& each) { return each.first.own.megabytes; });
     print_memory(fmt::format("The largest of them (`{}`)", largest_name), largest.own, 300);
+  }
+
+  /// These take too long for several rounds. The run after an edit has the cache that the first run has left.
+  void production(const std::vector<ListedSource>& sources, const std::string& compiler) const {
+    const std::string files = compiler == "nvcc" ? "production CUDA files" : "production HIP files";
+    if (sources.empty() || !find_program(compiler)) {
+      print_skipped("The " + files, fmt::format("it takes {} and a list of files", compiler));
+      return;
+    }
+    NamedRaces first;
+    NamedRaces edited;
+    for (const ListedSource& source : sources) {
+      const auto& [folder, path, flags] = source;
+      const Cost theirs = run_once({{Words{compiler, "-O3", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}});
+      const auto beside_theirs = [&](const Contender& own) {
+        const Cost ours = run_once(own);
+        return Race{ours, theirs, ours.seconds / theirs.seconds};
+      };
+      first.emplace_back(beside_theirs({{lint(Words{path, "--"} + flags), folder}, [this] { fs::remove_all(cache_); }}),
+                         path.filename());
+      edited.emplace_back(beside_theirs(editor_of(source)), path.filename());
+      fmt::print(stderr, "{}: {:.1f} s with an empty cache, {:.1f} s after an edit, and {:.1f} s to compile\n",
+                 path.filename().string(), first.back().first.own.seconds, edited.back().first.own.seconds,
+                 theirs.seconds);
+    }
+    const std::string beside = fmt::format("`{} -O3 -c`", compiler);
+    print_median_and_worst(files + " with an empty cache", beside, first, 3, 1.5);
+    print_median_and_worst(files + " after an edit", beside, edited, 8, 1.5);
+  }
+
+  void large_files(const std::vector<ListedSource>& sources) const {
+    if (sources.empty()) print_skipped("The largest files", "it takes a list of files");
+    for (const auto& [folder, path, flags] : sources) {
+      const Cost cost = run_once(afresh(Words{path, "--"} + flags, folder));
+      print_seconds(fmt::format("`{}`", path.filename().string()), cost, 120);
+      print_memory("The same", cost, 4000);
+    }
+  }
+
+  void shared_includes() const {
+    write_repository(scratch_ / "hundred", 100);
+    print_no_slower("100 generated files that share their includes", "one of them",
+                    race(afresh({"hundred"}, scratch_), afresh({"hundred/part0.cu"}, scratch_), kFewRounds), 30);
   }
 
   void by_size() const {
@@ -106,9 +154,7 @@ class Benchmark {
     constexpr unsigned kFiles = 40;
     write_repository(scratch_ / "repository", kFiles);
     repository(fmt::format("{} generated files", kFiles), {scratch_, "repository"});
-    for (const ListedSource& source : sources) {
-      if (fs::is_directory(source.folder / source.path)) repository(fmt::format("`{}`", source.path.string()), source);
-    }
+    for (const ListedSource& source : sources) repository(fmt::format("`{}`", source.path.string()), source);
   }
 
   void diff_and_memory() const {
@@ -149,7 +195,7 @@ class Benchmark {
       return;
     }
     print_faster(work, beside, race(afresh({file}), {{compiler + Words{file, "-o", scratch_ / "out.o"}}}, kManyRounds),
-                 15);
+                 20);
   }
 
   void repository(const std::string& name, const ListedSource& source) const {
@@ -171,17 +217,20 @@ class Benchmark {
 
 void run(const Words& arguments) {
   if (arguments.empty() || arguments.size() > 2) throw InputError("usage: scripts/benchmark [LIST]");
-  const std::vector<ListedSource> sources =
-      arguments.size() == 2 ? read_list(arguments[1]) : std::vector<ListedSource>();
+  SourceList sources = arguments.size() == 2 ? read_list(arguments[1]) : SourceList();
   const Benchmark benchmark(arguments[0]);
   print_heading();
   benchmark.against_compilers();
-  benchmark.after_edits(sources);
-  benchmark.confirming(sources);
+  benchmark.after_edits(sources[Section::edited]);
+  benchmark.confirming(sources[Section::confirmed]);
   benchmark.by_size();
   benchmark.by_kernels();
-  benchmark.repositories(sources);
+  benchmark.repositories(sources[Section::folders]);
+  benchmark.shared_includes();
   benchmark.diff_and_memory();
+  benchmark.production(sources[Section::production], "nvcc");
+  benchmark.production(sources[Section::production_hip], "hipcc");
+  benchmark.large_files(sources[Section::large]);
 }
 
 }  // namespace

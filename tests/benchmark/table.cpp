@@ -34,6 +34,10 @@ void print_no_slower(const std::string& work, const std::string& beside, const R
             fmt::format("at most {}", most_factor), race.ratio <= most_factor);
 }
 
+void print_seconds(const std::string& work, const Cost& cost, double most_seconds) {
+  print_row(work, "", duration(cost.seconds), "", fmt::format("under {} s", most_seconds), cost.seconds < most_seconds);
+}
+
 void print_memory(const std::string& work, const Cost& cost, double most_megabytes) {
   print_row(work, "", fmt::format("{:.0f} MB", cost.megabytes), "", fmt::format("under {} MB", most_megabytes),
             cost.megabytes < most_megabytes);

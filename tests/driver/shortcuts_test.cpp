@@ -72,15 +72,21 @@ TEST_CASE_METHOD(WorkingFolder, "standard headers give the same report before an
     CHECK(lds_lint(command, source + edit, "cache").output == plain);
 }
 
-TEST_CASE("a standard header is read early only if every build reads it, and reads it alike") {
-  const std::string use = warp_kernel("s[t] = sizeof(std::array<int, 2>);");
-  CHECK(lint_source("#include <array>\n" + use).failures.empty());
-  CHECK(lint_source("#ifdef NEVER\n#include <regex>\n#endif\n#ifdef _GLIBCXX_REGEX\n#error\n#endif\n" +
-                    warp_kernel("s[t] = 1;"))
-            .failures.empty());
-  const Report configured = lint_source("#define _GLIBCXX_DEBUG\n#include <vector>\n" +
-                                        warp_kernel("s[t * (sizeof(std::vector<int>) > 24 ? 2 : 1)] = 1;"));
-  CHECK(configured.kernels.at(0).totals.conflict_cycles == Count::exactly(1));
+TEST_CASE("a standard header does not reach the code or the macros before it") {
+  const std::string before = GENERATE("constexpr int ERANGE = 32;\nconstexpr int kStride = ERANGE;\n",
+                                      "#ifdef ERANGE\n#define kStride 1\n#else\n#define kStride 32\n#endif\n");
+  const Report report = lint_source(before + "#include <iostream>\n" + warp_kernel("s[t * kStride] = 1;"));
+  CHECK(report.kernels.at(0).totals.conflict_cycles == Count::exactly(31));
+}
+
+TEST_CASE("a static variable that another kernel writes is not taken to keep its first value") {
+  const auto certainty_with = [](const std::string& statement) {
+    const std::string other =
+        "static __device__ int stride = 1;\n__global__ void other(int* p) { " + statement + " }\n";
+    return lint_source(other + warp_kernel("s[t * stride] = 1;"), "--kernel k").kernels.at(0).totals.certainty;
+  };
+  CHECK(certainty_with("stride = *p;") == Certainty::bounded);
+  CHECK(certainty_with("*p = stride;") == Certainty::exact);
 }
 
 TEST_CASE("a library's bodies are read only if they could lead to a kernel") {
@@ -97,10 +103,14 @@ void keep(std::vector<Own>& all) { all.push_back({}); }
   const Report direct = report_with("void f(float* p) { launch(p); }");
   CHECK(direct.kernels.size() == 1);
   CHECK_THAT(direct.dump, !Contains("no function body skipped"));
-  const Report called_back = report_with(
-      "void f(std::vector<Own>& all) { std::sort(all.begin(), all.end(), [](auto a, auto) { launch(a.p); return false; "
-      "}); }");
-  CHECK(called_back.kernels.size() == 1);
+  const std::string sorting = "void f(std::vector<Own>& all) { std::sort(all.begin(), all.end(), ";
+  for (const std::string& host :
+       {sorting + "[](auto a, auto) { launch(a.p); return false; }); }",
+        "template <class T> constexpr auto go = &launch<T>;\n" + sorting +
+            "[](auto a, auto) { go<std::remove_pointer_t<decltype(a.p)>>(a.p); return false; }); }",
+        std::string("struct Made { int x; template <class T> Made(T* p) : x((launch(p), 1)) {} };\n"
+                    "void f(std::vector<Made>& all, float* p) { all.emplace_back(p); }")})
+    CHECK(report_with(host).kernels.size() == 1);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ const char* text = R"(
 #include NAME
 #define EMPTY)text";
   Lines found;
-  for (const auto& [name, is_quoted, is_conditional] : includes_in(text))
+  for (const auto& [name, is_quoted, is_leading] : includes_in(text))
     found.push_back((is_quoted ? "quoted " : "angled ") + name.str());
   CHECK(found == Lines{"quoted a.h", "angled b/it's.h"});
 }
@@ -41,12 +41,13 @@ TEST_CASE("a launch is read from a comment, and not from a string that looks lik
   CHECK(block_of("__global__ void k(char* p) { p[threadIdx.x] = \"// lds-lint: block=96 \"[0]; }") == 256);
 }
 
-TEST_CASE("an include is conditional under any #if but its file's guard") {
-  const auto is_conditional = [](const std::string& text) { return includes_in(text).at(0).is_conditional; };
-  CHECK_FALSE(is_conditional("#ifndef G\n#define G\n#if A\n#endif\n#include <a>\n#endif\n"));
-  CHECK(is_conditional("#ifndef G\n#define H\n#include <a>\n#endif\n"));
-  CHECK(is_conditional("#ifndef G\n#define G\n#else\n#include <a>\n#endif\n"));
-  CHECK(is_conditional("#ifndef G\n#define G\n#endif\n#if A\n#include <a>\n#endif\n"));
+TEST_CASE("an include leads its file if only comments, includes and a guard come before it") {
+  const auto leads = [](const std::string& before) {
+    return includes_in(before + "#include <a>\n#endif\n").back().is_leading;
+  };
+  CHECK(leads("// Note.\n#ifndef G\n#define G\n#pragma once\n#include <b>\n"));
+  for (const char* before : {"#ifndef G\n#define H\n", "#ifndef G\n#define G 1\n", "#if A\n", "int a;\n"})
+    CHECK_FALSE(leads(before));
 }
 
 }  // namespace

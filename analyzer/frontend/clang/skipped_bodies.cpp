@@ -8,6 +8,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include "analyzer/frontend/clang/declarations.h"
 
 namespace lds {
@@ -47,53 +48,56 @@ class ArgumentWalker : public clang::DynamicRecursiveASTVisitor {
 
 bool stands_for_kernel(const clang::NamedDecl* named) { return is_kernel(*named->getUnderlyingDecl()); }
 
-/// Adds the names of the functions that a statement may call. Returns whether it names a kernel.
-bool list_callees(const clang::Stmt* statement, llvm::DenseSet<clang::DeclarationName>& names) {
-  if (statement == nullptr) return false;
-  bool names_kernel = llvm::isa<clang::CUDAKernelCallExpr>(statement);
-  if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(statement)) {
-    names_kernel = is_kernel(*reference->getDecl());
-    if (llvm::isa<clang::FunctionDecl>(reference->getDecl())) names.insert(reference->getDecl()->getDeclName());
-  } else if (const auto* overloads = llvm::dyn_cast<clang::OverloadExpr>(statement)) {
-    names_kernel = llvm::any_of(overloads->decls(), stands_for_kernel);
-    names.insert(overloads->getName());
-  }
-  for (const clang::Stmt* part : statement->children()) names_kernel |= list_callees(part, names);
-  return names_kernel;
-}
-
 /// Finds the templates that name a kernel, and which templates name each function.
 class TemplateWalker : public clang::DynamicRecursiveASTVisitor {
  public:
   TemplateWalker() { ShouldVisitImplicitCode = true; }
 
   bool TraverseDecl(clang::Decl* declaration) override {
-    const bool is_passed =
-        declaration == nullptr || (!llvm::isa<clang::TranslationUnitDecl>(declaration) && is_librarys(*declaration));
-    return is_passed || clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
-  }
-
-  bool VisitFunctionDecl(clang::FunctionDecl* function) override {
-    // A lambda that is no template itself is instantiated with the function around it.
-    if (!function->isDependentContext() ||
-        (clang::isLambdaCallOperator(function) && function->getDescribedFunctionTemplate() == nullptr))
+    if (declaration == nullptr || (!llvm::isa<clang::TranslationUnitDecl>(declaration) && is_librarys(*declaration)))
       return true;
-    llvm::DenseSet<clang::DeclarationName> callees;
-    if (list_callees(function->getBody(), callees)) leading_.insert(function);
-    for (const clang::DeclarationName name : callees) callers_[name].push_back(function);
-    return true;
+    const llvm::SaveAndRestore around(owner_, is_instantiated_apart(*declaration) ? declaration : owner_);
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
-  /// Those that name a kernel, or one of these. It goes by the names alone.
-  llvm::ArrayRef<const clang::FunctionDecl*> leading_to_kernels() {
-    for (std::size_t i = 0; i < leading_.size(); ++i)  // NOLINT(modernize-loop-convert): it grows meanwhile
-      leading_.insert_range(callers_[leading_[i]->getDeclName()]);
+  bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr* /*launch*/) override { return note({}, true); }
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr* name) override {
+    return !llvm::isa<clang::FunctionDecl>(name->getDecl()) ||
+           note(name->getDecl()->getDeclName(), is_kernel(*name->getDecl()));
+  }
+
+  bool VisitOverloadExpr(clang::OverloadExpr* name) override {
+    return note(name->getName(), llvm::any_of(name->decls(), stands_for_kernel));
+  }
+
+  /// Those that name a kernel, or a function among these. It goes by the names alone.
+  llvm::ArrayRef<const clang::Decl*> leading_to_kernels() {
+    for (std::size_t i = 0; i < leading_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+      if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(leading_[i]))
+        leading_.insert_range(namers_[function->getDeclName()]);
+    }
     return leading_.getArrayRef();
   }
 
  private:
-  llvm::SetVector<const clang::FunctionDecl*> leading_;
-  llvm::DenseMap<clang::DeclarationName, std::vector<const clang::FunctionDecl*>> callers_;
+  /// A local variable, and a lambda that is no template itself, are instantiated with the function around them.
+  static bool is_instantiated_apart(const clang::Decl& declaration) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+    if (function == nullptr) return declaration.getParentFunctionOrMethod() == nullptr;
+    return !clang::isLambdaCallOperator(function) || function->getDescribedFunctionTemplate() != nullptr;
+  }
+
+  bool note(clang::DeclarationName name, bool is_of_kernel) {
+    if (owner_ == nullptr || !owner_->isTemplated()) return true;
+    if (is_of_kernel) leading_.insert(owner_);
+    namers_[name].push_back(owner_);
+    return true;
+  }
+
+  const clang::Decl* owner_ = nullptr;
+  llvm::SetVector<const clang::Decl*> leading_;
+  llvm::DenseMap<clang::DeclarationName, std::vector<const clang::Decl*>> namers_;
 };
 
 }  // namespace
@@ -120,9 +124,10 @@ bool library_may_reach_kernel(clang::ASTContext& ast, const PreprocessorRecord& 
   TemplateWalker walker;
   walker.TraverseAST(ast);
   llvm::DenseSet<const clang::IdentifierInfo*> names;
-  for (const clang::FunctionDecl* function : walker.leading_to_kernels()) {
-    const clang::IdentifierInfo* name = function->getIdentifier();
-    if (llvm::isa<clang::CXXMethodDecl>(function) || name == nullptr || name->isFromAST()) return true;
+  for (const clang::Decl* leading : walker.leading_to_kernels()) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(leading);
+    const clang::IdentifierInfo* name = function != nullptr ? function->getIdentifier() : nullptr;
+    if (name == nullptr || llvm::isa<clang::CXXMethodDecl>(function) || name->isFromAST()) return true;
     names.insert(name);
   }
   return llvm::any_of(record.identifiers, [&](const auto& use) {

@@ -14,7 +14,7 @@ bool has_needless_body(const clang::Decl& declaration);
 bool may_have_called_back(const clang::Decl& declaration);
 
 /// Whether a library could call a template of the user's that leads to a kernel, so that a call that is missed may cost
-/// an instance. A library can reach only members, operators, and the functions whose names it knows.
+/// an instance. It cannot reach a free function whose name it does not know.
 bool library_may_reach_kernel(clang::ASTContext& ast, const PreprocessorRecord& record);
 
 }  // namespace lds

@@ -47,15 +47,14 @@ std::vector<RawToken> raw_tokens(const clang::SourceManager& sources, const clan
   return tokens;
 }
 
-std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources,
-                                         llvm::function_ref<bool(llvm::StringRef path)> is_wanted) {
+std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources) {
   std::vector<llvm::StringRef> texts;
   llvm::DenseSet<const clang::SrcMgr::ContentCache*> seen;
   for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
     const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
     if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User) continue;
     const clang::SrcMgr::ContentCache& content = entry.getFile().getContentCache();
-    if (content.OrigEntry && (!is_wanted || is_wanted(content.OrigEntry->getName())) && seen.insert(&content).second)
+    if (content.OrigEntry && seen.insert(&content).second)
       texts.push_back(content.getBufferDataIfLoaded().value_or(""));
   }
   return texts;

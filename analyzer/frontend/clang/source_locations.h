@@ -28,8 +28,7 @@ std::vector<RawToken> raw_tokens(const clang::SourceManager& sources, const clan
                                  clang::SourceLocation start, llvm::function_ref<bool(const RawToken&)> is_past_end);
 
 /// The texts of the file and of the user's headers, each once.
-std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources,
-                                         llvm::function_ref<bool(llvm::StringRef path)> is_wanted = {});
+std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources);
 
 /// A function's name with its namespaces and template arguments.
 std::string display_name(const clang::FunctionDecl& function);

@@ -20,17 +20,13 @@ namespace {
 constexpr int kMostPatchRounds = 2;
 
 /// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
-/// CUTLASS tests the side all over, but only to choose instructions.
 bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
-  const clang::SourceManager& sources = parsed.ast().getSourceManager();
-  const auto is_own = [](llvm::StringRef path) {
-    return !path.contains("include/cute/") && !path.contains("include/cutlass/");
-  };
+  const std::vector<llvm::StringRef> texts = users_texts(parsed.ast().getSourceManager());
   const auto tests_side = [](llvm::StringRef text) {
     return llvm::any_of(kDeviceSideMacros, [&](llvm::StringRef macro) { return text.contains(macro); });
   };
-  return llvm::any_of(users_texts(sources, is_own), tests_side) &&
-         (!parsed.program().launchers.empty() || llvm::any_of(users_texts(sources), has_launch_word));
+  return llvm::any_of(texts, tests_side) &&
+         (!parsed.program().launchers.empty() || llvm::any_of(texts, has_launch_word));
 }
 
 /// Whether some template arguments name what only a function, a class or a template has, and the file's end does not.
@@ -105,11 +101,7 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 void ParseStrategy::search() {
   SourcePatches first;
   first.instances = instances_among(input_.only_kernels);
-  best_ = parse_with(header_sets_.front(), first, admits_clang_ ? Reason::as_clang : Reason::first);
-  if (best_->parser().has_stopped()) {
-    std::iter_swap(header_sets_.begin(), llvm::find(header_sets_, HeaderSet::installed));
-    best_ = parse_with(HeaderSet::installed, first, Reason::more_headers);
-  }
+  best_ = parse_with_first_of(header_sets_, first, admits_clang_ ? Reason::as_clang : Reason::first);
   try_build_file();
 
   bool has_tried_all = try_more_headers([](const ParseLosses& losses) { return losses.broken_kernels != 0; });
@@ -142,8 +134,8 @@ void ParseStrategy::try_build_file() {
   });
   if (!build_file_) return;
   const CompileFlags given = std::exchange(input_.flags, with_flags_of(*build_file_, input_.flags));
-  const std::vector<HeaderSet> header_sets = header_sets_for(input_, environment_.dependencies);
-  std::unique_ptr<ParsedFile> next = parse_with(header_sets.front(), best_->patches(), Reason::build_file);
+  std::vector<HeaderSet> header_sets = header_sets_for(input_, environment_.dependencies);
+  std::unique_ptr<ParsedFile> next = parse_with_first_of(header_sets, best_->patches(), Reason::build_file);
   // Fewer errors are no reason to make an assumption, unless they are on the way to a kernel.
   if (rank_of(*next) < rank_of(*best_) && (best_->losses().broken_kernels != 0 || next->losses() < best_->losses())) {
     best_ = std::move(next);
@@ -247,17 +239,29 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParsedFile& dev
   return host->fatal_error() == nullptr && host->losses() <= device.losses() ? std::move(host) : nullptr;
 }
 
-std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const {
+/// The file may test a macro such as CUB_VERSION, although its kernels need nothing of that library. The vendor's
+/// headers then come first among the sets.
+std::unique_ptr<ParsedFile> ParseStrategy::parse_with_first_of(std::vector<HeaderSet>& header_sets,
+                                                               const SourcePatches& patches, Reason reason) const {
+  const auto sdk = std::find(header_sets.begin() + 1, header_sets.end(), HeaderSet::installed);
+  std::unique_ptr<ParsedFile> parsed = parse_with(header_sets.front(), patches, reason, sdk != header_sets.end());
+  if (!parsed->parser().has_stopped()) return parsed;
+  std::iter_swap(header_sets.begin(), sdk);
+  return parse_with(HeaderSet::installed, patches, Reason::more_headers);
+}
+
+std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason,
+                                                      bool stops_for_sdk) const {
   const bool needs_all_bodies = best_ && best_->recipe().needs_all_bodies;
   return parse_with(input_, {headers, std::move(patches), needs_all_bodies, admits_clang_, build_file_}, reason,
-                    product_);
+                    product_, stops_for_sdk);
 }
 
 /// The bodies of libraries' host functions are skipped at first. If one of those may have led to a kernel's instance or
 /// launch, the file is parsed again with none skipped.
 std::unique_ptr<ParsedFile> ParseStrategy::parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason,
-                                                      Product product) const {
-  std::unique_ptr<ParsedFile> parsed = run_clang(input, recipe, reason, product);
+                                                      Product product, bool stops_for_sdk) const {
+  std::unique_ptr<ParsedFile> parsed = run_clang(input, recipe, reason, product, stops_for_sdk);
   if (!parsed->may_have_skipped_too_much()) return parsed;
   parsed.reset();
   recipe.needs_all_bodies = true;
@@ -265,11 +269,9 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_with(const ParseInput& input, P
 }
 
 std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
-                                                     Product product) const {
+                                                     Product product, bool stops_for_sdk) const {
   const Stopwatch watch;
-  const bool has_sdk_in_reserve =
-      reason == Reason::first && llvm::is_contained(llvm::drop_begin(header_sets_), HeaderSet::installed);
-  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_, has_sdk_in_reserve);
+  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_, stops_for_sdk);
   const bool will_be_dropped =
       parsed->parser().has_stopped() || (reason != Reason::by_recipe && parsed->may_have_skipped_too_much());
   if (product == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();

@@ -29,10 +29,13 @@ class ParseStrategy {
   using Reason = ParseRecord::Reason;
 
   std::unique_ptr<ParsedFile> run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
-                                        Product product) const;
-  std::unique_ptr<ParsedFile> parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason,
-                                         Product product) const;
-  std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason) const;
+                                        Product product, bool stops_for_sdk = false) const;
+  std::unique_ptr<ParsedFile> parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason, Product product,
+                                         bool stops_for_sdk = false) const;
+  std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason,
+                                         bool stops_for_sdk = false) const;
+  std::unique_ptr<ParsedFile> parse_with_first_of(std::vector<HeaderSet>& header_sets, const SourcePatches& patches,
+                                                  Reason reason) const;
   void search();
   void try_build_file();
   void try_lost_instances();

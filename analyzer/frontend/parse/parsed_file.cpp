@@ -15,6 +15,7 @@
 #include "analyzer/frontend/clang/device_library.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
+#include "analyzer/frontend/clang/written_variables.h"
 #include "analyzer/frontend/parse/lost_mentions.h"
 #include "analyzer/project/launch_hint.h"
 #include "analyzer/project/sdk.h"
@@ -71,9 +72,13 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
     if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
+  const auto text_of = [&](const std::string& path) {
+    const auto edited = input.edited_texts.find(real_path(path));
+    return edited != input.edited_texts.end() ? edited->second : environment.dependencies.text_of(path);
+  };
   const Parser::Options options{recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
                                 recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc,
-                                standard_headers_of(input.file, include_folders(input.flags)), stops_for_sdk};
+                                standard_headers_of(input.file, include_folders(input.flags), text_of), stops_for_sdk};
   parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
                                      environment.dependencies, environment.cache, options);
   if (fatal_error() != nullptr || parser_->has_stopped()) return;
@@ -98,11 +103,16 @@ void ParsedFile::generate_code() {
     link_device_library(*generator_->GetModule(), sdk_->toolkit, *environment_.dependencies.watch_file_system());
 }
 
-/// The initial values of a table say nothing if the host copies others over them.
+/// The initial values of a table say nothing if the host copies others over them. Nor do those of a static variable
+/// that a kernel writes, which the optimiser would trust in a module that lacks that kernel.
 void ParsedFile::forget_overwritten_tables() const {
   for (llvm::GlobalVariable& table : generator_->GetModule()->globals()) {
     const auto* variable =
         llvm::dyn_cast_if_present<clang::VarDecl>(generator_->GetDeclForMangledName(table.getName()));
+    if (variable != nullptr && table.hasLocalLinkage() && !table.isConstant() &&
+        !variable->getType().isConstQualified() && !variable->hasAttr<clang::CUDASharedAttr>() &&
+        may_be_written(*variable))
+      table.setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (variable == nullptr || !program_.filled_by_host.contains(variable->getCanonicalDecl())) continue;
     table.setInitializer(nullptr);
     table.setLinkage(llvm::GlobalValue::ExternalLinkage);
