@@ -32,18 +32,14 @@ class DocumentAnalysis {
     try {
       prepare();
       options_.finds_fixes = false;
-      Report report = lint_document();
-      if (is_header(request_.path) && !report.files.contains(request_.path) && !request_.includer.empty()) {
-        includer_ = choose_includer();
-        report = lint_document();
-      }
+      const Report report = is_header(request_.path) ? lint_header() : lint_sources({request_.path});
       DocumentView early = view_from(report);
       if (llvm::all_of(report.kernels, [](const KernelPrediction& kernel) { return kernel.accesses.empty(); }))
         return early;
       show_early(early);
       options_.finds_fixes = server_.lint.finds_fixes;
       options_.evaluation.traces_lanes = true;
-      const Report whole = lint_document();
+      const Report whole = lint(inputs_, options_);
       // The second pass does more, and may pass a limit that the first has kept.
       if (whole.failures.size() <= report.failures.size()) return view_from(whole);
       early.diagnostics.push_back(
@@ -69,19 +65,37 @@ class DocumentAnalysis {
     for (const auto& [path, text] : request_.texts) {
       if (path == request_.path || text != text_or_nothing(path)) options_.edited_texts[path] = source_text_of(text);
     }
-    if (is_header(request_.path) && includer_.empty()) includer_ = choose_includer();
   }
 
   void watch_configs_of(const std::string& file) {
     for (const std::string& config : paths_above(file, {".lds-lint.yaml", ".lds-lint.yml"})) watched_.insert(config);
   }
 
-  /// An open source comes first, and then the nearest. It is empty if nothing includes the header.
-  std::string choose_includer() const {
+  /// It goes through the open sources that include the header, or else through the nearest stored one. If the build of
+  /// those leaves the header out, it is linted by itself.
+  Report lint_header() {
+    std::vector<std::string> sources;
+    for (const auto& [path, text] : request_.texts) {
+      if (!is_header(path) && includes_document({path, text})) sources.push_back(path);
+    }
+    if (sources.empty() && (includer_.empty() || !includes_document({includer_, text_or_nothing(includer_)})))
+      includer_ = find_nearest_includer();
+    if (sources.empty() && !includer_.empty()) sources.push_back(includer_);
+    Report report = lint_sources(sources);
+    return report.files.contains(request_.path) ? report : lint_sources({request_.path});
+  }
+
+  bool includes_document(const SourceFile& source) const {
+    const Project project(Project::repository_of(source.path).value_or(folder_of(source.path)));
+    return llvm::any_of(included_files(source, &project, include_folders(options_.flags)),
+                        [&](const SourceFile& header) { return real_path(header.path) == request_.path; });
+  }
+
+  /// Empty if nothing includes the header.
+  std::string find_nearest_includer() const {
     const std::vector<std::string> sources = sources_including(request_.path);
     const auto rank_of = [&](const std::string& source) {
-      return std::tuple(request_.texts.contains(source), source.ends_with(".cu") || source.ends_with(".hip"),
-                        nearness(source, request_.path));
+      return std::pair(source.ends_with(".cu") || source.ends_with(".hip"), nearness(source, request_.path));
     };
     return sources.empty() ? "" : std::ranges::max(sources, {}, rank_of);
   }
@@ -101,15 +115,18 @@ class DocumentAnalysis {
     return "";
   }
 
-  Report lint_document() {
-    const std::string& main = includer_.empty() ? request_.path : includer_;
-    watched_.insert(main);
-    watch_configs_of(main);
-    const auto edited = options_.edited_texts.find(main);
-    // A file that is not stored yet has no real_path but the one that it is given by.
-    const SourceFile file{llvm::sys::fs::exists(main) ? shortest_path(main) : main,
-                          edited != options_.edited_texts.end() ? edited->second : text_or_nothing(main)};
-    inputs_ = gather_inputs({.build = find_build(), .target = server_.selection.target, .piped = file}).inputs;
+  Report lint_sources(const std::vector<std::string>& paths) {
+    inputs_.clear();
+    for (const std::string& path : paths) {
+      watched_.insert(path);
+      watch_configs_of(path);
+      const auto edited = options_.edited_texts.find(path);
+      // A file that is not stored yet has no real_path but the one that it is given by.
+      const SourceFile file{llvm::sys::fs::exists(path) ? shortest_path(path) : path,
+                            edited != options_.edited_texts.end() ? edited->second : text_or_nothing(path)};
+      llvm::append_range(
+          inputs_, gather_inputs({.build = find_build(), .target = server_.selection.target, .piped = file}).inputs);
+    }
     // The editor sends host code too, which is passed over as it is in a folder.
     for (Input& input : inputs_) input.is_named = false;
     Report report = lint(inputs_, options_);

@@ -1,7 +1,6 @@
 #include "analyzer/lsp/document_view.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -75,10 +74,10 @@ std::string hover_for(std::span<const Visit> visits) {
 }
 
 std::string title_of(const Fix& fix) {
-  std::vector<std::string> parts = warnings_of(fix);
-  parts.insert(parts.begin(),
-               fmt::format("{} '{}': {}", fix.caveat ? "Unsafe edit of" : "Edit", fix.array, fix.message));
-  return printable_line(fmt::format("{}", fmt::join(parts, "; ")));
+  std::string title = fmt::format("{} '{}': {}", fix.caveat ? "Unsafe edit of" : "Edit", fix.array, fix.message);
+  if (fix.caveat) title += "; check that " + describe(*fix.caveat);
+  for (const Caveat& caveat : fix.more_caveats) title += ", and that " + describe(caveat);
+  return printable_line(title);
 }
 
 class Viewer {
@@ -128,7 +127,9 @@ class Viewer {
                                    .message = printable_line(failure.message)});
     } else {
       view_.diagnostics.push_back(
-          {.message = printable_line(fmt::format("in {}: {}", failure.location.file, failure.message)),
+          {.message = printable_line(
+               fmt::format("in {}: {}", failure.location.line != 0 ? cite(failure.location, "") : failure.location.file,
+                           failure.message)),
            .related = {place_of(failure.location, "the error is here")}});
     }
   }

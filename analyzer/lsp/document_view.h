@@ -48,7 +48,7 @@ struct DocumentView {
   std::vector<Access> accesses;
   std::vector<Action> actions;
   std::set<std::string> inputs;  ///< The files that it was made from or would have been, by real_path.
-  std::string includer;          ///< The source through which a header was analysed, if any.
+  std::string includer;          ///< The nearest stored source that includes a header, if one was looked for.
 };
 
 LDS_FIELDS(DocumentView::Place, file, range, message)

@@ -34,7 +34,11 @@ MessageInput::MessageInput(Hooks hooks) : file_(stdin), hooks_(std::move(hooks))
 
 llvm::LogicalResult MessageInput::readStandardMessage(std::string& json) {
   hooks_.wait(STDIN_FILENO);
-  if (llvm::succeeded(file_.readStandardMessage(json))) return check(json);
+  if (llvm::succeeded(file_.readStandardMessage(json))) {
+    // Neovim sends a buffer's bytes as they are, and an edit that was refused would leave the server with an old text.
+    if (!llvm::json::isUTF8(json)) json = llvm::json::fixUTF8(json);
+    return check(json);
+  }
   if (isEndOfInput() || hasError()) return llvm::failure();
   return reject(nullptr, ErrorCode::ParseError, "a message needs a Content-Length of 1 byte to 1 GiB");
 }

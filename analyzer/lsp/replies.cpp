@@ -60,7 +60,8 @@ json::Value inlay_hints_in(const DocumentView& view, const lsp::Range& range) {
   return hints;
 }
 
-json::Value code_actions_in(const DocumentView& view, const lsp::Range& range, const Workspace& workspace) {
+json::Value code_actions_in(const DocumentView& view, const lsp::Range& range, const Workspace& workspace,
+                            bool with_versions) {
   const auto shares_line = [&](const lsp::Range& other) {
     return other.start.line <= range.end.line && range.start.line <= other.end.line;
   };
@@ -68,12 +69,22 @@ json::Value code_actions_in(const DocumentView& view, const lsp::Range& range, c
   for (const DocumentView::Action& each : view.actions) {
     const std::optional<lsp::URIForFile> uri = uri_of(each.file, workspace);
     if (!uri || llvm::none_of(each.offered_at, shares_line)) continue;
-    lsp::WorkspaceEdit edit;
-    for (const auto& [replaced, text] : each.edits) edit.changes[uri->uri().str()].push_back({replaced, text});
-    actions.push_back(lsp::CodeAction{.title = each.title,
-                                      .kind = lsp::CodeAction::kQuickFix.str(),
-                                      .isPreferred = each.is_safe,
-                                      .edit = std::move(edit)});
+    json::Array edits;
+    for (const auto& [replaced, text] : each.edits) edits.push_back(lsp::TextEdit{replaced, text});
+    const Workspace::Document* open = workspace.find(each.file);
+    json::Object edit;
+    if (with_versions) {
+      json::Object document{{"uri", uri->uri().str()},
+                            {"version", open != nullptr ? json::Value(open->version) : nullptr}};
+      edit["documentChanges"] =
+          json::Array{json::Object{{"textDocument", std::move(document)}, {"edits", std::move(edits)}}};
+    } else {
+      edit["changes"] = json::Object{{uri->uri().str(), std::move(edits)}};
+    }
+    actions.push_back(json::Object{{"title", each.title},
+                                   {"kind", lsp::CodeAction::kQuickFix},
+                                   {"isPreferred", each.is_safe},
+                                   {"edit", std::move(edit)}});
   }
   return actions;
 }

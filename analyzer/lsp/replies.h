@@ -12,7 +12,8 @@ llvm::json::Value hover_at(const DocumentView& view, const llvm::lsp::Position& 
 
 llvm::json::Value inlay_hints_in(const DocumentView& view, const llvm::lsp::Range& range);
 
-/// The edits that are offered on any line of the range.
-llvm::json::Value code_actions_in(const DocumentView& view, const llvm::lsp::Range& range, const Workspace& workspace);
+/// The edits that are offered on any line of the range. With their versions, the editor can refuse one that is late.
+llvm::json::Value code_actions_in(const DocumentView& view, const llvm::lsp::Range& range, const Workspace& workspace,
+                                  bool with_versions);
 
 }  // namespace lds

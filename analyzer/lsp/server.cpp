@@ -14,16 +14,23 @@ namespace lsp = llvm::lsp;
 using Reply = lsp::Callback<json::Value>;
 using enum Workspace::Stage;
 
-/// The one thing that the server needs of the editor's capabilities.
-struct InitializeParams {
-  bool can_refresh_hints = false;
+/// What the server needs to know of the editor. LLVM's struct has none of it.
+struct Capabilities {
+  bool refreshes_hints = false;
+  bool checks_versions = false;
 };
 
-bool fromJSON(const json::Value& value, InitializeParams& params, json::Path /*path*/) {
-  const json::Object* fields = value.getAsObject();
-  for (const llvm::StringRef name : {"capabilities", "workspace", "inlayHint"})
-    fields = fields != nullptr ? fields->getObject(name) : nullptr;
-  params.can_refresh_hints = fields != nullptr && fields->getBoolean("refreshSupport") == true;
+bool fromJSON(const json::Value& value, Capabilities& capabilities, json::Path /*path*/) {
+  const auto find = [&](llvm::StringRef group, llvm::StringRef field) -> json::Value {
+    const json::Object* fields = value.getAsObject();
+    for (const llvm::StringRef name : {llvm::StringRef("capabilities"), llvm::StringRef("workspace"), group})
+      fields = fields != nullptr ? fields->getObject(name) : nullptr;
+    return fields != nullptr && fields->get(field) != nullptr ? *fields->get(field) : nullptr;
+  };
+  capabilities.refreshes_hints = find("inlayHint", "refreshSupport").getAsBoolean() == true;
+  // Neovim names only its operations on files, and those are among the changes that have versions.
+  capabilities.checks_versions = find("workspaceEdit", "documentChanges").getAsBoolean() == true ||
+                                 find("workspaceEdit", "resourceOperations").kind() == json::Value::Array;
   return true;
 }
 
@@ -81,9 +88,9 @@ class Server {
     return std::nullopt;
   }
 
-  void initialize(const InitializeParams& params, Reply reply) {
+  void initialize(const Capabilities& editor, Reply reply) {
     state_ = State::initialized;
-    can_refresh_hints_ = params.can_refresh_hints;
+    editor_ = editor;
     json::Object capabilities{
         {"positionEncoding", "utf-16"},
         {"textDocumentSync",
@@ -141,17 +148,18 @@ class Server {
   }
 
   void code_actions(const RangeParams& params, Reply reply) {
-    workspace_.ask(params.document.uri, everything,
-                   [this, range = params.range, reply = std::move(reply)](const DocumentView* view) mutable {
-                     reply(view != nullptr ? code_actions_in(*view, range, workspace_) : json::Array());
-                   });
+    workspace_.ask(
+        params.document.uri, everything,
+        [this, range = params.range, reply = std::move(reply)](const DocumentView* view) mutable {
+          reply(view != nullptr ? code_actions_in(*view, range, workspace_, editor_.checks_versions) : json::Array());
+        });
   }
 
   void publish(const Workspace::Document& document) {
     if (state_ != State::initialized) return;
     transport_.notify("textDocument/publishDiagnostics", diagnostics_of(document, workspace_));
     // The editor may have asked too early, or a header may have changed.
-    if (can_refresh_hints_) refresh_hints_(nullptr, "refresh " + std::to_string(++requests_));
+    if (editor_.refreshes_hints) refresh_hints_(nullptr, "refresh " + std::to_string(++requests_));
   }
 
   std::string version_;
@@ -160,7 +168,7 @@ class Server {
   lsp::MessageHandler handler_;
   lsp::OutgoingRequest<json::Value> refresh_hints_;
   State state_ = State::started;
-  bool can_refresh_hints_ = false;
+  Capabilities editor_;
   std::uint64_t requests_ = 0;
 };
 

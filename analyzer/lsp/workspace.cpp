@@ -3,7 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <poll.h>
 
+#include <llvm/Support/Path.h>
 #include "support/input_error.h"
+#include "support/text.h"
 
 namespace lds {
 namespace {
@@ -23,7 +25,8 @@ bool is_readable(int input) {
 
 void Workspace::update(const llvm::lsp::URIForFile& uri, std::string text, std::int64_t version) {
   const std::string path = real_path(uri.file().str());
-  const bool is_as_stored = !entries_.contains(path) && text == text_or_nothing(path);
+  const bool is_new = !entries_.contains(path);
+  const bool is_as_stored = is_new && text == text_or_nothing(path);
   Entry& entry = entries_[path];
   entry.document.uri = uri;
   entry.document.text = std::move(text);
@@ -33,6 +36,12 @@ void Workspace::update(const llvm::lsp::URIForFile& uri, std::string text, std::
   for (Waiting& waiting : std::exchange(entry.waiting, {})) waiting.question(nullptr);
   invalidate(entry);
   if (!is_as_stored) invalidate_users_of(path);
+  // The source may have come to include an open header.
+  for (auto& [other_path, other] : entries_) {
+    if (is_header(other_path) && !is_header(path) && !other.files.watches(path) &&
+        (is_new || contains(entry.document.text, llvm::sys::path::filename(other_path))))
+      invalidate(other);
+  }
 }
 
 void Workspace::close(const llvm::lsp::URIForFile& uri) {
@@ -57,6 +66,8 @@ void Workspace::ask(const llvm::lsp::URIForFile& uri, Stage needed, Question que
     question(nullptr);
     return;
   }
+  // An edit must fit the text that its file has now.
+  if (needed == Stage::everything && found->second.files.has_changed()) invalidate(found->second);
   found->second.waiting.push_back({needed, std::move(question), Deadline(kLongestWaitSeconds)});
   answer(found->second);
 }

@@ -34,6 +34,12 @@ void print_median_and_worst(const std::string& work, const std::string& beside, 
   print_faster(fmt::format("The slowest of them (`{}`)", races.back().second), beside, races.back().first, for_worst);
 }
 
+/// One long file that fails must not cost the rows of the others.
+void print_failure(const Path& file, const InputError& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  print_skipped(fmt::format("`{}`", file.filename().string()), "**a run has failed**");
+}
+
 Words lint(const Words& words) { return Words{LDS_LINT, "--fail-on=never"} + words; }
 
 class Benchmark {
@@ -97,18 +103,24 @@ class Benchmark {
     NamedRaces edited;
     for (const ListedSource& source : sources) {
       const auto& [folder, path, flags] = source;
-      const Cost theirs = run_once({{Words{compiler, "-O3", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}});
-      const auto beside_theirs = [&](const Contender& own) {
-        const Cost ours = run_once(own);
-        return Race{ours, theirs, ours.seconds / theirs.seconds};
-      };
-      first.emplace_back(beside_theirs({{lint(Words{path, "--"} + flags), folder}, [this] { fs::remove_all(cache_); }}),
-                         path.filename());
-      edited.emplace_back(beside_theirs(editor_of(source)), path.filename());
-      fmt::print(stderr, "{}: {:.1f} s with an empty cache, {:.1f} s after an edit, and {:.1f} s to compile\n",
-                 path.filename().string(), first.back().first.own.seconds, edited.back().first.own.seconds,
-                 theirs.seconds);
+      try {
+        const Cost theirs = run_once({{Words{compiler, "-O3", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}});
+        const auto beside_theirs = [&](const Contender& own) {
+          const Cost ours = run_once(own);
+          return Race{ours, theirs, ours.seconds / theirs.seconds};
+        };
+        const Race cold =
+            beside_theirs({{lint(Words{path, "--"} + flags), folder}, [this] { fs::remove_all(cache_); }});
+        edited.emplace_back(beside_theirs(editor_of(source)), path.filename());
+        first.emplace_back(cold, path.filename());
+        fmt::print(stderr, "{}: {:.1f} s with an empty cache, {:.1f} s after an edit, and {:.1f} s to compile\n",
+                   path.filename().string(), first.back().first.own.seconds, edited.back().first.own.seconds,
+                   theirs.seconds);
+      } catch (const InputError& error) {
+        print_failure(path, error);
+      }
     }
+    if (first.empty()) return;
     const std::string beside = fmt::format("`{} -O3 -c`", compiler);
     print_median_and_worst(files + " with an empty cache", beside, first, 3, 1.5);
     print_median_and_worst(files + " after an edit", beside, edited, 8, 1.5);
@@ -117,9 +129,13 @@ class Benchmark {
   void large_files(const std::vector<ListedSource>& sources) const {
     if (sources.empty()) print_skipped("The largest files", "it takes a list of files");
     for (const auto& [folder, path, flags] : sources) {
-      const Cost cost = run_once(afresh(Words{path, "--"} + flags, folder));
-      print_seconds(fmt::format("`{}`", path.filename().string()), cost, 120);
-      print_memory("The same", cost, 4000);
+      try {
+        const Cost cost = run_once(afresh(Words{path, "--"} + flags, folder));
+        print_seconds(fmt::format("`{}`", path.filename().string()), cost, 120);
+        print_memory("The same", cost, 4000);
+      } catch (const InputError& error) {
+        print_failure(path, error);
+      }
     }
   }
 

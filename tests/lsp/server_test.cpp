@@ -117,6 +117,49 @@ TEST_CASE_METHOD(WorkingFolder, "a header is analysed through its includer, and 
   CHECK(editor.diagnostics("k.cuh", is_clean).empty());
 }
 
+TEST_CASE_METHOD(WorkingFolder, "a header is not clean for want of an includer that shows its conflict") {
+  const std::string including = "#include \"k.cuh\"\n";
+  add("k.cuh", kernel());
+  add("a.cu", "#ifdef NEVER\n" + including + "#endif\n");
+  Editor editor;
+  editor.open("k.cuh", kernel());
+  CHECK(has_warning(editor.diagnostics("k.cuh")));
+  editor.open("a.cu", including + "void one(float* p) { k<<<1, dim3(1, 1)>>>(p); }");
+  CHECK(editor.diagnostics("k.cuh", is_clean).empty());
+  editor.open("z.cu", including + kLaunch);
+  editor.diagnostics("k.cuh", [](const Json& all) { return contains(all.dump(), "from the launch at"); });
+}
+
+TEST_CASE_METHOD(WorkingFolder, "an edit always fits the text that its file has") {
+  add("k.cuh", kernel());
+  Editor editor({}, /*initializes=*/false);
+  editor.call("initialize",
+              Json::parse(R"({"capabilities": {"workspace": {"workspaceEdit": {"documentChanges": true}}}})"));
+  const auto change_at = [&](const std::string& name, int line) {
+    editor.diagnostics(name, has_fix);
+    return editor.code_actions(name, line).at(0).at("edit").at("documentChanges").at(0);
+  };
+  editor.open("a.cu", "#include \"k.cuh\"\n" + kLaunch);
+  CHECK(change_at("a.cu", 1).at("textDocument").at("version").is_null());
+  add("k.cuh", "\n" + kernel());
+  const Json at_once = editor.code_actions("a.cu", 1);
+  CHECK((at_once.empty() || contains(at_once.dump(), R"("line":2)")));
+
+  // The byte is no UTF-8, as in a file in Latin-1.
+  editor.open("b.cu", "");
+  std::string body = Json{{"jsonrpc", "2.0"},
+                          {"method", "textDocument/didChange"},
+                          {"params",
+                           {{"textDocument", {{"uri", Editor::document("b.cu").at("uri")}, {"version", 1}}},
+                            {"contentChanges", Json::array({{{"text", "// @\n" + kernel() + kLaunch}}})}}}}
+                         .dump();
+  std::ranges::replace(body, '@', '\xF6');
+  editor.send_body(body);
+  const Json change = change_at("b.cu", 5);
+  CHECK(change.at("textDocument").at("version") == 1);
+  CHECK(change.at("edits").at(0).at("range") == range(2, 28, 30));
+}
+
 TEST_CASE_METHOD(WorkingFolder, "a new, a broken and a mended config are noticed") {
   Editor editor;
   editor.open("a.cu", kernel() + kLaunch);
@@ -160,7 +203,6 @@ TEST_CASE_METHOD(WorkingFolder, "a limit costs one answer, and a newer edit canc
 TEST_CASE_METHOD(WorkingFolder, "a malformed message gets an error, and the server goes on") {
   const auto [body, code] = GENERATE(table<std::string, int>({
       {"{nonsense", -32700},
-      {"\"\xFF\"", -32700},
       {std::string(50'000, '['), -32700},
       {"[]", -32600},
       {R"({"id": 7, "method": "shutdown"})", -32600},

@@ -58,7 +58,9 @@ int run(const Words& arguments) {
   if (arguments.size() < 2)
     throw InputError("expected a folder for the compiler's counts, a list of sources, and any options of lds-lint");
   const Oracle oracle(arguments[0], {arguments.begin() + 2, arguments.end()});
-  const std::vector<ListedSource> sources = benchmark::read_list(arguments[1]);
+  std::vector<ListedSource> sources;
+  for (const auto& [section, listed] : benchmark::read_list(arguments[1]))
+    sources.insert(sources.end(), listed.begin(), listed.end());
   Comparison comparison;
   std::deque<std::future<Reports>> running;
   auto next = sources.begin();
