@@ -13,6 +13,28 @@ namespace {
 /// Small kernels share a batch until it has this many instructions, as each batch has a cost of its own.
 constexpr std::size_t kInstructionsOfBatch = 4000;
 
+/// Kernels that share this many, as the instances of a CuTe kernel do, stay together, so that those are optimised once.
+constexpr std::size_t kInstructionsWorthSharing = 20'000;
+
+std::vector<Compilation::Batch> make_batches(const llvm::Module& module, std::span<const std::string> symbols) {
+  std::vector<Compilation::Batch> batches(1);
+  llvm::DenseSet<const llvm::Function*> in_batch;
+  for (const auto& [index, symbol] : llvm::enumerate(symbols)) {
+    const std::vector<const llvm::Function*> functions = functions_reached_from(*module.getFunction(symbol));
+    std::size_t shared = 0;
+    for (const llvm::Function* function : functions)
+      shared += in_batch.contains(function) ? function->getInstructionCount() : 0;
+    if (batches.back().instructions >= kInstructionsOfBatch && shared < kInstructionsWorthSharing) {
+      batches.push_back({index});
+      in_batch.clear();
+    }
+    batches.back().end = index + 1;
+    for (const llvm::Function* function : functions)
+      batches.back().instructions += in_batch.insert(function).second ? function->getInstructionCount() : 0;
+  }
+  return batches;
+}
+
 Optimisation optimisation_for(const Architecture& target, const CompileFlags& flags) {
   if (flags.device_debug) return {.level = 0};
   // nvcc's -O is for the host code alone.
@@ -30,12 +52,8 @@ Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecip
       thresholds_(job.input->config->thresholds),
       optimisation_(optimisation_for(target_, input.flags)),
       verifies_ir_(options.verifies_ir) {
-  for (const Kernel& kernel : unit_.kernels()) {
-    if (batches_.empty() || batches_.back().instructions >= kInstructionsOfBatch) batches_.push_back({symbols_.size()});
-    symbols_.push_back(kernel.symbol);
-    batches_.back().end = symbols_.size();
-    batches_.back().instructions += count_reachable_instructions(*unit_.module().getFunction(kernel.symbol));
-  }
+  for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
+  if (!symbols_.empty()) batches_ = make_batches(unit_.module(), symbols_);
 }
 
 const Compilation::Batch& Compilation::batch_of(std::size_t kernel) const {

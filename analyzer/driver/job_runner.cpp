@@ -27,6 +27,10 @@ unsigned seconds_for(const Input& input, const LintOptions& options) {
   return is_confirmed(input, options) ? limits.seconds_with_compiler : limits.seconds;
 }
 
+unsigned cores_for_each(std::size_t tasks, const WorkerOptions& workers) {
+  return workers.forks ? workers.limits.job_count() / tasks : 1;
+}
+
 std::string identity_of(const FileJob& job) {
   return to_bytes(job.job.index(), job.incoming) + std::visit([](const auto& kind) { return to_bytes(kind); }, job.job);
 }
@@ -122,10 +126,8 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
       const auto work = [&job, &options, &tasks, cache, key, seconds,
                          runs_tools = !tools.empty()](const SaveProgress& save) {
         FileDependencies dependencies;
-        const JobContext context{
-            dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
-            Deadline(seconds * kShareForCompiler),
-            options.workers.forks ? options.workers.limits.job_count() / static_cast<unsigned>(tasks.size()) : 1};
+        const JobContext context{dependencies, [&](const FileResult& so_far) { save(to_bytes(so_far)); },
+                                 Deadline(seconds * kShareForCompiler), cores_for_each(tasks.size(), options.workers)};
         const FileResult result = do_job(job, options, context);
         std::string bytes = to_bytes(result);
         // Another program may fail for a reason that passes, and it does not say what it had read by then.

@@ -20,6 +20,7 @@ struct Capabilities {
   bool checks_versions = false;
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming): LLVM looks for this name.
 bool fromJSON(const json::Value& value, Capabilities& capabilities, json::Path /*path*/) {
   const auto find = [&](llvm::StringRef group, llvm::StringRef field) -> json::Value {
     const json::Object* fields = value.getAsObject();
@@ -40,6 +41,7 @@ struct RangeParams {
   lsp::Range range;
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming): LLVM looks for this name.
 bool fromJSON(const json::Value& value, RangeParams& params, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("textDocument", params.document) && fields.map("range", params.range);

@@ -48,15 +48,15 @@ std::unique_ptr<llvm::Module> copy_kernels(const llvm::Module& source, std::span
   return module;
 }
 
-std::size_t count_reachable_instructions(const llvm::Function& function) {
+std::vector<const llvm::Function*> functions_reached_from(const llvm::Function& function) {
   Constants reached;
   reached.insert(&function);
   add_reachable(reached);
-  std::size_t count = 0;
+  std::vector<const llvm::Function*> functions;
   for (const llvm::Constant* each : reached) {
-    if (const auto* callee = llvm::dyn_cast<llvm::Function>(each)) count += callee->getInstructionCount();
+    if (const auto* callee = llvm::dyn_cast<llvm::Function>(each)) functions.push_back(callee);
   }
-  return count;
+  return functions;
 }
 
 }  // namespace lds
