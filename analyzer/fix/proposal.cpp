@@ -59,8 +59,7 @@ const Knob* padding_replaced_by(const FixTarget& array, const Layout& layout) {
   return padding != nullptr && (padding->value == 0 || layout.drops_padding) ? padding : nullptr;
 }
 
-Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated) {
-  const Knob* padding = padding_replaced_by(array, rated.layout);
+Proposal rewrite_of(const FixTarget& array, const RatedLayout& rated, const Knob* padding) {
   const ArrayShape& shape = array.workloads().front().shape;
   const bool turns_knob = padding != nullptr && padding->value != 0;
   Proposal proposal{.kind = rated.layout.changes_indices() ? Proposal::Kind::mapping : Proposal::Kind::padding,
@@ -123,8 +122,13 @@ std::vector<Proposal> propose_edits(const FixTarget& array, const LayoutSearch& 
           rated.layout.run != 0 && !array.workloads().front().shape.is_flat() && !array.source().extent.is_literal;
       return rated.nearly_doubles() || is_unreadable || (array.source().refusal && rated.layout.pad != 0);
     });
-    for (const RatedLayout& rated : llvm::ArrayRef(layouts).take_front(kMostLayouts))
-      proposals.push_back(rewrite_of(array, rated));
+    for (const RatedLayout& rated : llvm::ArrayRef(layouts).take_front(kMostLayouts)) {
+      const Knob* padding = padding_replaced_by(array, rated.layout);
+      proposals.push_back(rewrite_of(array, rated, padding));
+      // If the knob cannot be set to 0, the extent may still stop using it, unless it is other kernels' padding too.
+      if (proposals.back().turns_knob && padding->reach.kernels.size() == 1)
+        proposals.push_back(rewrite_of(array, rated, nullptr));
+    }
   }
   put_in_order(array, proposals);
   return proposals;
