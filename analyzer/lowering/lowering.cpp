@@ -161,6 +161,14 @@ LoweredModule::~LoweredModule() = default;
 
 void LoweredModule::verify() const { verify_lowered(*module_); }
 
+std::unique_ptr<llvm::Module> prepare_for_lowering(const llvm::Module& source, std::span<const std::string> symbols,
+                                                   const Architecture& target) {
+  std::unique_ptr<llvm::Module> module = copy_kernels(source, symbols);
+  // AMD's compiler is LLVM, whose passes must then run in their own order.
+  if (target.vendor == Vendor::nvidia) inline_helpers_as_nvcc(*module, *create_target_machine(*module, target));
+  return module;
+}
+
 std::optional<RegisterUse> count_registers(const llvm::Module& source, const std::string& symbol,
                                            const Architecture& target, Optimisation optimisation) {
   if (target.vendor != Vendor::amd || optimisation.level == 0) return std::nullopt;

@@ -46,6 +46,10 @@ class LoweredModule {
   std::vector<LoweredKernel> kernels_;
 };
 
+/// A copy of some kernels, with the work done that all their lowerings would repeat. It serves as their `source`.
+std::unique_ptr<llvm::Module> prepare_for_lowering(const llvm::Module& source, std::span<const std::string> symbols,
+                                                   const Architecture& target);
+
 /// What LLVM's back end gives a kernel for an AMD GPU. It is unset for NVIDIA, and if the back end fails.
 std::optional<RegisterUse> count_registers(const llvm::Module& source, const std::string& symbol,
                                            const Architecture& target, Optimisation optimisation);

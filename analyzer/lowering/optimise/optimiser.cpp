@@ -15,6 +15,7 @@
 #include <optional>
 #include "analyzer/lowering/ir/lowered_kernel.h"
 #include "analyzer/lowering/optimise/debug_loc_keeper.h"
+#include "analyzer/lowering/optimise/helper_inliner.h"
 #include "analyzer/lowering/optimise/nvcc_unrolling.h"
 #include "analyzer/lowering/optimise/scoped_option.h"
 #include "analyzer/lowering/optimise/vectorised_sources.h"
@@ -148,6 +149,13 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& m
   return std::unique_ptr<llvm::TargetMachine>(backend->createTargetMachine(
       module.getTargetTriple(), llvm_processor(target), target.vendor == Vendor::amd ? "" : "+ptx90", {},
       llvm::Reloc::PIC_, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
+}
+
+void inline_helpers_as_nvcc(llvm::Module& module, llvm::TargetMachine& machine) {
+  const HiddenZeroTables hidden(module);
+  for (llvm::Function& function : module) keep_vector_copies(function);
+  inline_straight_helpers(module, machine);
+  run_passes(module, nullptr, "globaldce");
 }
 
 void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine) {

@@ -22,6 +22,9 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& m
 /// Level 0 only inlines and puts local variables in registers, which leaves each access as it was written.
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned level);
 
+/// A step that may come before `optimise` at any level, for NVIDIA alone. It is explained in helper_inliner.h.
+void inline_helpers_as_nvcc(llvm::Module& module, llvm::TargetMachine& machine);
+
 /// The first step of level 0: it inlines all calls and turns local variables into values, and simplifies nothing.
 void inline_and_promote(llvm::Module& module, llvm::TargetMachine& machine);
 
