@@ -46,14 +46,17 @@ Optimisation optimisation_for(const Architecture& target, const CompileFlags& fl
 }  // namespace
 
 Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecipe>& recipe, const FileJob& job,
-                         const LintOptions& options, const ParseEnvironment& environment)
-    : unit_(input, recipe, job.incoming, environment),
+                         const LintOptions& options, const ParseEnvironment& environment,
+                         const TranslationUnit::HostSideSource& read_ahead)
+    : unit_(input, recipe, job.incoming, environment, read_ahead),
       target_(input.target),
       thresholds_(job.input->config->thresholds),
       optimisation_(optimisation_for(target_, input.flags)),
       verifies_ir_(options.verifies_ir) {
   for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
-  if (!symbols_.empty()) batches_ = make_batches(unit_.module(), symbols_);
+  if (symbols_.empty()) return;
+  prepared_ = prepare_for_lowering(unit_.module(), symbols_, target_);
+  batches_ = make_batches(*prepared_, symbols_);
 }
 
 const Compilation::Batch& Compilation::batch_of(std::size_t kernel) const {
@@ -62,9 +65,8 @@ const Compilation::Batch& Compilation::batch_of(std::size_t kernel) const {
 
 KernelView Compilation::optimised(std::size_t kernel) const {
   const Batch& batch = batch_of(kernel);
-  const auto [entry, is_new] =
-      lowered_.try_emplace(&batch, unit_.module(), std::span(symbols_).subspan(batch.first, batch.end - batch.first),
-                           target_, optimisation_);
+  const auto [entry, is_new] = lowered_.try_emplace(
+      &batch, *prepared_, std::span(symbols_).subspan(batch.first, batch.end - batch.first), target_, optimisation_);
   if (is_new && verifies_ir_) entry->second.verify();
   return view_of(kernel, entry->second.kernels()[kernel - batch.first]);
 }
@@ -81,7 +83,7 @@ KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(s
       if (other == kernel || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
     }
     const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
-    const LoweredModule& plain = unoptimised_.emplace_back(unit_.module(), symbols, target_, kAsWritten);
+    const LoweredModule& plain = unoptimised_.emplace_back(*prepared_, symbols, target_, kAsWritten);
     if (verifies_ir_) plain.verify();
     for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
   }

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/IR/Module.h>
 #include "analyzer/cost/attribution.h"
 #include "analyzer/driver/job.h"
 #include "analyzer/driver/lint_options.h"
@@ -21,7 +22,8 @@ namespace lds {
 class Compilation {
  public:
   Compilation(const ParseInput& input, const std::optional<ParseRecipe>& recipe, const FileJob& job,
-              const LintOptions& options, const ParseEnvironment& environment);
+              const LintOptions& options, const ParseEnvironment& environment,
+              const TranslationUnit::HostSideSource& read_ahead);
 
   const TranslationUnit& unit() const { return unit_; }
   const Architecture& target() const { return target_; }
@@ -73,6 +75,7 @@ class Compilation {
   Optimisation optimisation_;
   bool verifies_ir_;
   std::vector<std::string> symbols_;
+  std::unique_ptr<llvm::Module> prepared_;
   std::vector<Batch> batches_;
   mutable std::map<const Batch*, LoweredModule> lowered_;
   mutable EvaluationMemo memo_;

@@ -9,6 +9,7 @@
 #include "analyzer/driver/array_profiling.h"
 #include "analyzer/driver/chosen_launches.h"
 #include "analyzer/driver/compiled_analysis.h"
+#include "analyzer/driver/early_host_side.h"
 #include "analyzer/driver/file_setting.h"
 #include "analyzer/driver/kernel_analysis.h"
 #include "analyzer/driver/kernel_shards.h"
@@ -100,12 +101,16 @@ class FileWork {
 
   /// With --confirm, the user's compiler runs meanwhile. If that fails, it is an error, but the model's counts stand.
   Compilation& compile(const ParseInput& input) {
+    const std::optional<ParseRecipe> recipe = recipe_for(input.target);
+    std::optional<EarlyHostSide> host;
+    if (!recipe && context_.cores > 1)
+      host.emplace(input, job_.incoming, environment_, options_.workers.limits.mebibytes);
+    const auto read_ahead = [&](const ParseRecipe& wanted) { return host ? host->take(wanted) : std::nullopt; };
     std::unique_ptr<Confirmation> confirmation;
     CompilerInput given = compiler_input_for(input);
     if (is_confirmed(*job_.input, options_) && !std::holds_alternative<ProfileArrays>(job_.job))
       confirmation = std::make_unique<Confirmation>(options_.compiler, given, input.target, context_.deadline);
-    Compilation& compilation =
-        compilations_.emplace_back(input, recipe_for(input.target), job_, options_, environment_);
+    Compilation& compilation = compilations_.emplace_back(input, recipe, job_, options_, environment_, read_ahead);
     const TranslationUnit& unit = compilation.unit();
     if (!confirmation || (unit.kernels().empty() && unit.diagnostics().errors.empty())) return compilation;
     given.flags = unit.flags_needed();

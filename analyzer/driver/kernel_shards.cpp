@@ -4,6 +4,7 @@
 
 #include "analyzer/driver/serialised_types.h"
 #include "analyzer/worker/isolation.h"
+#include "analyzer/worker/shared_counter.h"
 
 namespace lds {
 
@@ -13,34 +14,29 @@ LDS_FIELDS(AnalysedKernels, result, plans, errors)
 
 namespace {
 
-/// The size of a kernel's source is a poor guide to its cost, so a core that is done early takes another shard.
-constexpr std::size_t kShardsPerCore = 4;
-
-/// Deals out the batches that have some of the kernels, the largest first, each to the shard that has least so far.
-std::vector<std::vector<std::size_t>> deal_out(std::vector<Compilation::Batch> batches,
-                                               const std::set<std::size_t>& kernels, std::size_t most) {
-  const auto is_wanted = [&](std::size_t kernel) { return kernels.contains(kernel); };
-  std::erase_if(batches, [&](const Compilation::Batch& batch) { return llvm::none_of(batch.kernels(), is_wanted); });
+/// The wanted kernels of each batch that has some. The largest come first, so that no core is left with one at the end.
+std::vector<std::vector<std::size_t>> queue_of(std::vector<Compilation::Batch> batches,
+                                               const std::set<std::size_t>& kernels) {
   std::ranges::sort(batches, std::greater(), &Compilation::Batch::instructions);
-  std::vector<std::vector<std::size_t>> shards(std::min(batches.size(), most));
-  std::vector<std::size_t> loads(shards.size());
+  std::vector<std::vector<std::size_t>> queue;
   for (const Compilation::Batch& batch : batches) {
-    const auto lightest = llvm::min_element(loads);
-    *lightest += batch.instructions;
-    llvm::copy_if(batch.kernels(), std::back_inserter(shards[lightest - loads.begin()]), is_wanted);
+    std::vector<std::size_t> wanted(kernels.lower_bound(batch.first), kernels.lower_bound(batch.end));
+    if (!wanted.empty()) queue.push_back(std::move(wanted));
   }
-  for (std::vector<std::size_t>& shard : shards) llvm::sort(shard);
-  return shards;
+  return queue;
 }
 
-AnalysedKernels joined(std::vector<AnalysedKernels> shards) {
+/// By the place in the queue.
+using Finished = std::map<std::size_t, AnalysedKernels>;
+
+AnalysedKernels joined(Finished finished) {
   AnalysedKernels all;
   std::multimap<std::size_t, std::pair<PlannedLaunch*, LaunchResult*>> by_kernel;
-  for (AnalysedKernels& shard : shards) {
-    for (auto&& [planned, launch] : llvm::zip_equal(shard.plans, shard.result.launches))
+  for (AnalysedKernels& batch : llvm::make_second_range(finished)) {
+    for (auto&& [planned, launch] : llvm::zip_equal(batch.plans, batch.result.launches))
       by_kernel.emplace(planned.first, std::pair(&planned.second, &launch));
-    all.errors.merge(shard.errors);
-    all.result.parameter_names.merge(shard.result.parameter_names);
+    all.errors.merge(batch.errors);
+    all.result.parameter_names.merge(batch.result.parameter_names);
   }
   for (const auto& [kernel, parts] : by_kernel) {
     all.plans.emplace_back(kernel, std::move(*parts.first));
@@ -53,33 +49,29 @@ AnalysedKernels joined(std::vector<AnalysedKernels> shards) {
 
 AnalysedKernels analyse_in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels, unsigned cores,
                                   const ShardWork& work, const ProcessLimits& limits, const JobContext& context) {
-  const std::vector<std::vector<std::size_t>> shards =
-      deal_out(compilation.batches(), kernels, cores > 1 ? cores * kShardsPerCore : 1);
-  if (shards.size() < 2) return work(llvm::to_vector(kernels));
+  const std::vector<std::vector<std::size_t>> queue = queue_of(compilation.batches(), kernels);
+  const std::size_t shards = std::min<std::size_t>(cores, queue.size());
+  if (shards < 2) return work(llvm::to_vector(kernels));
 
+  SharedCounter counter;
   // A shard needs no limit on its time, as it ends with its job.
-  std::vector<Task> tasks;
-  tasks.reserve(shards.size());
-  for (const std::vector<std::size_t>& shard : shards) {
-    tasks.push_back({.run = [&](const SaveProgress&) {
-      const AnalysedKernels analysed = work(shard);
-      return to_bytes(analysed, context.dependencies.answers);
-    }});
-  }
-
-  std::vector<AnalysedKernels> results;
-  const WorkerOptions workers{{.mebibytes = limits.mebibytes, .jobs = cores}};
-  for (const auto& [shard, outcome] : llvm::zip_equal(shards, run_isolated(tasks, workers))) {
-    if (outcome.ending != TaskOutcome::Ending::finished) {
-      results.push_back(work(shard));
-      continue;
-    }
-    auto [analysed, answers] =
-        from_bytes<std::pair<AnalysedKernels, decltype(FileDependencies::answers)>>(outcome.output);
+  const Task shard{.run = [&](const SaveProgress&) {
+    Finished own;
+    for (std::size_t next = counter.take(); next < queue.size(); next = counter.take()) own[next] = work(queue[next]);
+    return to_bytes(own, context.dependencies.answers);
+  }};
+  Finished finished;
+  for (const TaskOutcome& outcome :
+       run_isolated(std::vector(shards, shard), {{.mebibytes = limits.mebibytes, .jobs = cores}})) {
+    if (outcome.ending != TaskOutcome::Ending::finished) continue;
+    auto [own, answers] = from_bytes<std::pair<Finished, decltype(FileDependencies::answers)>>(outcome.output);
     context.dependencies.add({std::move(answers)});
-    results.push_back(std::move(analysed));
+    finished.merge(own);
   }
-  return joined(std::move(results));
+  for (const auto& [place, batch] : llvm::enumerate(queue)) {
+    if (!finished.contains(place)) finished[place] = work(batch);
+  }
+  return joined(std::move(finished));
 }
 
 }  // namespace lds

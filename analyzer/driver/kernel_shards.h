@@ -1,8 +1,8 @@
 // Shares out the kernels of one large file among the cores.
 //
-// The job's process parses the file, and then forks a process for each shard of its kernels. Those inherit the AST and
-// the IR, and send back only results. A shard that fails is done again in the job's own process, where it fails in the
-// way that it would have without shards.
+// The job's process parses the file, and then forks a shard for each core. The shards inherit the AST and the IR, take
+// one batch of kernels after another from a queue, and send back only results. What a failed shard had taken is done
+// again in the job's own process, where it fails in the way that it would have without shards.
 #pragma once
 
 #include "analyzer/driver/compilation.h"

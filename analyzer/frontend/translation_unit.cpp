@@ -19,10 +19,10 @@
 namespace lds {
 
 TranslationUnit::TranslationUnit(ParseInput input, const std::optional<ParseRecipe>& recipe,
-                                 std::span<const ExternalCall> incoming, const ParseEnvironment& environment)
+                                 std::span<const ExternalCall> incoming, const ParseEnvironment& environment,
+                                 const HostSideSource& read_ahead)
     : input_(std::move(input)), environment_(environment) {
-  ParseStrategy strategy(input_, environment_, ParseStrategy::Product::code);
-  parsed_ = strategy.parse(recipe);
+  parsed_ = ParseStrategy(input_, environment_, ParseStrategy::Product::code).parse(recipe);
   recipe_ = parsed_->recipe();
   if (const Failure* error = parsed_->fatal_error()) {
     report_fatal(*error);
@@ -36,10 +36,7 @@ TranslationUnit::TranslationUnit(ParseInput input, const std::optional<ParseReci
   list_inactive_branches(*parsed_, diagnostics_);
   hide_internal_names(input_, diagnostics_);
 
-  if (!recipe_.host_launches) {
-    const std::unique_ptr<ParsedFile> host = kernels_.empty() ? nullptr : strategy.parse_host_side(*parsed_);
-    recipe_.host_launches = host ? launches_on(*host, incoming) : HostLaunches();
-  }
+  if (!recipe_.host_launches) recipe_.host_launches = launches_on_host(incoming, read_ahead);
   for (Kernel& kernel : kernels_) {
     if (recipe_.host_launches->contains(kernel.symbol)) kernel.launches = recipe_.host_launches->at(kernel.symbol);
   }
@@ -144,21 +141,14 @@ std::vector<Assumption> TranslationUnit::assumptions() const {
   return made;
 }
 
-HostLaunches TranslationUnit::launches_on(const ParsedFile& host, std::span<const ExternalCall> incoming) const {
-  HostLaunches differing;
-  const HostRun run = find_launches(host.ast(), host.program(), incoming);
-  for (const clang::FunctionDecl* function : host.program().kernels) {
-    if (host.taint().tainting_error(*function) != nullptr) continue;
-    const Kernel twin = describe_kernel(*function, run.launches, incoming);
-    // An error may have cost the launch.
-    if (twin.launches.empty() && !host.parser().errors().errors().empty()) continue;
-    for (const Kernel& kernel : kernels_) {
-      const bool is_same = kernel.name == twin.name && kernel.location == twin.location &&
-                           kernel.parameters.size() == twin.parameters.size();
-      if (is_same && kernel.launches != twin.launches) differing[kernel.symbol] = twin.launches;
-    }
-  }
-  return differing;
+/// The host side counts only if as much of the file comes through there.
+HostLaunches TranslationUnit::launches_on_host(std::span<const ExternalCall> incoming,
+                                               const HostSideSource& read_ahead) const {
+  const std::optional<ParseRecipe> recipe = kernels_.empty() ? std::nullopt : host_side_recipe(*parsed_);
+  if (!recipe) return {};
+  std::optional<HostSide> host = read_ahead ? read_ahead(*recipe) : std::nullopt;
+  if (!host) host = read_host_side(input_, *recipe, incoming, environment_);
+  return host->losses <= parsed_->losses() ? host->launches_of(kernels_) : HostLaunches();
 }
 
 SourceAccess TranslationUnit::access_at(const Kernel& kernel, const AccessSite& site) const {

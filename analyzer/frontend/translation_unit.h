@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "analyzer/core/file_diagnostics.h"
 #include "analyzer/core/file_links.h"
 #include "analyzer/core/kernel.h"
@@ -13,6 +14,7 @@
 #include "analyzer/core/source_map.h"
 #include "analyzer/core/sweep.h"
 #include "analyzer/frontend/arrays/array_uses.h"
+#include "analyzer/frontend/host_side.h"
 #include "analyzer/frontend/parse/parse_input.h"
 #include "analyzer/frontend/tiles/tile_survey.h"
 
@@ -28,9 +30,12 @@ class SiteFinder;
 /// A parsed file: its kernels, their IR, and the way back from the IR to the source.
 class TranslationUnit : public SourceMap {
  public:
+  /// Gives the host side for a recipe, if someone has read it meanwhile.
+  using HostSideSource = std::function<std::optional<HostSide>(const ParseRecipe&)>;
+
   /// `recipe` is that of an earlier pass over the file, if there was one. `incoming` are the calls from other files.
   TranslationUnit(ParseInput input, const std::optional<ParseRecipe>& recipe, std::span<const ExternalCall> incoming,
-                  const ParseEnvironment& environment);
+                  const ParseEnvironment& environment, const HostSideSource& read_ahead = {});
   TranslationUnit(const TranslationUnit&) = delete;
   TranslationUnit& operator=(const TranslationUnit&) = delete;
   ~TranslationUnit() override;
@@ -65,7 +70,7 @@ class TranslationUnit : public SourceMap {
  private:
   void report_fatal(Failure error);
   void list_kernels(std::span<const ExternalCall> incoming);
-  HostLaunches launches_on(const ParsedFile& host, std::span<const ExternalCall> incoming) const;
+  HostLaunches launches_on_host(std::span<const ExternalCall> incoming, const HostSideSource& read_ahead) const;
   std::vector<Assumption> assumptions() const;
 
   ParseInput input_;

@@ -4,13 +4,11 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include "analyzer/cache/file_dependencies.h"
-#include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/source_locations.h"
 #include "analyzer/frontend/parse/header_choice.h"
 #include "analyzer/frontend/parse/launch_comments.h"
 #include "analyzer/frontend/parse/launch_repair.h"
 #include "analyzer/frontend/parse/launch_text.h"
-#include "analyzer/project/launch_words.h"
 #include "support/clock.h"
 
 namespace lds {
@@ -18,16 +16,6 @@ namespace {
 
 /// An instance of a device function takes one round, and the kernel that calls it another.
 constexpr int kMostPatchRounds = 2;
-
-/// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
-bool may_launch_otherwise_on_host(const ParsedFile& parsed) {
-  const std::vector<llvm::StringRef> texts = users_texts(parsed.ast().getSourceManager());
-  const auto tests_side = [](llvm::StringRef text) {
-    return llvm::any_of(kDeviceSideMacros, [&](llvm::StringRef macro) { return text.contains(macro); });
-  };
-  return llvm::any_of(texts, tests_side) &&
-         (!parsed.program().launchers.empty() || llvm::any_of(texts, has_launch_word));
-}
 
 /// Whether some template arguments name what only a function, a class or a template has, and the file's end does not.
 bool names_something_local(const std::string& arguments, const NameIndex& names) {
@@ -54,13 +42,6 @@ auto rank_of(const ParsedFile& parsed) {
   return std::tuple(-whole_kernels_in(parsed), parsed.losses(), parsed.parser().errors().errors().size());
 }
 
-std::set<std::string> instances_among(const std::vector<std::string>& names) {
-  std::set<std::string> instances;
-  llvm::copy_if(names, std::inserter(instances, instances.end()),
-                [](llvm::StringRef name) { return name.ends_with('>'); });
-  return instances;
-}
-
 /// The mended texts, without what was appended to the main file, since the next parse appends that again.
 std::map<std::string, std::string> repairs_of(const ParsedFile& parsed) {
   std::map<std::string, std::string> texts = repair_launches(parsed.ast(), parsed.taint());
@@ -74,9 +55,16 @@ CompileFlags with_flags_of(const BuildFile& file, const CompileFlags& given) {
 
 }  // namespace
 
+SourcePatches first_patches(const ParseInput& input) {
+  SourcePatches patches;
+  llvm::copy_if(input.only_kernels, std::inserter(patches.instances, patches.instances.end()),
+                [](llvm::StringRef name) { return name.ends_with('>'); });
+  return patches;
+}
+
 std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe>& recipe) {
   if (recipe && recipe->build_file) input_.flags = with_flags_of(*recipe->build_file, input_.flags);
-  if (recipe) return run_clang(input_, *recipe, Reason::by_recipe, product_);
+  if (recipe) return run_clang(*recipe, Reason::by_recipe);
   header_sets_ = header_sets_for(input_, environment_.dependencies);
   search();
   try_as_clang();
@@ -99,9 +87,7 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse(const std::optional<ParseRecipe
 /// Its launches take `tensor.data_ptr()` as arguments and do not compile, so step 3 parses it once more with unknown
 /// values in their place. Nothing is lost then, and the search ends after two parses.
 void ParseStrategy::search() {
-  SourcePatches first;
-  first.instances = instances_among(input_.only_kernels);
-  best_ = parse_with_first_of(header_sets_, first, admits_clang_ ? Reason::as_clang : Reason::first);
+  best_ = parse_with_first_of(header_sets_, first_patches(input_), admits_clang_ ? Reason::as_clang : Reason::first);
   try_build_file();
 
   bool has_tried_all = try_more_headers([](const ParseLosses& losses) { return losses.broken_kernels != 0; });
@@ -227,16 +213,8 @@ void ParseStrategy::add_instances(const clang::FunctionDecl& pattern, SourcePatc
   }
 }
 
-std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParsedFile& device) {
-  if (!may_launch_otherwise_on_host(device)) return nullptr;
-  host_input_ = input_;
-  for (const llvm::StringRef macro : kDeviceSideMacros) host_input_.flags.preprocessor.push_back("-U" + macro.str());
-  ParseRecipe recipe = device.recipe();
-  // The toolkit's headers do not compile without those macros.
-  if (recipe.headers == HeaderSet::installed && input_.target.vendor == Vendor::nvidia)
-    recipe.headers = HeaderSet::stand_ins;
-  std::unique_ptr<ParsedFile> host = parse_with(host_input_, std::move(recipe), Reason::host_side, Product::ast);
-  return host->fatal_error() == nullptr && host->losses() <= device.losses() ? std::move(host) : nullptr;
+std::unique_ptr<ParsedFile> ParseStrategy::parse_host_side(const ParseRecipe& recipe) const {
+  return parse_with(recipe, Reason::host_side);
 }
 
 /// The file may test a macro such as CUB_VERSION, although its kernels need nothing of that library. The vendor's
@@ -253,29 +231,27 @@ std::unique_ptr<ParsedFile> ParseStrategy::parse_with_first_of(std::vector<Heade
 std::unique_ptr<ParsedFile> ParseStrategy::parse_with(HeaderSet headers, SourcePatches patches, Reason reason,
                                                       bool stops_for_sdk) const {
   const bool needs_all_bodies = best_ && best_->recipe().needs_all_bodies;
-  return parse_with(input_, {headers, std::move(patches), needs_all_bodies, admits_clang_, build_file_}, reason,
-                    product_, stops_for_sdk);
+  return parse_with({headers, std::move(patches), needs_all_bodies, admits_clang_, build_file_}, reason, stops_for_sdk);
 }
 
 /// The bodies of libraries' host functions are skipped at first. If one of those may have led to a kernel's instance or
 /// launch, the file is parsed again with none skipped.
-std::unique_ptr<ParsedFile> ParseStrategy::parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason,
-                                                      Product product, bool stops_for_sdk) const {
-  std::unique_ptr<ParsedFile> parsed = run_clang(input, recipe, reason, product, stops_for_sdk);
+std::unique_ptr<ParsedFile> ParseStrategy::parse_with(ParseRecipe recipe, Reason reason, bool stops_for_sdk) const {
+  std::unique_ptr<ParsedFile> parsed = run_clang(recipe, reason, stops_for_sdk);
   if (!parsed->may_have_skipped_too_much()) return parsed;
   parsed.reset();
   recipe.needs_all_bodies = true;
-  return run_clang(input, recipe, Reason::all_bodies, product);
+  return run_clang(recipe, Reason::all_bodies);
 }
 
-std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
-                                                     Product product, bool stops_for_sdk) const {
+std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseRecipe& recipe, Reason reason,
+                                                     bool stops_for_sdk) const {
   const Stopwatch watch;
-  auto parsed = std::make_unique<ParsedFile>(input, recipe, environment_, stops_for_sdk);
+  auto parsed = std::make_unique<ParsedFile>(input_, recipe, environment_, stops_for_sdk);
   const bool will_be_dropped =
       parsed->parser().has_stopped() || (reason != Reason::by_recipe && parsed->may_have_skipped_too_much());
-  if (product == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();
-  environment_.log.push_back({reason, input.target.name, recipe.headers, watch.seconds()});
+  if (product_ == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();
+  environment_.log.push_back({reason, input_.target.name, recipe.headers, watch.seconds()});
   return parsed;
 }
 

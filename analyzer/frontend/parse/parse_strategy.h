@@ -7,6 +7,9 @@
 
 namespace lds {
 
+/// What the first parse of a file adds to its text.
+SourcePatches first_patches(const ParseInput& input);
+
 /// Decides every parse of a file for one architecture. Most files take one. A file is parsed again only for one of the
 /// reasons in ParseRecord::Reason, and each time is logged.
 class ParseStrategy {
@@ -21,17 +24,14 @@ class ParseStrategy {
   /// With the recipe of an earlier pass, this parses once. Without one, it searches for the best.
   std::unique_ptr<ParsedFile> parse(const std::optional<ParseRecipe>& recipe);
 
-  /// The AST as the host's compiler sees it, in which `__CUDA_ARCH__` is not defined, so that constants and launches
-  /// may be others than in `device`. Null if nothing suggests that they are, or if less of the file comes through.
-  std::unique_ptr<ParsedFile> parse_host_side(const ParsedFile& device);
+  /// For an input that lacks the device's macros, and that has any build file's flags already.
+  std::unique_ptr<ParsedFile> parse_host_side(const ParseRecipe& recipe) const;
 
  private:
   using Reason = ParseRecord::Reason;
 
-  std::unique_ptr<ParsedFile> run_clang(const ParseInput& input, const ParseRecipe& recipe, Reason reason,
-                                        Product product, bool stops_for_sdk = false) const;
-  std::unique_ptr<ParsedFile> parse_with(const ParseInput& input, ParseRecipe recipe, Reason reason, Product product,
-                                         bool stops_for_sdk = false) const;
+  std::unique_ptr<ParsedFile> run_clang(const ParseRecipe& recipe, Reason reason, bool stops_for_sdk = false) const;
+  std::unique_ptr<ParsedFile> parse_with(ParseRecipe recipe, Reason reason, bool stops_for_sdk = false) const;
   std::unique_ptr<ParsedFile> parse_with(HeaderSet headers, SourcePatches patches, Reason reason,
                                          bool stops_for_sdk = false) const;
   std::unique_ptr<ParsedFile> parse_with_first_of(std::vector<HeaderSet>& header_sets, const SourcePatches& patches,
@@ -48,7 +48,6 @@ class ParseStrategy {
   ParseInput& input_;
   const ParseEnvironment& environment_;
   Product product_;
-  ParseInput host_input_;
   std::vector<HeaderSet> header_sets_;
   std::unique_ptr<ParsedFile> best_;
   bool admits_clang_ = false;

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/LLVMContext.h>
 
-#include <compare>
 #include <map>
 #include <memory>
 #include <string>
@@ -14,20 +13,11 @@
 #include "analyzer/frontend/parse/error_taint.h"
 #include "analyzer/frontend/parse/name_index.h"
 #include "analyzer/frontend/parse/parse_input.h"
+#include "analyzer/frontend/parse/parse_losses.h"
 #include "analyzer/project/source_tokens.h"
 #include "model/prediction/array_id.h"
 
 namespace lds {
-
-/// What a parse has failed to get, gravest first.
-struct ParseLosses {
-  std::size_t broken_kernels = 0;
-  std::size_t lost_launches = 0;
-  std::size_t idle_templates = 0;  ///< Counted only if there is no kernel, and errors that may be why.
-  bool has_unexplained_error = false;
-
-  auto operator<=>(const ParseLosses&) const = default;
-};
 
 /// Stands for the place of what is appended to a file.
 inline constexpr std::string_view kPatchFile = "<lds-lint>";
