@@ -51,6 +51,17 @@ FoundBranches find_branches(MemoryInstruction merged, const LoweredKernel& as_wr
   return found;
 }
 
+/// No count of conflicts or sectors asks for an instruction that is free of conflicts, nor computes its address.
+void leave_out_all_but(const BranchTable& table, LoweredKernel& as_written) {
+  std::set<std::size_t> needed;
+  for (const std::vector<Branch>& branches : llvm::make_second_range(table)) {
+    for (const Branch& branch : branches) needed.insert(branch.as_written.begin(), branch.as_written.end());
+  }
+  for (const auto& [index, instruction] : llvm::enumerate(as_written.instructions)) {
+    if (!needed.contains(index)) instruction.coverage = Coverage::conflict_free;
+  }
+}
+
 }  // namespace
 
 bool Attribution::is_needed(const KernelView& optimised) {
@@ -79,6 +90,7 @@ Attribution::Attribution(const KernelView& optimised, const LoweredKernel& as_wr
       branches.push_back({static_cast<unsigned>(number), std::move(written)});
     }
   }
+  leave_out_all_but(branches_, as_written_);
 }
 
 ServedTogether Attribution::apply(EvaluationRequest request, AccessProfile& profile) const {
@@ -91,7 +103,7 @@ ServedTogether Attribution::apply(EvaluationRequest request, AccessProfile& prof
   const auto* global = std::get_if<CountGlobal>(&request.goal);
   request.goal = global != nullptr ? Goal(CountGlobal{global->sector_bytes}) : CountShared();
   request.steps = std::min(request.steps, std::numeric_limits<std::int64_t>::max() / kBudgetFactor) * kBudgetFactor;
-  BranchMatcher matcher(kernel_, as_written_, evaluate(as_written_, request), target_, request.space());
+  BranchMatcher matcher(kernel_, as_written_, memo_.evaluate(as_written_, request), target_, request.space());
   const bool can_share_out = profile.alternatives.size() == 1 && profile.ending == Ending::complete;
   for (Workload& work : profile.alternatives)
     matcher.assign(branches_, profile.patterns, can_share_out, work.executions);

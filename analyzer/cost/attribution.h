@@ -2,6 +2,7 @@
 
 #include "analyzer/cost/branch_matcher.h"
 #include "analyzer/cost/kernel_view.h"
+#include "analyzer/evaluate/evaluation_memo.h"
 
 namespace lds {
 
@@ -38,9 +39,10 @@ class Attribution {
 
  private:
   const Architecture& target_;
-  const LoweredKernel& as_written_;
+  LoweredKernel as_written_;  ///< Only the instructions of the branches are left to be evaluated.
   LoweredKernel kernel_;
   BranchTable branches_;
+  mutable EvaluationMemo memo_;
 };
 
 }  // namespace lds

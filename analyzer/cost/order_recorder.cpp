@@ -125,7 +125,8 @@ std::map<unsigned, std::uint64_t> hash_arguments(const EvaluationRequest& reques
 
 }  // namespace
 
-std::optional<AccessOrder> record_order(const LoweredKernel& as_written, EvaluationRequest request, Scope scope) {
+std::optional<AccessOrder> record_order(const KernelView& view, EvaluationRequest request, Scope scope) {
+  const LoweredKernel& as_written = view.lowered();
   const std::map<unsigned, std::uint64_t> arguments = hash_arguments(request);
   const std::size_t most = kMostExecutions / llvm::divideCeil(volume(request.block), request.wave_size);
   request.goal =
@@ -133,7 +134,7 @@ std::optional<AccessOrder> record_order(const LoweredKernel& as_written, Evaluat
   request.follows_sources = false;
   request.assumes = scope != Scope::any_launch;
   if (scope != Scope::launch) request.launch = {.block = partial(request.block)};
-  const AccessProfile profile = evaluate(as_written, request);
+  const AccessProfile profile = view.evaluate(request);
   if (scope == Scope::any_launch && (profile.ending != Ending::complete || profile.has_assumed())) return std::nullopt;
   if (profile.ending != Ending::complete && !has_seen_each_access(as_written, profile)) return std::nullopt;
 

@@ -88,7 +88,7 @@ std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const S
   for (const Scope scope : scopes) {
     const KernelView written = launch.compilation->as_written(launch.kernel, [](std::size_t) { return false; });
     if (std::optional<AccessOrder> order =
-            record_order(written.lowered(), request_for(written, launch.plan, options.evaluation), scope))
+            record_order(written, request_for(written, launch.plan, options.evaluation), scope))
       orders.push_back(std::move(*order));
   }
   return orders;

@@ -68,12 +68,12 @@ KernelView Compilation::optimised(std::size_t kernel) const {
   const auto [entry, is_new] = lowered_.try_emplace(
       &batch, *prepared_, std::span(symbols_).subspan(batch.first, batch.end - batch.first), target_, optimisation_);
   if (is_new && verifies_ir_) entry->second.verify();
-  return view_of(kernel, entry->second.kernels()[kernel - batch.first]);
+  return view_of(kernel, entry->second.kernels()[kernel - batch.first], optimised_memo_);
 }
 
-KernelView Compilation::view_of(std::size_t kernel, const LoweredKernel& code) const {
+KernelView Compilation::view_of(std::size_t kernel, const LoweredKernel& code, EvaluationMemo& memo) const {
   const Kernel& described = unit_.kernels()[kernel];
-  return {unit_, described, code, target_, thresholds_, described.launches.size() > 1 ? &memo_ : nullptr};
+  return {unit_, described, code, target_, thresholds_, described.launches.size() > 1 ? &memo : nullptr};
 }
 
 KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely) {
@@ -87,7 +87,7 @@ KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(s
     if (verifies_ir_) plain.verify();
     for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
   }
-  return view_of(kernel, *as_written_.at(kernel));
+  return view_of(kernel, *as_written_.at(kernel), written_memo_);
 }
 
 bool Compilation::may_have_deleted(std::size_t kernel) const {
@@ -103,7 +103,7 @@ KernelView Compilation::as_written_for_analysis(std::size_t kernel) {
 KernelView Compilation::attributed(std::size_t kernel) {
   KernelView view = optimised(kernel);
   if (!Attribution::is_needed(view)) return view;
-  return view.through(attributions_.emplace_back(view, as_written_for_analysis(kernel).lowered()));
+  return view.through(attributions_.try_emplace(kernel, view, as_written_for_analysis(kernel).lowered()).first->second);
 }
 
 std::optional<KernelView> Compilation::with_deleted_accesses(std::size_t kernel) {

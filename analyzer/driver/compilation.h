@@ -64,7 +64,7 @@ class Compilation {
   std::optional<RegisterUse> register_use(std::size_t kernel);
 
  private:
-  KernelView view_of(std::size_t kernel, const LoweredKernel& code) const;
+  KernelView view_of(std::size_t kernel, const LoweredKernel& code, EvaluationMemo& memo) const;
   const Batch& batch_of(std::size_t kernel) const;
   bool may_have_deleted(std::size_t kernel) const;
   KernelView as_written_for_analysis(std::size_t kernel);
@@ -78,11 +78,12 @@ class Compilation {
   std::unique_ptr<llvm::Module> prepared_;
   std::vector<Batch> batches_;
   mutable std::map<const Batch*, LoweredModule> lowered_;
-  mutable EvaluationMemo memo_;
+  mutable EvaluationMemo optimised_memo_;
+  EvaluationMemo written_memo_;
   std::deque<LoweredModule> unoptimised_;
   std::map<std::size_t, const LoweredKernel*> as_written_;
   std::map<std::size_t, std::optional<RegisterUse>> register_uses_;
-  std::deque<Attribution> attributions_;
+  std::map<std::size_t, Attribution> attributions_;
   std::map<std::tuple<std::size_t, Dim3, std::set<ArrayId>>, std::map<ArrayId, RowProof>> row_proofs_;
 };
 

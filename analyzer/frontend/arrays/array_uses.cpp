@@ -56,6 +56,7 @@ struct ArrayUses::State {
   std::map<std::string, Kernel> kernels;
   std::map<unsigned, std::string> unanalysed_users;  ///< A kernel's name, by the place of an array that it uses.
   std::map<const clang::VarDecl*, ArraySurvey> surveys;
+  std::map<std::pair<std::string, ArrayId>, SourceFacts> facts;  ///< By a kernel's symbol.
 
   const ArraySurvey& survey_of(const clang::VarDecl& array) {
     if (!surveys.contains(&array)) surveys.emplace(&array, survey_array(array, code, parsed.text()));
@@ -128,6 +129,7 @@ std::optional<SourceFacts> ArrayUses::facts_for(const std::string& kernel_symbol
   const clang::VarDecl& variable = *arrays.at(array);
   const ArraySurvey& found = state_->survey_of(variable);
   if (state_->parsed.text().tokens_in(variable.getLocation()).empty()) return std::nullopt;
+  if (const auto known = state_->facts.find({kernel_symbol, array}); known != state_->facts.end()) return known->second;
   SourceFacts facts{.of_accesses = trace_accesses(state_->tracer_for(variable), variable, found),
                     .constant_overrun = found.constant_overrun,
                     .term_in_use = term_in_use(variable, state_->parsed.text())};
@@ -150,7 +152,7 @@ std::optional<SourceFacts> ArrayUses::facts_for(const std::string& kernel_symbol
     if (other != &variable && state_->is_fragile(*other)) facts.fragile_neighbour = other->getNameAsString();
   }
   facts.of_other_arrays = sizes.finish();
-  return facts;
+  return state_->facts[{kernel_symbol, array}] = facts;
 }
 
 }  // namespace lds

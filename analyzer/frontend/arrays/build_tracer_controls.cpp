@@ -120,7 +120,7 @@ void BuildTracer::add_reasons_for_not_running(const Mention& callee) {
   const clang::Expr* call = call_around(callee);
   const clang::FunctionDecl& caller = *callee.function;
   if (call == nullptr || !is_on_host(&caller) || !done_.emplace(call, nullptr, Step::reasons).second) return;
-  if (!host_.plainly_reached.contains(call)) {
+  if (!host_.plainly_reached.contains(call) && done_.emplace(&caller, nullptr, Step::reasons).second) {
     for_each_statement(caller.getBody(), [&](const clang::Stmt& statement) {
       for (const clang::Stmt* test : tests_of(statement)) add_value(test, caller);
       if (host_.stopping_calls.contains(&statement)) add_value(&statement, caller);
