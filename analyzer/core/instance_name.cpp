@@ -6,6 +6,11 @@ namespace lds {
 
 std::string template_name_in(const std::string& name) { return name.substr(0, name.find('<')); }
 
+std::string unqualified_name_in(const std::string& name) {
+  const std::string qualified = template_name_in(name);
+  return qualified.substr(qualified.rfind(':') + 1);
+}
+
 std::vector<std::string> template_arguments_in(const std::string& name) {
   std::vector<std::string> arguments;
   int depth = 0;

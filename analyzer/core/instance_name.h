@@ -9,6 +9,9 @@ namespace lds {
 /// All before its template arguments.
 std::string template_name_in(const std::string& name);
 
+/// The same, without the namespaces and classes around it.
+std::string unqualified_name_in(const std::string& name);
+
 /// Each without the blanks around it.
 std::vector<std::string> template_arguments_in(const std::string& name);
 

@@ -6,17 +6,13 @@
 
 #include <map>
 
+#include "analyzer/core/instance_name.h"
 #include "analyzer/driver/job_runner.h"
 #include "analyzer/project/compiled_file.h"
 #include "analyzer/project/related_files.h"
 
 namespace lds {
 namespace {
-
-std::string plain_name(llvm::StringRef callee) {
-  callee = callee.split('<').first;
-  return callee.substr(callee.rfind(':') + 1).str();
-}
 
 bool launches_with_shared_memory(const FileResult& result) {
   return llvm::any_of(result.launches, [](const LaunchResult& launch) {
@@ -139,11 +135,13 @@ class ProjectRun {
   void pass_calls_on() {
     std::vector<std::pair<const Input*, ExternalCall>> calls = find_calls();
     for (const auto& [input, result] : results_) {
-      for (const LaunchResult& launch : result.launches) definers_.emplace(plain_name(launch.prediction.name), input);
+      for (const LaunchResult& launch : result.launches)
+        definers_.emplace(unqualified_name_in(launch.prediction.name), input);
       for (const ExternalCall& call : result.links.external_calls) calls.emplace_back(input, call);
     }
     for (const auto& [caller, call] : calls) {
-      if (const Input* definer = definer_of(plain_name(call.callee), *caller)) incoming_[definer].push_back(call);
+      if (const Input* definer = definer_of(unqualified_name_in(call.callee), *caller))
+        incoming_[definer].push_back(call);
     }
     std::vector<FileJob> jobs;
     jobs.reserve(incoming_.size());
@@ -159,7 +157,7 @@ class ProjectRun {
   void note_undefined_kernels() {
     for (auto& [input, result] : results_) {
       for (const ExternalCall& call : result.links.external_calls) {
-        const std::string name = plain_name(call.callee);
+        const std::string name = unqualified_name_in(call.callee);
         if (!call.is_launch || definer_of(name, *input) != nullptr) continue;
         result.diagnostics.notes.push_back(
             {.code = FindingCode::not_analysed,

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include "analyzer/core/line_starts.h"
 #include "analyzer/project/source_file.h"
 
 namespace lds {
@@ -47,11 +48,7 @@ bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 EditableText::EditableText(std::string_view whole)
     : text_(whole), is_tight_(is_tightly_spaced(whole)), is_camel_case_(has_camel_case(whole)) {
-  line_starts_.push_back(0);
-  for (std::size_t at = 0; at < text_.size(); ++at) {
-    const bool ends_line = text_[at] == '\n' || (text_[at] == '\r' && !text_.substr(at).starts_with("\r\n"));
-    if (ends_line) line_starts_.push_back(at + 1);
-  }
+  line_starts_ = line_starts_of(whole);
 }
 
 std::optional<std::size_t> EditableText::offset_of(const SourceSpan& span) const {

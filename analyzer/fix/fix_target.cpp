@@ -57,10 +57,7 @@ FixTarget::FixTarget(std::vector<Use> uses, std::vector<Repeat> repeats)
   }
 }
 
-std::string FixTarget::kernel_name() const {
-  const std::string name = template_name_in(uses_.front().launch->prediction.name);
-  return name.substr(name.rfind(':') + 1);
-}
+std::string FixTarget::kernel_name() const { return unqualified_name_in(uses_.front().launch->prediction.name); }
 
 unsigned FixTarget::stray_line() const {
   const auto stray = std::ranges::find_if(source_.mentions,

@@ -58,14 +58,14 @@ std::optional<Refusal> objection_beside_knob(const FixTarget& array, const Rated
 
 std::optional<Refusal> objection_to_mapping(std::span<const LayoutCase> cases, const Layout& layout,
                                             std::size_t subscripts) {
+  if (subscripts == 0) return std::nullopt;
   double saving = 0;
   for (const auto& [workload, target] : cases) {
     const LayoutCost before = cost_of(*workload, *target);
     const LayoutCost after = cost_of(*workload, *target, layout, /*may_split=*/true).value_or(before);
     if (before.price() > 0) saving = std::max(saving, (before.price() - after.price()) / before.price());
   }
-  if (subscripts == 0 || (subscripts > kManySubscripts ? saving > kLeastSavingOfMany : saving >= kLeastSaving))
-    return std::nullopt;
+  if (subscripts > kManySubscripts ? saving > kLeastSavingOfMany : saving >= kLeastSaving) return std::nullopt;
   return Refusal{
       .kind = Refusal::Kind::too_many_subscripts, .subject = percentage(saving), .detail = std::to_string(subscripts)};
 }

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analyzer/core/line_starts.h"
+
 namespace lds {
 namespace {
 
@@ -14,11 +16,7 @@ int units_at(char byte) {
 
 }  // namespace
 
-TextPositions::TextPositions(llvm::StringRef text) : text_(text), line_starts_{0} {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))) line_starts_.push_back(at + 1);
-  }
-}
+TextPositions::TextPositions(llvm::StringRef text) : text_(text), line_starts_(line_starts_of(text)) {}
 
 llvm::StringRef TextPositions::line(std::size_t index) const {
   if (index >= line_starts_.size()) return text_.substr(text_.size());
