@@ -20,6 +20,9 @@ namespace fs = std::filesystem;
 constexpr unsigned kManyRounds = 15;
 constexpr unsigned kFewRounds = 3;
 
+/// The first edit also precompiles headers, which later edits do not. In a longer run that hardly shows.
+constexpr double kSecondsToEditTwice = 10;
+
 const Path kProject = LDS_SOURCE_DIR;
 const Path kLadder = kProject / "tests/data/cases/ladder.cu";
 
@@ -93,8 +96,8 @@ class Benchmark {
   }
 
   /// These take too long for several rounds. The run after an edit has the cache that the first run has left.
-  void production(const std::vector<ListedSource>& sources, const std::string& compiler) const {
-    const std::string files = compiler == "nvcc" ? "production CUDA files" : "production HIP files";
+  void production(const std::vector<ListedSource>& sources, const std::string& files,
+                  const std::string& compiler) const {
     if (sources.empty() || !find_program(compiler)) {
       print_skipped("The " + files, fmt::format("it takes {} and a list of files", compiler));
       return;
@@ -111,7 +114,9 @@ class Benchmark {
         };
         const Race cold =
             beside_theirs({{lint(Words{path, "--"} + flags), folder}, [this] { fs::remove_all(cache_); }});
-        edited.emplace_back(beside_theirs(editor_of(source)), path.filename());
+        const Contender editor = editor_of(source);
+        if (cold.own.seconds < kSecondsToEditTwice) run_once(editor);
+        edited.emplace_back(beside_theirs(editor), path.filename());
         first.emplace_back(cold, path.filename());
         fmt::print(stderr, "{}: {:.1f} s with an empty cache, {:.1f} s after an edit, and {:.1f} s to compile\n",
                    path.filename().string(), first.back().first.own.seconds, edited.back().first.own.seconds,
@@ -244,8 +249,8 @@ void run(const Words& arguments) {
   benchmark.repositories(sources[Section::folders]);
   benchmark.shared_includes();
   benchmark.diff_and_memory();
-  benchmark.production(sources[Section::production], "nvcc");
-  benchmark.production(sources[Section::production_hip], "hipcc");
+  benchmark.production(sources[Section::production], "production CUDA files", "nvcc");
+  benchmark.production(sources[Section::production_hip], "production HIP files", "clang++");
   benchmark.large_files(sources[Section::large]);
 }
 

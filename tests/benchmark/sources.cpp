@@ -14,9 +14,13 @@ std::string with_size(std::string source, int n) {
 }
 
 std::string with_edit(std::string source, unsigned number) {
-  const std::size_t body = source.find('{', source.find("\n__global__"));
-  return body != std::string::npos ? source.insert(body + 1, fmt::format("(void){};", number))
-                                   : fmt::format("{}\n// {}\n", source, number);
+  // The arguments of `__launch_bounds__` may have braces of their own.
+  int depth = 0;
+  for (std::size_t at = source.find("\n__global__"); at < source.size(); ++at) {
+    if (source[at] == '{' && depth == 0) return source.insert(at + 1, fmt::format("(void){};", number));
+    depth += static_cast<int>(source[at] == '(') - static_cast<int>(source[at] == ')');
+  }
+  return fmt::format("{}\n// {}\n", source, number);
 }
 
 std::string many_kernels(unsigned first, unsigned count) {
