@@ -133,10 +133,8 @@ std::set<ArrayDeclaration> arrays_with_warnings(std::span<const LaunchResult> re
   return wanted;
 }
 
-bool lacks_profile(const LaunchResult& result, const std::set<ArrayDeclaration>& wanted) {
-  return llvm::any_of(result.declarations, [&](const auto& entry) {
-    return wanted.contains(entry.second) && result.profile_of(entry.first) == nullptr;
-  });
+bool reaches_any(const LaunchResult& result, const std::set<ArrayDeclaration>& arrays) {
+  return llvm::any_of(result.declarations, [&](const auto& entry) { return arrays.contains(entry.second); });
 }
 
 void profile_wanted_arrays(std::span<const Launched> launched, const std::set<ArrayDeclaration>& wanted,
@@ -144,7 +142,6 @@ void profile_wanted_arrays(std::span<const Launched> launched, const std::set<Ar
   const auto is_wanted = [&](const auto& entry) { return wanted.contains(entry.second); };
   for (const Launched& launch : launched) {
     LaunchResult& result = results[launch.result];
-    if (!lacks_profile(result, wanted)) continue;
     std::set<ArrayId> arrays;
     for (const auto& [id, declaration] : llvm::make_filter_range(result.declarations, is_wanted)) arrays.insert(id);
     const auto has_wanted = [&](std::size_t kernel) {

@@ -31,10 +31,9 @@ std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const A
 /// An array that has a warning in one instance or on one architecture is edited for all, so all are to be profiled.
 std::set<ArrayDeclaration> arrays_with_warnings(std::span<const LaunchResult> results);
 
-/// Whether a launch reaches one of those arrays, and has no profile of it yet.
-bool lacks_profile(const LaunchResult& result, const std::set<ArrayDeclaration>& wanted);
+bool reaches_any(const LaunchResult& result, const std::set<ArrayDeclaration>& arrays);
 
-/// Profiles the launches that lack one.
+/// Each launch must reach one of those arrays.
 void profile_wanted_arrays(std::span<const Launched> launched, const std::set<ArrayDeclaration>& wanted,
                            const LintOptions& options, std::vector<LaunchResult>& results);
 

@@ -27,7 +27,8 @@ class FileWork {
       : job_(job),
         options_(options),
         context_(context),
-        environment_{job.input->project.get(), options.cache.get(), context.dependencies, result_.parses} {}
+        environment_{job.input->project.get(), options.cache.get(), context.dependencies, result_.parses,
+                     !job.is_for_fixes()} {}
 
   FileResult run() {
     try {
@@ -207,16 +208,16 @@ class FileWork {
 
   /// Shards have to optimise their kernels again for this, but the findings are saved by now.
   void add_profiles(Compilation& compilation, const std::set<ArrayDeclaration>& wanted) {
-    std::vector<Launched> lacking;
+    std::vector<Launched> reaching;
     std::set<std::size_t> kernels;
     for (const Launched& launch : launched_) {
-      if (launch.compilation != &compilation || !lacks_profile(result_.launches[launch.result], wanted)) continue;
-      lacking.push_back(launch);
+      if (launch.compilation != &compilation || !reaches_any(result_.launches[launch.result], wanted)) continue;
+      reaching.push_back(launch);
       kernels.insert(launch.kernel);
     }
     const auto profile = [&](std::span<const std::size_t> shard) {
       AnalysedKernels own;
-      for (const Launched& launch : lacking) {
+      for (const Launched& launch : reaching) {
         if (!std::ranges::binary_search(shard, launch.kernel)) continue;
         own.plans.emplace_back(launch.kernel, launch.plan);
         own.result.launches.push_back(result_.launches[launch.result]);
@@ -225,7 +226,7 @@ class FileWork {
       return own;
     };
     AnalysedKernels profiled = in_shards(compilation, kernels, profile);
-    for (auto&& [launch, result] : llvm::zip_equal(lacking, profiled.result.launches))
+    for (auto&& [launch, result] : llvm::zip_equal(reaching, profiled.result.launches))
       result_.launches[launch.result] = std::move(result);
   }
 

@@ -70,6 +70,10 @@ struct FileJob {
   Job job;
   std::vector<ExternalCall> incoming;  ///< The calls that other files make into this one.
   Recipes recipes;                     ///< What an earlier job on the file has settled on, if there was one.
+
+  bool is_for_fixes() const {
+    return std::holds_alternative<ProfileArrays>(job) || std::holds_alternative<TryEdit>(job);
+  }
 };
 
 struct FileResult {

@@ -35,10 +35,6 @@ std::string identity_of(const FileJob& job) {
   return to_bytes(job.job.index(), job.incoming) + std::visit([](const auto& kind) { return to_bytes(kind); }, job.job);
 }
 
-bool is_for_fixes(const FileJob& job) {
-  return std::holds_alternative<ProfileArrays>(job.job) || std::holds_alternative<TryEdit>(job.job);
-}
-
 EditedTexts edits_read_by(const FileJob& job, const FileResult& result, const LintOptions& options) {
   EditedTexts edits = options.edited_texts;
   const std::string own = real_path(job.input->file.path);
@@ -149,7 +145,7 @@ std::vector<FileResult> JobRunner::run(std::span<const FileJob> jobs, const Lint
     dump_ += results[index].dump;
   }
   for (const auto& [job, result] : llvm::zip(jobs, results)) {
-    if (keeps_results_ && !is_for_fixes(job))
+    if (keeps_results_ && !job.is_for_fixes())
       kept_[{job.input, identity_of(job)}] = {edits_read_by(job, result, options), result};
   }
   return results;
@@ -168,7 +164,7 @@ std::string JobRunner::tools_of(const FileJob& job, const LintOptions& options) 
 }
 
 const FileResult* JobRunner::unchanged_result(const FileJob& job, const LintOptions& options) const {
-  const auto kept = keeps_results_ && !is_for_fixes(job) ? kept_.find({job.input, identity_of(job)}) : kept_.end();
+  const auto kept = keeps_results_ && !job.is_for_fixes() ? kept_.find({job.input, identity_of(job)}) : kept_.end();
   if (kept == kept_.end()) return nullptr;
   const auto& [edits, result] = kept->second;
   return edits == edits_read_by(job, result, options) ? &result : nullptr;

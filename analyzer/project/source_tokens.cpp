@@ -17,17 +17,6 @@ llvm::StringRef first_operand_of(const scan::Directive& directive, llvm::StringR
              : "";
 }
 
-/// Without a first `#pragma once`, and without a first `#ifndef G` and `#define G` that has no value.
-llvm::ArrayRef<scan::Directive> without_guard(llvm::ArrayRef<scan::Directive> directives, llvm::StringRef text) {
-  const auto is_once = [](const scan::Directive& each) { return each.Kind == scan::pp_pragma_once; };
-  directives = directives.drop_while(is_once);
-  const bool has_guard = directives.size() > 2 && directives[0].Kind == scan::pp_ifndef &&
-                         directives[1].Kind == scan::pp_define &&
-                         directives[1].Tokens.size() == directives[0].Tokens.size() &&
-                         first_operand_of(directives[0], text) == first_operand_of(directives[1], text);
-  return directives.drop_front(has_guard ? 2 : 0).drop_while(is_once);
-}
-
 clang::LangOptions cpp_language() {
   clang::LangOptions language;
   language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
@@ -57,13 +46,10 @@ std::vector<IncludeDirective> includes_in(llvm::StringRef text) {
   // The scan fails only at a malformed import of a module, and the directives before that still stand.
   clang::scanSourceForDependencyDirectives(text, tokens, directives);
   std::vector<IncludeDirective> includes;
-  const unsigned first_code = clang::Lexer::ComputePreamble(text, cpp_language()).Size;
-  bool is_leading = true;
-  for (const scan::Directive& directive : without_guard(directives, text)) {
-    is_leading = is_leading && directive.Kind == scan::pp_include && directive.Tokens.front().Offset < first_code;
+  for (const scan::Directive& directive : directives) {
     const llvm::StringRef written = directive.Kind == scan::pp_include ? first_operand_of(directive, text) : "";
     if (!written.empty() && directive.Tokens[2].is(clang::tok::header_name))
-      includes.push_back({written.drop_front().drop_back(), written.starts_with('"'), is_leading});
+      includes.push_back({written.drop_front().drop_back(), written.starts_with('"')});
   }
   return includes;
 }

@@ -24,7 +24,6 @@ std::vector<SourceToken> tokens_of(llvm::StringRef text);
 struct IncludeDirective {
   llvm::StringRef name;
   bool is_quoted = false;
-  bool is_leading = false;  ///< Only comments, other includes and the file's include guard come before it.
 };
 
 /// Those that spell out a name. One whose name comes from a macro is left out.

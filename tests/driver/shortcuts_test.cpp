@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
 
 #include "support/text.h"
 #include "tests/fix/support.h"
@@ -72,11 +73,85 @@ TEST_CASE_METHOD(WorkingFolder, "standard headers give the same report before an
     CHECK(lds_lint(command, source + edit, "cache").output == plain);
 }
 
-TEST_CASE("a standard header does not reach the code or the macros before it") {
-  const std::string before = GENERATE("constexpr int ERANGE = 32;\nconstexpr int kStride = ERANGE;\n",
-                                      "#ifdef ERANGE\n#define kStride 1\n#else\n#define kStride 32\n#endif\n");
-  const Report report = lint_source(before + "#include <iostream>\n" + warp_kernel("s[t * kStride] = 1;"));
-  CHECK(report.kernels.at(0).totals.conflict_cycles == Count::exactly(31));
+TEST_CASE_METHOD(WorkingFolder, "a precompiled standard header does not reach the code or the macros before it") {
+  const std::string before = GENERATE(
+      "constexpr int ERANGE = 32;\nconstexpr int kStride = ERANGE;\n",
+      "#ifdef ERANGE\n#define kStride 1\n#else\n#define kStride 32\n#endif\n",
+      "namespace std {}\nusing namespace std;\nconstexpr int gcd(long, long) { return 32; }\n"
+      "constexpr int kStride = gcd(1, 1);\n",
+      "#define _GLIBCXX_NUMERIC\n#include <numeric>\n#ifdef _STL_NUMERIC_H\n#define kStride 1\n#else\n"
+      "#define kStride 32\n#endif\n",
+      "#pragma pack(1)\n#include <complex>\n#pragma pack()\nconstexpr int kStride = 32 / alignof(std::complex<int>);\n",
+      "#undef ERANGE\n#include <string>\n#ifdef ERANGE\n#define kStride 32\n#endif\n");
+  const std::string source = before + "#include <string>\n#include <numeric>\n" + warp_kernel("s[t * kStride] = 1;");
+  CAPTURE(source);
+  for (const char* edit : {"", "// Again.", "// And again."})
+    CHECK_THAT(lds_lint("--stdin-filename k.cu --no-advice", source + edit, "cache").output, Contains("32-way"));
+}
+
+TEST_CASE_METHOD(WorkingFolder, "an edit before the standard headers is not read with them precompiled") {
+  const auto output_of = [](const std::string& before) {
+    const std::string source = before + "#include <string>\n" + warp_kernel("s[t * kStride] = 1;");
+    return lds_lint("--stdin-filename k.cu --no-advice", source, "cache").output;
+  };
+  for (const std::string edit : {"", "// Again.\n"})
+    CHECK_THAT(output_of(edit + "constexpr int kStride = 2;\n"), Contains("2-way"));
+  CHECK_THAT(output_of("#ifdef ERANGE\nconstexpr int kStride = 1;\n#else\nconstexpr int kStride = 8;\n#endif\n"),
+             Contains("8-way"));
+}
+
+TEST_CASE_METHOD(WorkingFolder, "standard headers that follow the user's code stay precompiled from edit to edit") {
+  const std::string source =
+      "#include <string>\nint failure = ERANGE;\nint lost = missing;\n#include <vector>\n" + warp_kernel("s[t] = 1;");
+  const auto largest_entry = [&](const std::string& text) {
+    lds_lint("--stdin-filename k.cu", text, "cache");
+    std::uintmax_t bytes = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("cache")) bytes = std::max(bytes, entry.file_size());
+    return bytes;
+  };
+  const std::uintmax_t of_prelude = largest_entry(source);
+  CHECK(largest_entry(source + "// Again.") > of_prelude);
+  // They would not be precompiled anew if the last parse had been thrown away.
+  for (const auto& entry : std::filesystem::directory_iterator("cache")) {
+    if (entry.file_size() > of_prelude) std::filesystem::remove(entry);
+  }
+  CHECK(largest_entry(source + "// And again.") > of_prelude);
+}
+
+TEST_CASE("the host side gives the same launches when it is read on another core") {
+  // The comment adds an instance, which makes the early guess of the recipe wrong.
+  const std::string comment = GENERATE("", "// lds-lint: template=<4> block=128\n");
+  const std::string source = "#ifdef __CUDA_ARCH__\n#define THREADS 64\n#else\n#define THREADS 96\n#endif\n" + comment +
+                             R"(template <int N> __global__ void k(float* p) { p[threadIdx.x * N] = 1; }
+void f(float* p) { k<2><<<1, THREADS>>>(p); })";
+  const auto on_cores = [&](const std::string& jobs) {
+    return lds_lint("--stdin-filename k.cu --no-cache --format json --jobs " + jobs, source).output;
+  };
+  const std::string alone = on_cores("1");
+  const nlohmann::json kernels = nlohmann::json::parse(alone)["kernels"];
+  CHECK(std::ranges::count_if(kernels, [](const nlohmann::json& kernel) { return kernel["block"][0] == 96; }) == 1);
+  CHECK(on_cores("2") == alone);
+}
+
+TEST_CASE("helpers that are inlined early leave each access its line and its array") {
+  const Report report = lint_source(R"(
+__device__ __forceinline__ float& at(float* p, int i) { return p[i]; }
+__global__ void k(float* out) {
+  __shared__ float a[1024], b[1024];
+  float *first = a, *second = b;
+  const int t = threadIdx.x;
+  at(first, t) = at(second, t) = out[t];
+  __syncthreads();
+  out[t] = threadIdx.y ? at(second, t)
+                       : at(first, t * 32);
+}
+void f(float* p) { k<<<1, dim3(32, 2)>>>(p); }
+)");
+  std::set<std::pair<unsigned, std::string>> conflicting;
+  for (const SharedAccess& access : report.kernels.at(0).accesses) {
+    if (access.conflict_cycles != Count::exactly(0)) conflicting.emplace(access.location.line, access.array);
+  }
+  CHECK(conflicting == std::set<std::pair<unsigned, std::string>>{{10, "a"}});
 }
 
 TEST_CASE("a static variable that another kernel writes is not taken to keep its first value") {
@@ -93,6 +168,7 @@ TEST_CASE("a library's bodies are read only if they could lead to a kernel") {
   const auto report_with = [](const std::string& host) {
     return lint_source(R"(#include <algorithm>
 #include <vector>
+#include <filesystem>
 template <class T> __global__ void k(T* p) { p[threadIdx.x] = 1; }
 template <class T> void launch(T* p) { k<<<1, 32>>>(p); }
 struct Own { float* p; };

@@ -27,7 +27,7 @@ const char* text = R"(
 #include NAME
 #define EMPTY)text";
   Lines found;
-  for (const auto& [name, is_quoted, is_leading] : includes_in(text))
+  for (const auto& [name, is_quoted] : includes_in(text))
     found.push_back((is_quoted ? "quoted " : "angled ") + name.str());
   CHECK(found == Lines{"quoted a.h", "angled b/it's.h"});
 }
@@ -39,15 +39,6 @@ TEST_CASE("a launch is read from a comment, and not from a string that looks lik
   CHECK(block_of("// lds-lint: block=96\r" + kernel + "\r") == 96);
   CHECK(block_of("int other;  // lds-lint: block=96\n" + kernel) == 256);
   CHECK(block_of("__global__ void k(char* p) { p[threadIdx.x] = \"// lds-lint: block=96 \"[0]; }") == 256);
-}
-
-TEST_CASE("an include leads its file if only comments, includes and a guard come before it") {
-  const auto leads = [](const std::string& before) {
-    return includes_in(before + "#include <a>\n#endif\n").back().is_leading;
-  };
-  CHECK(leads("// Note.\n#ifndef G\n#define G\n#pragma once\n#include <b>\n"));
-  for (const char* before : {"#ifndef G\n#define H\n", "#ifndef G\n#define G 1\n", "#if A\n", "int a;\n"})
-    CHECK_FALSE(leads(before));
 }
 
 }  // namespace

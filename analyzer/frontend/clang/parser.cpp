@@ -13,7 +13,6 @@
 
 #include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/nvcc_alignment.h"
-#include "analyzer/frontend/clang/precompiled_prelude.h"
 #include "analyzer/frontend/clang/skipped_bodies.h"
 
 namespace lds {
@@ -93,7 +92,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
     : stops_for_sdk_(options.stops_for_sdk),
       listener_([this](const Event& event) {
         events_.push_back(event);
-        return !has_stopped();
+        return !has_stopped() && !record_.standard_includes.has_diverged();
       }),
       compiler_(std::make_unique<clang::CompilerInstance>()) {
   errors_ = std::make_unique<ErrorCollector>(*compiler_, command.back());
@@ -120,9 +119,16 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   compiler_->getDiagnosticOpts().ErrorLimit = 0;  // Errors in host code must not use it up.
   // The same text must give the same answer at any time.
   compiler_->getPreprocessorOpts().SourceDateEpoch = compiler_->getPreprocessorOpts().SourceDateEpoch.value_or(0);
-  add_to_prelude(compiler_->getInvocation(), options.standard_headers);
-  if (cache != nullptr && options.bodies == Bodies::needed)
-    use_precompiled_prelude(compiler_->getInvocation(), command, *files, *cache, dependencies);
+  const auto use_prelude = [&](const std::set<std::string>& headers, Precompiling when) {
+    return cache != nullptr && options.bodies == Bodies::needed &&
+           use_precompiled_prelude(compiler_->getInvocation(), command, headers, when, *files, *cache, dependencies);
+  };
+  // Standard headers are known only from an earlier parse, so they are being asked for again.
+  const bool moves_headers =
+      !options.standard_includes.headers.empty() &&
+      use_prelude(options.standard_includes.headers,
+                  options.precompiling == Precompiling::never ? Precompiling::never : Precompiling::at_once);
+  if (!moves_headers) use_prelude({}, options.precompiling);
   for (const auto& [path, text] : texts)
     compiler_->getPreprocessorOpts().addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
   compiler_->createDiagnostics(errors_.get(), false);
@@ -132,6 +138,8 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   }
   action_ = std::move(action);
   record_preprocessing(compiler_->getPreprocessor(), record_);
+  record_.standard_includes.start(compiler_->getPreprocessor(),
+                                  moves_headers ? options.standard_includes : StandardIncludes());
   if (compiler_->getTarget().getTriple().isNVPTX())
     pose_as_nvcc(compiler_->getPreprocessor(), options.macros == Macros::nvcc);
   // No flag puts a folder after the system's, and leaves its headers the user's.

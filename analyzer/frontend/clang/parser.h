@@ -11,12 +11,11 @@
 #include <vector>
 
 #include "analyzer/frontend/clang/error_collector.h"
+#include "analyzer/frontend/clang/precompiled_prelude.h"
 #include "analyzer/frontend/clang/preprocessor_record.h"
 #include "analyzer/frontend/clang/source_file_system.h"
 
 namespace lds {
-
-class Cache;
 
 /// One run of Clang over a file. The AST lives as long as this object.
 class Parser {
@@ -29,7 +28,8 @@ class Parser {
   struct Options {
     Bodies bodies = Bodies::needed;
     Macros macros = Macros::nvcc;
-    std::set<std::string> standard_headers;  ///< Those to read before the file's first line.
+    Precompiling precompiling = Precompiling::at_once;
+    StandardIncludes standard_includes;  ///< Those to take from the cache with the prelude.
     bool stops_for_sdk =
         false;  ///< It stops once the file tests a macro that a missing header of the vendor's may define.
   };
@@ -46,7 +46,8 @@ class Parser {
 
   bool has_stopped() const { return stops_for_sdk_ && !record_.vendors_macros.empty(); }
 
-  /// The rest may be used only if there is no fatal error, and it has not stopped.
+  /// The rest may be used only if there is no fatal error, it has not stopped, and the record's standard includes
+  /// match.
   clang::ASTContext& ast() const { return compiler_->getASTContext(); }
   const clang::TargetOptions& target_options() const { return compiler_->getTargetOpts(); }
 

@@ -91,7 +91,6 @@ std::string precompile(const clang::CompilerInvocation& invocation, const std::v
   return action.product();
 }
 
-/// Precompiling takes longer than parsing, so it pays only for standard headers that are asked for a second time.
 bool was_asked_for(const std::string& key, const Cache& cache) {
   const bool is_known = cache.find("asked for " + key).has_value();
   if (!is_known) cache.keep("asked for " + key, "");
@@ -100,14 +99,8 @@ bool was_asked_for(const std::string& key, const Cache& cache) {
 
 }  // namespace
 
-void add_to_prelude(clang::CompilerInvocation& invocation, const std::set<std::string>& standard_headers) {
-  std::vector<std::string>& includes = invocation.getPreprocessorOpts().Includes;
-  // One of the user's may configure the library.
-  if (end_of_prelude(includes) != includes.end()) return;
-  for (const std::string& header : standard_headers) includes.push_back(fmt::format("{}{}.h", kStandardPrefix, header));
-}
-
-void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<std::string> command,
+bool use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<std::string> command,
+                             const std::set<std::string>& standard_headers, Precompiling when,
                              llvm::vfs::OverlayFileSystem& files, const Cache& cache, FileDependencies& dependencies) {
   command.back() = kEmptySource;
   // The driver has found the system's headers by now.
@@ -115,19 +108,22 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   for (const auto& entry : invocation.getHeaderSearchOpts().UserEntries) folders.push_back(entry.Path);
   clang::PreprocessorOptions& options = invocation.getPreprocessorOpts();
   std::vector<std::string> includes(options.Includes.cbegin(), end_of_prelude(options.Includes));
-  const auto key_now = [&] { return to_bytes(command, folders, clang_environment(), includes); };
-  const auto is_standard = [](const std::string& name) { return name.starts_with(kStandardPrefix); };
-  if (llvm::any_of(includes, is_standard) && !was_asked_for(key_now(), cache)) std::erase_if(includes, is_standard);
+  const std::ptrdiff_t own_count = std::ssize(includes);
+  // A file that the user's flags include may configure the library.
+  if (!standard_headers.empty() && includes.size() != options.Includes.size()) return false;
+  for (const std::string& header : standard_headers) includes.push_back(fmt::format("{}{}.h", kStandardPrefix, header));
 
-  const std::string key = key_now();
+  const std::string key = to_bytes(command, folders, clang_environment(), includes);
   std::optional<Cache::Entry> entry = cache.find(key);
   if (!entry) {
+    if (when == Precompiling::never || (when == Precompiling::if_asked_again && !was_asked_for(key, cache)))
+      return false;
     entry.emplace();
     entry->file = llvm::MemoryBuffer::getMemBufferCopy(precompile(invocation, command, includes, entry->dependencies));
     entry->value = entry->file->getBuffer();
     cache.keep(key, entry->value, entry->dependencies);
   }
-  if (entry->value.empty()) return;
+  if (entry->value.empty()) return false;
   dependencies.add(entry->dependencies);
 
   auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -138,8 +134,9 @@ void use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   options.ImplicitPCHInclude = kPrecompiled;
   // The cache has checked the entry's dependencies, which is more than Clang would do.
   options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
-  options.Includes.erase(options.Includes.begin(), options.Includes.begin() + std::ssize(includes));
+  options.Includes.erase(options.Includes.begin(), options.Includes.begin() + own_count);
   options.Macros.clear();  // They are in it, as the prelude has left them.
+  return true;
 }
 
 }  // namespace lds

@@ -122,6 +122,7 @@ void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord&
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, record));
   preprocessor.setTokenWatcher([&](const clang::Token& token) {
+    record.standard_includes.add(token);
     if (token.is(clang::tok::identifier))
       record.identifiers.emplace_back(token.getIdentifierInfo(), token.getLocation());
     if (token.is(clang::tok::lesslessless) && !sources.isInSystemHeader(token.getLocation()))

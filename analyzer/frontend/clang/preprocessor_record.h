@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <vector>
+#include "analyzer/frontend/clang/standard_includes.h"
 
 namespace clang {
 class IdentifierInfo;
@@ -34,6 +35,7 @@ struct PreprocessorRecord {
   bool tests_compiler = false;              ///< A conditional of the user's has a macro that tells nvcc from Clang.
   std::vector<clang::SourceRange> skipped;  ///< What conditionals have left out of the user's files, in order.
   std::set<std::string> files;              ///< The user's, by real_path.
+  StandardIncludeWatch standard_includes;   ///< It does nothing until it is started.
 };
 
 /// Has the preprocessor fill in `record`, and go on where a header is missing.

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "analyzer/project/standard_headers.h"
+#include "analyzer/frontend/clang/standard_includes.h"
 #include "support/embedded_file.h"
 
 namespace lds {

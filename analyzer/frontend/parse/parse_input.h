@@ -41,6 +41,7 @@ struct ParseEnvironment {
   const Cache* cache = nullptr;      ///< For the precompiled prelude. It may be null.
   FileDependencies& dependencies;    ///< It is told of all that is read.
   std::vector<ParseRecord>& log;     ///< Each parse adds itself.
+  bool precompiles = true;           ///< Otherwise it takes only what is precompiled already.
 };
 
 }  // namespace lds

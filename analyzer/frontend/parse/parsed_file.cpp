@@ -17,9 +17,9 @@
 #include "analyzer/frontend/clang/stand_in_headers.h"
 #include "analyzer/frontend/clang/written_variables.h"
 #include "analyzer/frontend/parse/lost_mentions.h"
+#include "analyzer/frontend/parse/remembered_includes.h"
 #include "analyzer/project/launch_hint.h"
 #include "analyzer/project/sdk.h"
-#include "analyzer/project/standard_headers.h"
 
 namespace lds {
 namespace {
@@ -72,15 +72,7 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
     if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
-  const auto text_of = [&](const std::string& path) {
-    const auto edited = input.edited_texts.find(real_path(path));
-    return edited != input.edited_texts.end() ? edited->second : environment.dependencies.text_of(path);
-  };
-  const Parser::Options options{recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
-                                recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc,
-                                standard_headers_of(input.file, include_folders(input.flags), text_of), stops_for_sdk};
-  parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
-                                     environment.dependencies, environment.cache, options);
+  run_parser(command, texts, stops_for_sdk);
   if (fatal_error() != nullptr || parser_->has_stopped()) return;
 
   may_have_skipped_too_much_ = !recipe_.needs_all_bodies && parser_->may_have_skipped_too_much();
@@ -91,6 +83,25 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
   }
   taint_.emplace(ast(), parser_->errors().errors(), parser_->record());
   if (!parser_->errors().errors().empty()) add_lost_mentions(ast(), parser_->record(), *taint_, program_);
+}
+
+void ParsedFile::run_parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
+                            bool stops_for_sdk) {
+  const Precompiling usually = headers() == HeaderSet::stand_ins ? Precompiling::at_once : Precompiling::if_asked_again;
+  const auto run = [&](StandardIncludes moved) {
+    found_headers_.clear();
+    const Parser::Options options{recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
+                                  recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc,
+                                  environment_.precompiles ? usually : Precompiling::never, std::move(moved),
+                                  stops_for_sdk};
+    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
+                                       environment_.dependencies, environment_.cache, options);
+    return parser_->record().standard_includes.has_matched();
+  };
+  const RememberedIncludes remembered(environment_.cache, command, input_.file);
+  const bool has_guess_failed = !run(remembered.guess());
+  if (has_guess_failed) run({});
+  if (environment_.precompiles) remembered.learn(parser_->record().standard_includes.found(), has_guess_failed);
 }
 
 void ParsedFile::generate_code() {

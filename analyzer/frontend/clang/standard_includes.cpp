@@ -1,0 +1,145 @@
+#include "analyzer/frontend/clang/standard_includes.h"
+
+#include <clang/Lex/Lexer.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StableHashing.h>
+
+namespace lds {
+
+class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
+ public:
+  explicit Callbacks(StandardIncludeWatch& watch) : preprocessor_(*watch.preprocessor_), watch_(watch) {}
+
+  void FileChanged(clang::SourceLocation /*location*/, FileChangeReason reason, clang::SrcMgr::CharacteristicKind kind,
+                   clang::FileID previous) override {
+    has_left_prelude_ |= reason == ExitFile && previous == preprocessor_.getPredefinesFileID();
+    watch_.is_in_users_file_ = has_left_prelude_ && kind == clang::SrcMgr::C_User;
+    if (reason == ExitFile && watch_.is_in_users_file_) close_header();
+  }
+
+  void FileSkipped(const clang::FileEntryRef& /*file*/, const clang::Token& /*name*/,
+                   clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    if (watch_.is_in_users_file_) close_header();
+  }
+
+  void InclusionDirective(clang::SourceLocation /*hash*/, const clang::Token& /*directive*/, llvm::StringRef name,
+                          bool /*is_angled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
+                          llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
+                          const clang::Module* /*module*/, bool /*is_imported*/,
+                          clang::SrcMgr::CharacteristicKind kind) override {
+    if (watch_.has_ended_ || !watch_.is_in_users_file_ || !file || kind == clang::SrcMgr::C_User ||
+        !llvm::is_contained(kHeavyStandardHeaders, std::string_view(name)) ||
+        watch_.found_.headers.contains(name.str()))
+      return;
+    watch_.before_open_header_ = watch_.found_;
+    watch_.found_.headers.emplace(name);
+    // An error so far may be for want of this header, so their number is part of the digest.
+    errors_before_header_ = error_count();
+    watch_.found_.digest = llvm::stable_hash_combine(watch_.digest_, errors_before_header_);
+    if (watch_.open_braces_ != 0) watch_.end_list();
+  }
+
+  /// This tells which branch each conditional has taken.
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*endif*/) override {
+    if (!watch_.is_in_users_file_) return;
+    watch_.add_word(clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(range),
+                                                preprocessor_.getSourceManager(), preprocessor_.getLangOpts()));
+  }
+
+  /// One such as `#pragma pack` also holds for the headers after it.
+  void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind /*introducer*/) override {
+    if (!watch_.is_in_users_file_ || watch_.open_braces_ != 0) return;
+    const auto [file, offset] = preprocessor_.getSourceManager().getDecomposedSpellingLoc(location);
+    const llvm::StringRef line = preprocessor_.getSourceManager().getBufferData(file).substr(offset).take_until(
+        [](char c) { return c == '\n' || c == '\r' || c == '/'; });
+    if (llvm::none_of(std::array{"once", "diag", "warning"},
+                      [&](const char* harmless) { return line.contains(harmless); }))
+      watch_.end_list();
+  }
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* /*macro*/) override {
+    note_use(name);
+    if (!watch_.is_in_users_file_) return;
+    users_macros_.insert(name.getIdentifierInfo());
+    watch_.add_word(name.getIdentifierInfo()->getName());
+  }
+
+  void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+                      const clang::MacroDirective* /*undefinition*/) override {
+    // Either side takes away what may be the other's.
+    if (watch_.is_in_users_file_ != users_macros_.contains(name.getIdentifierInfo())) watch_.end_list();
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
+                    const clang::MacroArgs* /*arguments*/) override {
+    note_use(name);
+  }
+  void Defined(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+               clang::SourceRange /*range*/) override {
+    note_use(name);
+  }
+  void Ifdef(clang::SourceLocation /*directive*/, const clang::Token& name,
+             const clang::MacroDefinition& /*macro*/) override {
+    note_use(name);
+  }
+  void Ifndef(clang::SourceLocation /*directive*/, const clang::Token& name,
+              const clang::MacroDefinition& /*macro*/) override {
+    note_use(name);
+  }
+
+ private:
+  /// A macro of the user's may configure the library.
+  void note_use(const clang::Token& name) {
+    if (!watch_.is_in_users_file_ && users_macros_.contains(name.getIdentifierInfo())) watch_.end_list();
+  }
+
+  unsigned error_count() const { return preprocessor_.getDiagnostics().getNumErrors(); }
+
+  /// An error within the header may be a clash with a name of the user's.
+  void close_header() {
+    if (watch_.before_open_header_ && error_count() != errors_before_header_) watch_.end_list();
+    watch_.before_open_header_.reset();
+    if (!watch_.moved_.headers.empty() && watch_.found_.headers == watch_.moved_.headers) watch_.end_list();
+  }
+
+  const clang::Preprocessor& preprocessor_;
+  StandardIncludeWatch& watch_;
+  bool has_left_prelude_ = false;
+  unsigned errors_before_header_ = 0;
+  llvm::DenseSet<const clang::IdentifierInfo*> users_macros_;
+};
+
+void StandardIncludeWatch::start(clang::Preprocessor& preprocessor, StandardIncludes moved) {
+  preprocessor_ = &preprocessor;
+  moved_ = std::move(moved);
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+}
+
+void StandardIncludeWatch::add(const clang::Token& token) {
+  if (has_ended_ || !is_in_users_file_ || token.isAnnotation()) return;
+  llvm::SmallString<64> buffer;
+  add_word(preprocessor_->getSpelling(token, buffer));
+  if (token.is(clang::tok::l_brace)) ++open_braces_;
+  if (token.is(clang::tok::r_brace)) --open_braces_;
+  // After `using namespace std`, a header may bring a better match for a call, with no token changed.
+  if (follows_using_namespace_ && token.is(clang::tok::identifier) && token.getIdentifierInfo()->isStr("std"))
+    end_list();
+  follows_using_namespace_ = token.is(clang::tok::kw_namespace)
+                                 ? follows_using_
+                                 : follows_using_namespace_ && token.is(clang::tok::coloncolon);
+  follows_using_ = token.is(clang::tok::kw_using);
+}
+
+void StandardIncludeWatch::add_word(std::string_view word) {
+  digest_ = llvm::stable_hash_combine(digest_, llvm::xxh3_64bits(llvm::StringRef(word)));
+}
+
+/// The header that is being read is not among them either.
+void StandardIncludeWatch::end_list() {
+  if (before_open_header_) found_ = *std::exchange(before_open_header_, std::nullopt);
+  has_ended_ = true;
+}
+
+}  // namespace lds
