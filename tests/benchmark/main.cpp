@@ -164,6 +164,11 @@ class Benchmark {
     }
   }
 
+  void spent_budget() const {
+    print_seconds("A kernel that spends the budget of steps",
+                  run_once(afresh({kProject / "tests/data/sizes/spent_budget.cu"})), 12);
+  }
+
   void by_kernels() const {
     const Race kernels = race(afresh({write("thousand.cu", many_kernels(0, 1000))}),
                               afresh({write("hundred.cu", many_kernels(0, 100))}), kFewRounds);
@@ -246,6 +251,7 @@ void run(const Words& arguments) {
   benchmark.confirming(sources[Section::confirmed]);
   benchmark.by_size();
   benchmark.by_kernels();
+  benchmark.spent_budget();
   benchmark.repositories(sources[Section::folders]);
   benchmark.shared_includes();
   benchmark.diff_and_memory();
