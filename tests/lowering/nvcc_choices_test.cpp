@@ -166,5 +166,18 @@ TEST_CASE("one value can be given to every argument that has none") {
   CHECK(predict("data[t] = s[t * n];", "--arg *=4 --arg n=2").accesses.at(0).ways == Count::exactly(2));
 }
 
+TEST_CASE("a small vector is loaded whole, however its members are used") {
+  const auto [type, use, bytes] = GENERATE(
+      table<std::string, std::string, unsigned>({{"half2", "__hadd(n > 1 ? p.x : half(), n > 2 ? p.y : half())", 4},
+                                                 {"short2", "p.x + p.y", 4},
+                                                 {"short4", "p.x + p.y + p.z + p.w", 8}}));
+  const Report report =
+      lint_source("#include <cuda_fp16.h>\n" +
+                  warp_kernel(fmt::format("const {0} p = (({0}*)s)[t]; data[t] = (float)({1});", type, use)));
+  const std::vector<SharedAccess>& accesses = report.kernels.at(0).accesses;
+  REQUIRE(accesses.size() == 1);
+  CHECK(accesses[0].bytes == bytes);
+}
+
 }  // namespace
 }  // namespace lds::test

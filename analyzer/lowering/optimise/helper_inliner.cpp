@@ -13,7 +13,7 @@ namespace lds {
 namespace {
 
 /// LLVM inlines about twice as many instructions for NVPTX without being asked to.
-constexpr std::size_t kSurelyInlined = 250;
+constexpr std::size_t kMostInstructions = 250;
 
 bool is_in_shared_array(const llvm::Value* value) {
   if (!llvm::isa<llvm::GlobalVariable, llvm::ConstantExpr>(value)) return false;
@@ -22,11 +22,12 @@ bool is_in_shared_array(const llvm::Value* value) {
   return llvm::any_of(llvm::cast<llvm::User>(value)->operand_values(), is_in_shared_array);
 }
 
+/// Folding could drop such a mention, and LoweredKernel::arrays_as_written must still find it.
 bool mentions_shared_array(const llvm::Instruction& instruction) {
   return llvm::any_of(instruction.operand_values(), is_in_shared_array);
 }
 
-bool is_straight_helper(const llvm::Function& function) {
+bool is_branch_free_helper(const llvm::Function& function) {
   return function.size() == 1 && !function.hasKernelCallingConv() &&
          !function.hasFnAttribute(llvm::Attribute::NoInline) &&
          llvm::isa<llvm::ReturnInst>(function.front().getTerminator()) &&
@@ -47,18 +48,18 @@ class HelperInliner {
 
   /// Works on its callees first. Returns whether it is to be inlined itself.
   bool visit(llvm::Function& function) {
-    if (const auto [known, is_new] = is_inlined_.try_emplace(&function, false); !is_new) return known->second;
+    if (const auto [known, is_new] = should_inline_.try_emplace(&function, false); !is_new) return known->second;
     for (llvm::CallInst* call : calls_to_inline(function)) {
       llvm::InlineFunctionInfo ignored;
       llvm::InlineFunction(*call, ignored, /*MergeAttributes=*/true);
     }
-    if (!is_straight_helper(function)) return false;
+    if (!is_branch_free_helper(function)) return false;
     analyses_.invalidate(function, llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses_));
     llvm::InstSimplifyPass().run(function, analyses_);
     analyses_.clear();
-    return is_inlined_[&function] =
-               (function.hasFnAttribute(llvm::Attribute::AlwaysInline) || function.front().size() <= kSurelyInlined) &&
-               llvm::isInlineViable(function).isSuccess();
+    return should_inline_[&function] = (function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
+                                        function.front().size() <= kMostInstructions) &&
+                                       llvm::isInlineViable(function).isSuccess();
   }
 
  private:
@@ -76,12 +77,12 @@ class HelperInliner {
 
   llvm::PassBuilder builder_;
   llvm::FunctionAnalysisManager analyses_;
-  llvm::DenseMap<const llvm::Function*, bool> is_inlined_;
+  llvm::DenseMap<const llvm::Function*, bool> should_inline_;
 };
 
 }  // namespace
 
-void inline_straight_helpers(llvm::Module& module, llvm::TargetMachine& machine) {
+void inline_branch_free_helpers(llvm::Module& module, llvm::TargetMachine& machine) {
   HelperInliner inliner(machine);
   for (llvm::Function& function : module) inliner.visit(function);
 }

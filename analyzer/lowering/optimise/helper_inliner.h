@@ -14,6 +14,6 @@ namespace lds {
 
 /// Inlines the functions that have no branch and that the optimiser is sure to inline. All other functions keep their
 /// control flow, their variables and their mentions of shared arrays, so the result is still the code as written.
-void inline_straight_helpers(llvm::Module& module, llvm::TargetMachine& machine);
+void inline_branch_free_helpers(llvm::Module& module, llvm::TargetMachine& machine);
 
 }  // namespace lds

@@ -83,12 +83,15 @@ void keep_vector_copies(llvm::Function& function) {
     // A struct of 8 bytes may be only a pointer, which must stay in one piece to be followed.
     const std::uint64_t parts = bytes == 16 ? 4 : 1;
     llvm::Type* part = builder.getIntNTy(8 * bytes / parts);
-    llvm::Value* whole = builder.CreateAlignedLoad(parts > 1 ? llvm::FixedVectorType::get(part, parts) : part,
-                                                   copy->getRawSource(), copy->getSourceAlign());
+    // SROA would split a load of an integer that is only stored, so even one part is loaded as a vector.
+    llvm::Type* vector = parts > 1 ? llvm::FixedVectorType::get(part, parts)
+                                   : llvm::FixedVectorType::get(builder.getIntNTy(4 * bytes), 2);
+    llvm::Value* whole = builder.CreateAlignedLoad(vector, copy->getRawSource(), copy->getSourceAlign());
     for (std::uint64_t i = 0; i < parts; ++i) {
-      builder.CreateAlignedStore(parts > 1 ? builder.CreateExtractElement(whole, i) : whole,
-                                 builder.CreateConstInBoundsGEP1_64(part, copy->getRawDest(), i),
-                                 llvm::commonAlignment(copy->getDestAlign().valueOrOne(), 4 * i));
+      builder.CreateAlignedStore(
+          parts > 1 ? builder.CreateExtractElement(whole, i) : builder.CreateBitCast(whole, part),
+          builder.CreateConstInBoundsGEP1_64(part, copy->getRawDest(), i),
+          llvm::commonAlignment(copy->getDestAlign().valueOrOne(), 4 * i));
     }
     copy->eraseFromParent();
   }
@@ -154,7 +157,7 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Module& m
 void inline_helpers_as_nvcc(llvm::Module& module, llvm::TargetMachine& machine) {
   const HiddenZeroTables hidden(module);
   for (llvm::Function& function : module) keep_vector_copies(function);
-  inline_straight_helpers(module, machine);
+  inline_branch_free_helpers(module, machine);
   run_passes(module, nullptr, "globaldce");
 }
 
