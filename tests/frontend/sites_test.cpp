@@ -153,5 +153,12 @@ TEST_CASE("a baseline's entry for the access in a helper serves all its calls, u
   CHECK(status_with("8") == ExitStatus::findings);
 }
 
+TEST_CASE("a macro may read the thread's index beside its accesses") {
+  const Report report = lint_source(R"(#define LOAD int t = threadIdx.x; s[t * 2] = o[t];
+__global__ void k(float* o) { __shared__ float s[64], r[64]; LOAD __syncthreads(); o[t] = s[t] + r[t]; }
+void f(float* o) { k<<<1, 32>>>(o); })");
+  CHECK(report.kernels.at(0).totals.conflict_cycles == Count::exactly(1));
+}
+
 }  // namespace
 }  // namespace lds::test

@@ -89,6 +89,7 @@ class AccessFinder {
 
   void consider(const clang::Expr* operand, bool is_written) {
     operand = memory_named_by(operand);
+    if (operand->hasPlaceholderType()) return;  // `threadIdx.x` is a property, and no memory.
     const clang::ValueDecl* root = root_of(operand);
     const bool names_array = root != nullptr && site_.array && parsed_.id_of(*root) == site_.array;
     const bool is_plain_name = llvm::isa<clang::DeclRefExpr>(operand);
