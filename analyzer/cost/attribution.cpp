@@ -51,7 +51,7 @@ FoundBranches find_branches(MemoryInstruction merged, const LoweredKernel& as_wr
   return found;
 }
 
-/// No count of conflicts or sectors asks for an instruction that is free of conflicts, nor computes its address.
+/// Marks the other instructions as free of conflicts, so that a count of conflicts or sectors skips their addresses.
 void leave_out_all_but(const BranchTable& table, LoweredKernel& as_written) {
   std::set<std::size_t> needed;
   for (const std::vector<Branch>& branches : llvm::make_second_range(table)) {

@@ -31,9 +31,10 @@ std::vector<AccessOrder> record_orders(const Launched& launch, std::span<const A
 /// An array that has a warning in one instance or on one architecture is edited for all, so all are to be profiled.
 std::set<ArrayDeclaration> arrays_with_warnings(std::span<const LaunchResult> results);
 
+/// Whether the kernel of a launch uses one of the arrays.
 bool reaches_any(const LaunchResult& result, const std::set<ArrayDeclaration>& arrays);
 
-/// Each launch must reach one of those arrays.
+/// Each launch must reach one of the wanted arrays.
 void profile_wanted_arrays(std::span<const Launched> launched, const std::set<ArrayDeclaration>& wanted,
                            const LintOptions& options, std::vector<LaunchResult>& results);
 

@@ -25,7 +25,7 @@ struct HostKernel {
 };
 
 struct HostSide {
-  ParseRecipe recipe;  ///< That it was asked for with.
+  ParseRecipe recipe;  ///< The recipe that it was read with.
   ParseLosses losses;
   std::vector<HostKernel> kernels;
 
@@ -36,7 +36,8 @@ struct HostSide {
 /// How to parse the host side, going by the device side. None if nothing suggests that they differ.
 std::optional<ParseRecipe> host_side_recipe(const ParsedFile& device);
 
-/// What that is likely to give, going by the text alone. It lets the two parses run at the same time.
+/// The recipe that `host_side_recipe` is likely to give, going by the text alone. It lets the two parses run at the
+/// same time.
 std::optional<ParseRecipe> likely_host_side_recipe(const ParseInput& input, FileDependencies& dependencies);
 
 HostSide read_host_side(ParseInput input, const ParseRecipe& recipe, std::span<const ExternalCall> incoming,

@@ -82,11 +82,16 @@ TEST_CASE_METHOD(WorkingFolder, "a precompiled standard header does not reach th
       "#define _GLIBCXX_NUMERIC\n#include <numeric>\n#ifdef _STL_NUMERIC_H\n#define kStride 1\n#else\n"
       "#define kStride 32\n#endif\n",
       "#pragma pack(1)\n#include <complex>\n#pragma pack()\nconstexpr int kStride = 32 / alignof(std::complex<int>);\n",
-      "#undef ERANGE\n#include <string>\n#ifdef ERANGE\n#define kStride 32\n#endif\n");
+      "namespace wire {\n#pragma pack(1)\n}\n#include <complex>\n#pragma pack()\nconstexpr int kStride = 32 / "
+      "alignof(std::complex<int>);\n",
+      "constexpr char toupper(long) { return 1; }\nconstexpr int kStride = 32 / sizeof(toupper(1));\n",
+      "#include <stride.h>\n", "#undef ERANGE\n#include <string>\n#ifdef ERANGE\n#define kStride 32\n#endif\n");
   const std::string source = before + "#include <string>\n#include <numeric>\n" + warp_kernel("s[t * kStride] = 1;");
   CAPTURE(source);
+  add("library/stride.h", "#ifdef ERANGE\n#define kStride 1\n#else\n#define kStride 32\n#endif\n");
   for (const char* edit : {"", "// Again.", "// And again."})
-    CHECK_THAT(lds_lint("--stdin-filename k.cu --no-advice", source + edit, "cache").output, Contains("32-way"));
+    CHECK_THAT(lds_lint("--stdin-filename k.cu --no-advice -- -isystem library", source + edit, "cache").output,
+               Contains("32-way"));
 }
 
 TEST_CASE_METHOD(WorkingFolder, "an edit before the standard headers is not read with them precompiled") {

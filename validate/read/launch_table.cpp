@@ -1,5 +1,6 @@
 #include <regex>
 
+#include <algorithm>
 #include "support/input_error.h"
 #include "support/text.h"
 #include "validate/read/counters.h"

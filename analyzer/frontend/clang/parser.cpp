@@ -123,7 +123,7 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
     return cache != nullptr && options.bodies == Bodies::needed &&
            use_precompiled_prelude(compiler_->getInvocation(), command, headers, when, *files, *cache, dependencies);
   };
-  // Standard headers are known only from an earlier parse, so they are being asked for again.
+  // An earlier parse has met these standard headers, so they need not wait to be asked for again.
   const bool moves_headers =
       !options.standard_includes.headers.empty() &&
       use_prelude(options.standard_includes.headers,

@@ -1,12 +1,45 @@
 #include "analyzer/frontend/clang/standard_includes.h"
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StableHashing.h>
 
+#include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/stand_in_headers.h"
+
 namespace lds {
+namespace {
+
+constexpr auto kHeadersOfC =
+    std::to_array<llvm::StringLiteral>({"assert.h", "ctype.h", "errno.h", "inttypes.h", "stdio.h", "stdlib.h",
+                                        "string.h", "sys/time.h", "time.h", "unistd.h"});
+
+/// The pragmas with one of these words mean nothing to a header after them, as `#pragma pack` does.
+constexpr auto kLocalPragmas = std::to_array<llvm::StringLiteral>({"once", "unroll", "diag", "warning", "nv_"});
+
+/// Whether a later system header declares a global name which a function in `scope` has.
+bool has_overloaded_function(const clang::DeclContext& scope, const clang::ASTContext& ast) {
+  const clang::SourceManager& sources = ast.getSourceManager();
+  return llvm::any_of(scope.noload_decls(), [&](const clang::Decl* own) {
+    if (own->getLocation().isInvalid() || sources.isInSystemHeader(own->getLocation())) return false;
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(own))
+      return has_overloaded_function(*llvm::cast<clang::DeclContext>(own), ast);
+    const clang::FunctionDecl* function = own->getAsFunction();
+    if (function == nullptr || function->getIdentifier() == nullptr || llvm::isa<clang::CXXMethodDecl>(function))
+      return false;
+    return llvm::any_of(ast.getTranslationUnitDecl()->lookup(function->getDeclName()), [&](const clang::Decl* other) {
+      const clang::SourceLocation place = other->getLocation();
+      return !other->getCanonicalDecl()->isFromASTFile() && sources.isInSystemHeader(place) &&
+             sources.isBeforeInTranslationUnit(own->getLocation(), place);
+    });
+  });
+}
+
+}  // namespace
 
 class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
  public:
@@ -26,11 +59,14 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
 
   void InclusionDirective(clang::SourceLocation /*hash*/, const clang::Token& /*directive*/, llvm::StringRef name,
                           bool /*is_angled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
-                          llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
-                          const clang::Module* /*module*/, bool /*is_imported*/,
-                          clang::SrcMgr::CharacteristicKind kind) override {
-    if (watch_.has_ended_ || !watch_.is_in_users_file_ || !file || kind == clang::SrcMgr::C_User ||
-        !llvm::is_contained(kHeavyStandardHeaders, std::string_view(name)) ||
+                          llvm::StringRef folder, llvm::StringRef /*relative_path*/, const clang::Module* /*module*/,
+                          bool /*is_imported*/, clang::SrcMgr::CharacteristicKind kind) override {
+    if (watch_.has_ended_ || !watch_.is_in_users_file_ || !file || kind == clang::SrcMgr::C_User) return;
+    if (!comes_with_compiler(name, folder)) {
+      watch_.stop_moving_headers();
+      return;
+    }
+    if (!llvm::is_contained(kHeavyStandardHeaders, std::string_view(name)) ||
         watch_.found_.headers.contains(name.str()))
       return;
     watch_.before_open_header_ = watch_.found_;
@@ -38,7 +74,7 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
     // An error so far may be for want of this header, so their number is part of the digest.
     errors_before_header_ = error_count();
     watch_.found_.digest = llvm::stable_hash_combine(watch_.digest_, errors_before_header_);
-    if (watch_.open_braces_ != 0) watch_.end_list();
+    if (watch_.open_braces_ != 0) watch_.stop_moving_headers();
   }
 
   /// This tells which branch each conditional has taken.
@@ -48,15 +84,13 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
                                                 preprocessor_.getSourceManager(), preprocessor_.getLangOpts()));
   }
 
-  /// One such as `#pragma pack` also holds for the headers after it.
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind /*introducer*/) override {
-    if (!watch_.is_in_users_file_ || watch_.open_braces_ != 0) return;
+    if (!watch_.is_in_users_file_ || watch_.has_ended_) return;
     const auto [file, offset] = preprocessor_.getSourceManager().getDecomposedSpellingLoc(location);
     const llvm::StringRef line = preprocessor_.getSourceManager().getBufferData(file).substr(offset).take_until(
         [](char c) { return c == '\n' || c == '\r' || c == '/'; });
-    if (llvm::none_of(std::array{"once", "diag", "warning"},
-                      [&](const char* harmless) { return line.contains(harmless); }))
-      watch_.end_list();
+    if (llvm::none_of(kLocalPragmas, [&](llvm::StringRef word) { return line.contains(word); }))
+      watch_.stop_moving_headers();
   }
 
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* /*macro*/) override {
@@ -68,8 +102,8 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
 
   void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
                       const clang::MacroDirective* /*undefinition*/) override {
-    // Either side takes away what may be the other's.
-    if (watch_.is_in_users_file_ != users_macros_.contains(name.getIdentifierInfo())) watch_.end_list();
+    // The user may undefine a macro of the library's, or the library one of the user's.
+    if (watch_.is_in_users_file_ != users_macros_.contains(name.getIdentifierInfo())) watch_.stop_moving_headers();
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
@@ -90,22 +124,30 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
   }
 
  private:
+  /// Such a header does not depend on which of the standard ones come before it. Another library's may.
+  bool comes_with_compiler(llvm::StringRef name, llvm::StringRef folder) const {
+    return llvm::is_contained(kHeadersOfC, name) || folder.contains("/c++/") || folder.starts_with(kStandInFolder) ||
+           folder.starts_with(resource_folder_) ||
+           preprocessor_.getFileManager().getOptionalFileRef((folder + "/cuda_runtime.h").str()).has_value();
+  }
+
   /// A macro of the user's may configure the library.
   void note_use(const clang::Token& name) {
-    if (!watch_.is_in_users_file_ && users_macros_.contains(name.getIdentifierInfo())) watch_.end_list();
+    if (!watch_.is_in_users_file_ && users_macros_.contains(name.getIdentifierInfo())) watch_.stop_moving_headers();
   }
 
   unsigned error_count() const { return preprocessor_.getDiagnostics().getNumErrors(); }
 
   /// An error within the header may be a clash with a name of the user's.
   void close_header() {
-    if (watch_.before_open_header_ && error_count() != errors_before_header_) watch_.end_list();
+    if (watch_.before_open_header_ && error_count() != errors_before_header_) watch_.stop_moving_headers();
     watch_.before_open_header_.reset();
-    if (!watch_.moved_.headers.empty() && watch_.found_.headers == watch_.moved_.headers) watch_.end_list();
+    if (!watch_.moved_.headers.empty() && watch_.found_.headers == watch_.moved_.headers) watch_.stop_moving_headers();
   }
 
   const clang::Preprocessor& preprocessor_;
   StandardIncludeWatch& watch_;
+  std::string resource_folder_ = resource_folder();
   bool has_left_prelude_ = false;
   unsigned errors_before_header_ = 0;
   llvm::DenseSet<const clang::IdentifierInfo*> users_macros_;
@@ -125,19 +167,23 @@ void StandardIncludeWatch::add(const clang::Token& token) {
   if (token.is(clang::tok::r_brace)) --open_braces_;
   // After `using namespace std`, a header may bring a better match for a call, with no token changed.
   if (follows_using_namespace_ && token.is(clang::tok::identifier) && token.getIdentifierInfo()->isStr("std"))
-    end_list();
+    stop_moving_headers();
   follows_using_namespace_ = token.is(clang::tok::kw_namespace)
                                  ? follows_using_
                                  : follows_using_namespace_ && token.is(clang::tok::coloncolon);
   follows_using_ = token.is(clang::tok::kw_using);
 }
 
+StandardIncludes StandardIncludeWatch::movable(const clang::ASTContext& ast) const {
+  return found_.headers.empty() || has_overloaded_function(*ast.getTranslationUnitDecl(), ast) ? StandardIncludes()
+                                                                                               : found_;
+}
+
 void StandardIncludeWatch::add_word(std::string_view word) {
   digest_ = llvm::stable_hash_combine(digest_, llvm::xxh3_64bits(llvm::StringRef(word)));
 }
 
-/// The header that is being read is not among them either.
-void StandardIncludeWatch::end_list() {
+void StandardIncludeWatch::stop_moving_headers() {
   if (before_open_header_) found_ = *std::exchange(before_open_header_, std::nullopt);
   has_ended_ = true;
 }

@@ -9,8 +9,11 @@
 //     #include <iostream>
 //
 // would gain a macro. So one parse reads the headers where they stand, and notes a digest of the user's code up to the
-// last of them. A later parse that has them precompiled must come to the same digest, or it is thrown away. The first
-// parse also ends the list where the user's code could affect a header, which the later one would not see.
+// last of them. A later parse that has them precompiled must come to the same digest, or it is thrown away.
+//
+// Some effects leave the digest as it is, so the first parse moves no header past their causes. These are a macro of
+// the user's that the library reads, most pragmas, `using namespace std`, and the header of another library. It moves
+// none at all if a header overloads a function of the user's.
 
 #include <array>
 #include <cstdint>
@@ -20,6 +23,7 @@
 #include <string_view>
 
 namespace clang {
+class ASTContext;
 class Preprocessor;
 class Token;
 }  // namespace clang
@@ -49,18 +53,21 @@ class StandardIncludeWatch {
   /// It must be given each token that reaches the parser.
   void add(const clang::Token& token);
 
-  /// If no headers were moved, these are the ones that may be.
-  const StandardIncludes& found() const { return found_; }
+  /// After the parse: the headers that may be moved.
+  StandardIncludes movable(const clang::ASTContext& ast) const;
 
-  /// Whether the moved headers were in their place. The second tells that they were not, before the parse has ended.
+  /// After the parse: whether moving the headers has changed nothing.
   bool has_matched() const { return moved_.headers.empty() || found_ == moved_; }
+
+  /// During the parse: whether it is already certain that they will not match.
   bool has_diverged() const { return has_ended_ && !has_matched(); }
 
  private:
   class Callbacks;
 
   void add_word(std::string_view word);
-  void end_list();
+  /// The header that is being read, if there is one, stays where it is too.
+  void stop_moving_headers();
 
   const clang::Preprocessor* preprocessor_ = nullptr;
   StandardIncludes moved_;

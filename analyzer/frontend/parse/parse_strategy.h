@@ -11,7 +11,8 @@ namespace lds {
 SourcePatches first_patches(const ParseInput& input);
 
 /// Decides every parse of a file for one architecture. Most files take one. A file is parsed again only for one of the
-/// reasons in ParseRecord::Reason, and each time is logged.
+/// reasons in ParseRecord::Reason, and each time is logged. A start that is
+/// given up for its standard includes counts as part of the parse after it.
 class ParseStrategy {
  public:
   enum class Product : std::uint8_t { ast, code };

@@ -101,7 +101,8 @@ void ParsedFile::run_parser(const std::vector<std::string>& command, const std::
   const RememberedIncludes remembered(environment_.cache, command, input_.file);
   const bool has_guess_failed = !run(remembered.guess());
   if (has_guess_failed) run({});
-  if (environment_.precompiles) remembered.learn(parser_->record().standard_includes.found(), has_guess_failed);
+  if (environment_.precompiles && fatal_error() == nullptr)
+    remembered.learn(parser_->record().standard_includes.movable(ast()), has_guess_failed);
 }
 
 void ParsedFile::generate_code() {

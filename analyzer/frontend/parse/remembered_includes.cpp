@@ -8,20 +8,26 @@
 namespace lds {
 
 LDS_FIELDS(StandardIncludes, headers, digest)
+LDS_FIELDS(RememberedIncludes::Entry, includes, cannot_move)
 
 RememberedIncludes::RememberedIncludes(const Cache* cache, std::vector<std::string> command, const SourceFile& file)
     : cache_(cache) {
   if (cache == nullptr) return;
   command.back() = llvm::sys::path::parent_path(real_path(file.path));
   for (const IncludeDirective& include : includes_in(file.text)) command.emplace_back(include.name);
-  key_ = "standard includes of " + to_bytes(command);
-  if (const std::optional<Cache::Entry> entry = cache->find(key_)) known_ = from_bytes<StandardIncludes>(entry->value);
+  key_of_folder_ = "standard includes of " + to_bytes(command);
+  key_of_file_ = key_of_folder_ + real_path(file.path);
+  std::optional<Cache::Entry> entry = cache->find(key_of_file_);
+  if (!entry) entry = cache->find(key_of_folder_);
+  if (entry) known_ = from_bytes<Entry>(entry->value);
 }
 
-void RememberedIncludes::learn(const StandardIncludes& found, bool has_guess_failed) const {
-  if (cache_ == nullptr || (!has_guess_failed && (known_ || found.headers.empty()))) return;
-  // If the guess was up to date and has failed all the same, moving these headers changes the code.
-  cache_->keep(key_, to_bytes(found == known_ ? StandardIncludes() : found));
+void RememberedIncludes::learn(const StandardIncludes& movable, bool has_guess_failed) const {
+  const bool is_known = movable == known_.includes;
+  if (cache_ == nullptr || (is_known && !has_guess_failed)) return;
+  const std::string entry = to_bytes(Entry{movable, is_known});
+  cache_->keep(key_of_file_, entry);
+  cache_->keep(key_of_folder_, entry);
 }
 
 }  // namespace lds
