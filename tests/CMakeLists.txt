@@ -56,6 +56,7 @@ if(LDS_BUILD_ANALYZER)
 
   lds_add_tests(program_tests lsp/*.cpp manual/*.cpp released/*.cpp)
   add_dependencies(program_tests lds-lint lds-validate)
+  target_link_libraries(program_tests PRIVATE fmt::fmt-header-only)
   set_source_files_properties(lsp/editor.cpp lsp/server_test.cpp manual/manual_test.cpp released/released_test.cpp report/formats_test.cpp
     PROPERTIES COMPILE_DEFINITIONS LDS_BUILD_DIR="${PROJECT_BINARY_DIR}")
 

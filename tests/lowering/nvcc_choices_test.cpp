@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include <fmt/format.h>
+#include "tests/support/command.h"
 #include "tests/support/snippet.h"
 
 namespace lds::test {
