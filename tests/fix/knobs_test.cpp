@@ -127,6 +127,12 @@ TEST_CASE("a swizzle in place of a named padding sets that to 0, and asserts not
   CHECK_FALSE(edited.has_warning());
 }
 
+TEST_CASE("a named padding that cannot be 0 is taken out of the extent instead") {
+  const Edited edited("#define N 16\n#define PAD 1\nstatic_assert(PAD > 0);\n" + small_tile("k"));
+  CHECK_THAT(edited.text, Contains("#define PAD 1\n") && Contains("tile[N][N];") && Contains("tile[x][y ^ (x & 14)]"));
+  CHECK_FALSE(edited.has_warning());
+}
+
 TEST_CASE("a named padding stays for another kernel that needs it") {
   const Edited edited("#define N 16\n#define PAD 1\n" + launched(transposing("[32][32 + PAD]")) + small_tile("small"));
   CHECK_THAT(edited.text, Contains("#define PAD 1\n") && Contains("tile[N][N + PAD];") && !Contains("^"));
