@@ -79,11 +79,9 @@ class Benchmark {
     NamedRaces races;
     for (const ListedSource& source : sources) {
       if (!find_program("nvcc")) break;
-      const Contender nvcc{
-          {Words{"nvcc", "-O3", "-c", source.path, "-o", scratch_ / "out.o"} + source.flags, source.folder}};
       const Contender edited = editor_of(source);
       run_once(edited);
-      races.emplace_back(race(edited, nvcc, kFewRounds), source.path.filename());
+      races.emplace_back(race(edited, compiling("nvcc", source), kFewRounds), source.path.filename());
     }
     if (races.empty()) {
       print_skipped("Listed files after an edit", "it takes nvcc and a list of files");
@@ -107,7 +105,7 @@ class Benchmark {
     for (const ListedSource& source : sources) {
       const auto& [folder, path, flags] = source;
       try {
-        const Cost theirs = run_once({{Words{compiler, "-O3", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}});
+        const Cost theirs = run_once(compiling(compiler, source));
         const auto beside_theirs = [&](const Contender& own) {
           const Cost ours = run_once(own);
           return Race{ours, theirs, ours.seconds / theirs.seconds};
@@ -206,6 +204,12 @@ class Benchmark {
               fs::remove_all(cache_);
               fs::copy(primed_, cache_);
             }};
+  }
+
+  /// The flags come first, because Clang applies `-x` only to the files that follow it.
+  Contender compiling(const std::string& compiler, const ListedSource& source) const {
+    return {
+        {Words{compiler, "-O3", "-c"} + source.flags + Words{source.path, "-o", scratch_ / "out.o"}, source.folder}};
   }
 
   /// The text is piped, as an editor would, so the stored file stays as it is.
