@@ -94,6 +94,16 @@ TEST_CASE_METHOD(WorkingFolder, "a precompiled standard header does not reach th
                Contains("32-way"));
 }
 
+TEST_CASE_METHOD(WorkingFolder, "a library is not taken for the compiler's because of where it is installed") {
+  const std::string folder = GENERATE("toolkit", "c++/library");
+  add("toolkit/cuda_runtime.h", "");
+  add(folder + "/stride.h", "#ifdef ERANGE\n#define kStride 1\n#else\n#define kStride 32\n#endif\n");
+  const std::string source = "#include <stride.h>\n#include <string>\n" + warp_kernel("s[t * kStride] = 1;");
+  for (const char* edit : {"", "// Again.", "// And again."})
+    CHECK_THAT(lds_lint("--stdin-filename k.cu --no-advice -- -isystem ./" + folder, source + edit, "cache").output,
+               Contains("32-way"));
+}
+
 TEST_CASE_METHOD(WorkingFolder, "an edit before the standard headers is not read with them precompiled") {
   const auto output_of = [](const std::string& before) {
     const std::string source = before + "#include <string>\n" + warp_kernel("s[t * kStride] = 1;");

@@ -18,6 +18,12 @@ constexpr auto kHeadersOfC =
     std::to_array<llvm::StringLiteral>({"assert.h", "ctype.h", "errno.h", "inttypes.h", "stdio.h", "stdlib.h",
                                         "string.h", "sys/time.h", "time.h", "unistd.h"});
 
+/// How the names of the CUDA toolkit's common headers start. Its folder may hold other libraries too, as on Debian.
+constexpr auto kToolkitHeaders =
+    std::to_array<llvm::StringLiteral>({"cooperative_groups", "cublas", "cuda.h", "cuda/", "cuda_", "curand",
+                                        "device_functions.h", "device_launch_parameters.h", "driver_types.h",
+                                        "math_constants.h", "mma.h", "vector_functions.h", "vector_types.h"});
+
 /// The pragmas with one of these words mean nothing to a header after them, as `#pragma pack` does.
 constexpr auto kLocalPragmas = std::to_array<llvm::StringLiteral>({"once", "unroll", "diag", "warning", "nv_"});
 
@@ -126,9 +132,14 @@ class StandardIncludeWatch::Callbacks : public clang::PPCallbacks {
  private:
   /// Such a header does not depend on which of the standard ones come before it. Another library's may.
   bool comes_with_compiler(llvm::StringRef name, llvm::StringRef folder) const {
-    return llvm::is_contained(kHeadersOfC, name) || folder.contains("/c++/") || folder.starts_with(kStandInFolder) ||
-           folder.starts_with(resource_folder_) ||
-           preprocessor_.getFileManager().getOptionalFileRef((folder + "/cuda_runtime.h").str()).has_value();
+    const auto is_beside = [&](llvm::StringRef other) {
+      return preprocessor_.getFileManager().getOptionalFileRef((folder + "/" + other).str()).has_value();
+    };
+    const bool has_toolkits_name =
+        llvm::any_of(kToolkitHeaders, [&](llvm::StringRef start) { return name.starts_with(start); });
+    return llvm::is_contained(kHeadersOfC, name) || folder.starts_with(kStandInFolder) ||
+           folder.starts_with(resource_folder_) || (folder.contains("/c++/") && is_beside("cstddef")) ||
+           (has_toolkits_name && is_beside("cuda_runtime.h"));
   }
 
   /// A macro of the user's may configure the library.
