@@ -68,7 +68,7 @@ class Benchmark {
     std::vector<ListedSource> files = {{kLadder.parent_path(), kLadder.filename()}};
     files.insert(files.end(), sources.begin(), sources.end());
     for (const auto& [folder, path, flags] : files) {
-      const Contender nvcc{{Words{"nvcc", "-O3", "-arch=sm_90", "-c", path, "-o", scratch_ / "out.o"} + flags, folder}};
+      const Contender nvcc = compiling("nvcc", {folder, path, Words{"-arch=sm_90"} + flags});
       print_no_slower(fmt::format("`--confirm --no-advice` on `{}`", path.filename().string()), "`nvcc -O3 -c`",
                       race(afresh(Words{"--confirm", "--no-advice", path, "--"} + flags, folder), nvcc, kFewRounds),
                       1.3);
