@@ -26,6 +26,7 @@ class Lanes {
     llvm::IntrusiveRefCntPtr<Each> each(new Each);
     auto& values = each->values;
     const unsigned end = kMaxLanes - std::countl_zero(active);
+    each->made_for = active;
     each->end = end;
     values[end] = 0;
     std::int64_t differences = 0;
@@ -76,14 +77,32 @@ class Lanes {
     return where(active, [](std::int64_t value) { return value != 0; });
   }
 
+  /// Whether they were generated for just these lanes, and differ among them. Generating them again would change
+  /// nothing.
+  bool vary_in(LaneMask active) const { return each_ && each_->made_for == active; }
+
+  bool is_zero(LaneMask active) const { return !vary_in(active) && nonzero(active) == 0; }
+
   bool is_uniform(LaneMask active) const {
-    return where(active, [reference = first(active)](std::int64_t value) { return value != reference; }) == 0;
+    return !vary_in(active) &&
+           where(active, [reference = first(active)](std::int64_t value) { return value != reference; }) == 0;
   }
 
   /// All the lanes' values, ORed. Its trailing zeros are those that they share.
   std::uint64_t bits(LaneMask active) const {
+    return bits_of(active, [](std::uint64_t value) { return value; });
+  }
+
+  /// The same for a function of the values, which must give 0 for 0.
+  template <class Function>
+  std::uint64_t bits_of(LaneMask active, Function function) const {
+    if (!each_) return active != 0 ? function(shared_) : 0;
     std::uint64_t all = 0;
-    where(active, [&](std::int64_t value) { return (all |= static_cast<std::uint64_t>(value)) != 0; });
+    if (vary_in(active)) {
+      for (const std::int64_t value : std::span(data(), each_->end)) all |= function(value);
+    } else {
+      for (const unsigned lane : EachLane(active)) all |= function((*this)[lane]);
+    }
     return all;
   }
 
@@ -95,6 +114,7 @@ class Lanes {
  private:
   /// Only the values up to `end` are set. The one at `end` is 0, and stands for all later lanes.
   struct Each : llvm::RefCountedBase<Each> {
+    LaneMask made_for = 0;  ///< The values of the other lanes are 0.
     unsigned end = 0;
     std::array<std::int64_t, kMaxLanes + 1> values;
   };
@@ -120,7 +140,7 @@ struct Term {
 struct Affine {
   unsigned width = 32;
   Lanes base;
-  llvm::SmallVector<Term, 1> terms;  ///< In the order of their symbols.
+  llvm::SmallVector<Term, 4> terms;  ///< In the order of their symbols.
   /// Of a condition: it holds only if a check against this symbol passes.
   std::optional<SymbolId> assumed_of;
 

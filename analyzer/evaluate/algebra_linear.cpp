@@ -14,6 +14,36 @@ const Lanes& zeros() {
   return kZeros;
 }
 
+/// Sign-extends the lowest bits of a number. Unlike two shifts, it takes only what every CPU can do on vectors.
+struct SignExtension {
+  explicit SignExtension(unsigned width)
+      : mask(llvm::maskTrailingOnes<std::uint64_t>(width)), sign(std::uint64_t{1} << (width - 1)) {}
+
+  std::int64_t operator()(std::uint64_t value) const {
+    return static_cast<std::int64_t>(((value & mask) ^ sign) - sign);
+  }
+
+  std::uint64_t mask;
+  std::uint64_t sign;
+};
+
+/// Most casts change no value, and their result then shares the operand's.
+Lanes wrapped(LaneMask active, const Lanes& x, unsigned width) {
+  const SignExtension wrap(width);
+  if (x.vary_in(active) && x.bits_of(active, [=](std::uint64_t p) { return p ^ wrap(p); }) == 0) return x;
+  return Lanes::combine(active, x, zeros(), [=](std::uint64_t p, std::uint64_t) { return wrap(p); });
+}
+
+/// `operation` of two values, modulo 2^width. It leaves the first as it is if the second is `neutral`.
+template <class Operation>
+Lanes apply(LaneMask active, const Lanes& x, const Lanes& y, unsigned width, Operation operation,
+            std::int64_t neutral) {
+  if (y == Lanes(neutral)) return wrapped(active, x, width);
+  return Lanes::combine(active, x, y, [=, wrap = SignExtension(width)](std::uint64_t p, std::uint64_t q) {
+    return wrap(operation(p, q));
+  });
+}
+
 }  // namespace
 
 /// Applies a linear function to the bases, and to each symbol's factors.
@@ -27,7 +57,7 @@ Affine Algebra::combine(const Affine& a, const Affine& b, Function function) con
     const bool in_right = left == a.terms.end() || (right != b.terms.end() && right->symbol <= left->symbol);
     const SymbolId symbol = in_left ? left->symbol : right->symbol;
     Lanes factor = function(in_left ? (left++)->factor : zeros(), in_right ? (right++)->factor : zeros());
-    if (factor.nonzero(active_) != 0) result.terms.push_back({symbol, std::move(factor)});
+    if (!factor.is_zero(active_)) result.terms.push_back({symbol, std::move(factor)});
   }
   if (result.terms.size() > kMostTerms) {
     const Affine terms{result.width, Lanes(), result.terms};
@@ -52,30 +82,22 @@ Affine Algebra::in_lanes(LaneMask lanes, unsigned width, const Unknown& symbol) 
 
 Affine Algebra::add(const Affine& a, const Affine& b) const {
   return combine(a, b, [&](const Lanes& x, const Lanes& y) {
-    return Lanes::combine(active_, x, y,
-                          [&](std::uint64_t p, std::uint64_t q) { return llvm::SignExtend64(p + q, a.width); });
+    return x == zeros() ? wrapped(active_, y, a.width) : apply(active_, x, y, a.width, std::plus(), 0);
   });
 }
 
 Affine Algebra::subtract(const Affine& a, const Affine& b) const {
-  return combine(a, b, [&](const Lanes& x, const Lanes& y) {
-    return Lanes::combine(active_, x, y,
-                          [&](std::uint64_t p, std::uint64_t q) { return llvm::SignExtend64(p - q, a.width); });
-  });
+  return combine(a, b, [&](const Lanes& x, const Lanes& y) { return apply(active_, x, y, a.width, std::minus(), 0); });
 }
 
 Affine Algebra::scale(const Affine& a, const Lanes& factor) const {
   return combine(a, {}, [&](const Lanes& x, const Lanes& /*nothing*/) {
-    return Lanes::combine(active_, x, factor,
-                          [&](std::uint64_t p, std::uint64_t q) { return llvm::SignExtend64(p * q, a.width); });
+    return apply(active_, x, factor, a.width, std::multiplies(), 1);
   });
 }
 
 Affine Algebra::with_width(const Affine& a, unsigned width) const {
-  Affine result = combine(a, {}, [&](const Lanes& x, const Lanes& zero) {
-    return Lanes::combine(active_, x, zero,
-                          [&](std::uint64_t p, std::uint64_t) { return llvm::SignExtend64(p, width); });
-  });
+  Affine result = combine(a, {}, [&](const Lanes& x, const Lanes& /*nothing*/) { return wrapped(active_, x, width); });
   result.width = width;
   return result;
 }
@@ -151,7 +173,7 @@ Unknown Algebra::describe_result(llvm::ArrayRef<const Affine*> operands) const {
   for (const Affine* operand : operands) {
     result.varies |= !is_uniform(*operand);
     for (const Term& term : operand->terms) {
-      if (term.factor.nonzero(active_) == 0) continue;
+      if (term.factor.is_zero(active_)) continue;
       if (const Unknown* symbol = symbols_.unknown(term.symbol)) {
         knowable = false;
         result.is_size &= symbol->is_size;

@@ -48,7 +48,7 @@ void Interpreter::execute(const llvm::Instruction& instruction, const ActiveLane
   active_lanes_ = &active;
   active_ = active.may;
   const std::size_t known_symbols = symbols_.size();
-  if (primitive_of(instruction) == Primitive::access) {
+  if (instruction.getType()->isVoidTy() && primitive_of(instruction) == Primitive::access) {
     record(llvm::cast<llvm::CallInst>(instruction));
   } else {
     if (!context_.profile.assumed_grid && !complete(context_.request.launch.grid)) note_reliance_on_grid(instruction);

@@ -1,5 +1,7 @@
 #include "analyzer/evaluate/recorder.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -40,6 +42,10 @@ Residues count_residues(const Recorder::Axes& axes, const Recorder::Both& period
   const auto cycle_of = [](std::int64_t step, std::int64_t period) { return period / std::gcd(step, period); };
   Residues residues{{{0, 0}, 1}};
   for (const auto& [steps, count] : axes) {
+    if (steps == Recorder::Both() && residues.size() == 1) {  // Most axes move an address by whole periods.
+      residues.begin()->second = saturating_multiply(residues.begin()->second, count);
+      continue;
+    }
     const std::uint64_t cycle = std::lcm(cycle_of(steps.first, periods.first), cycle_of(steps.second, periods.second));
     budget.spend(static_cast<std::int64_t>(std::min(cycle, count) * residues.size() / kResiduesPerStep), nullptr);
     Residues next;
@@ -133,7 +139,7 @@ void Recorder::count(Sweep sweep) {
   Both moved;
   Pattern& pattern = sweep.pattern;
   for (const auto& [residue, times] : count_residues(sweep.axes, sweep.periods, budget_)) {
-    for (const unsigned lane : EachLane(pattern.active.may)) {
+    for (const unsigned lane : EachLane(residue != moved ? pattern.active.may : 0)) {
       pattern.addresses[lane] += residue.first - moved.first;
       if (pattern.source) pattern.source->addresses[lane] += residue.second - moved.second;
     }
@@ -202,6 +208,12 @@ void Recorder::add_scatter(const Term& term, const Unknown& symbol, std::int64_t
   } else {
     scatter.reach.reset();
   }
+}
+
+std::size_t Recorder::PatternHash::operator()(const Pattern& pattern) const {
+  return llvm::hash_combine(llvm::ArrayRef(pattern.addresses),
+                            pattern.source ? llvm::ArrayRef(pattern.source->addresses) : llvm::ArrayRef<std::int64_t>(),
+                            pattern.active.may, pattern.active.must, pattern.active.cause.where, pattern.cause.where);
 }
 
 unsigned Recorder::number_of(const Pattern& pattern) {

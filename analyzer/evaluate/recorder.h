@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <map>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -69,6 +70,10 @@ class Recorder {
     std::vector<Sweep> put_off;
   };
 
+  struct PatternHash {
+    std::size_t operator()(const Pattern& pattern) const;
+  };
+
   LaneMask lanes_in_space(const Affine& address, LaneMask lanes, const Symbols& symbols, Pattern& pattern) const;
   static void add_scatter(const Term& term, const Unknown& symbol, std::int64_t step, Pattern& pattern);
   void add_unknown_term(const Term& term, const Unknown& symbol, std::int64_t period, Pattern& pattern) const;
@@ -78,7 +83,7 @@ class Recorder {
 
   const EvaluationRequest& request_;
   Budget& budget_;
-  std::map<Pattern, unsigned> patterns_;
+  std::unordered_map<Pattern, unsigned, PatternHash> patterns_;
   std::vector<Attempt> attempts_{1};
   std::vector<Execution> sequence_;
 };
