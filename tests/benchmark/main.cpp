@@ -7,6 +7,7 @@
 
 #include "support/input_error.h"
 #include "support/text.h"
+#include "tests/benchmark/edited_copy.h"
 #include "tests/benchmark/race.h"
 #include "tests/benchmark/source_list.h"
 #include "tests/benchmark/sources.h"
@@ -20,7 +21,8 @@ namespace fs = std::filesystem;
 constexpr unsigned kManyRounds = 15;
 constexpr unsigned kFewRounds = 3;
 
-/// The first edit also precompiles headers, which later edits do not. In a longer run that hardly shows.
+/// The first edit also precompiles headers, which later edits do not. For an edit to a header those are only the
+/// standard ones, which hardly show in a longer run.
 constexpr double kSecondsToEditTwice = 10;
 
 const Path kProject = LDS_SOURCE_DIR;
@@ -79,7 +81,9 @@ class Benchmark {
     NamedRaces races;
     for (const ListedSource& source : sources) {
       if (!find_program("nvcc")) break;
-      const Contender edited = editor_of(source);
+      EditedCopy copy(source, scratch_ / "copy");
+      run_first(copy);
+      const Contender edited = editor_of(copy);
       run_once(edited);
       races.emplace_back(race(edited, compiling("nvcc", source), kFewRounds), source.path.filename());
     }
@@ -103,18 +107,14 @@ class Benchmark {
     NamedRaces first;
     NamedRaces edited;
     for (const ListedSource& source : sources) {
-      const auto& [folder, path, flags] = source;
+      const Path& path = source.path;
       try {
         const Cost theirs = run_once(compiling(compiler, source));
-        const auto beside_theirs = [&](const Contender& own) {
-          const Cost ours = run_once(own);
-          return Race{ours, theirs, ours.seconds / theirs.seconds};
-        };
-        const Race cold =
-            beside_theirs({{lint(Words{path, "--"} + flags), folder}, [this] { fs::remove_all(cache_); }});
-        const Contender editor = editor_of(source);
-        if (cold.own.seconds < kSecondsToEditTwice) run_once(editor);
-        edited.emplace_back(beside_theirs(editor), path.filename());
+        const auto beside_theirs = [&](const Cost& ours) { return Race{ours, theirs, ours.seconds / theirs.seconds}; };
+        EditedCopy copy(source, scratch_ / "copy");
+        const Race cold = beside_theirs(run_first(copy));
+        if (!copy.edits_header() || cold.own.seconds < kSecondsToEditTwice) run_once(editor_of(copy));
+        edited.emplace_back(beside_theirs(run_once(editor_of(copy))), path.filename());
         first.emplace_back(cold, path.filename());
         fmt::print(stderr, "{}: {:.1f} s with an empty cache, {:.1f} s after an edit, and {:.1f} s to compile\n",
                    path.filename().string(), first.back().first.own.seconds, edited.back().first.own.seconds,
@@ -212,11 +212,18 @@ class Benchmark {
         {Words{compiler, "-O3", "-c"} + source.flags + Words{source.path, "-o", scratch_ / "out.o"}, source.folder}};
   }
 
-  /// The text is piped, as an editor would, so the stored file stays as it is.
-  Contender editor_of(const ListedSource& source) const {
-    const Words piped = {"sh", "-c", R"(exec "$@" <"$0")", scratch_ / "edited"};
-    return {{piped + lint({"--stdin-filename", source.path, "--"}) + source.flags, source.folder},
-            [this, text = read_bytes(source.folder / source.path)] { write("edited", with_edit(text, ++edits_)); }};
+  /// Lints a copy with an empty cache, which tells it where its first kernel is.
+  Cost run_first(EditedCopy& copy) const {
+    const auto& [folder, path, flags] = copy.source();
+    fs::remove_all(cache_);
+    Cost cost = run_once({{lint(Words{"--format=json", path, "--"} + flags), folder}});
+    copy.choose_kernel(cost.output);
+    return cost;
+  }
+
+  static Contender editor_of(EditedCopy& copy) {
+    const auto& [folder, path, flags] = copy.source();
+    return {{lint(Words{path, "--"} + flags), folder}, [&copy] { copy.edit(); }};
   }
 
   void against(const std::string& work, const Path& file, const std::string& beside, const Words& compiler) const {
@@ -242,7 +249,6 @@ class Benchmark {
   Path scratch_;
   Path cache_;
   Path primed_;
-  mutable unsigned edits_ = 0;
 };
 
 void run(const Words& arguments) {

@@ -44,7 +44,7 @@ Cost run_once(const Contender& contender) {
   const Finished finished = execute(contender.command);
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   if (!finished.succeeded()) throw InputError("'{}' {}", fmt::join(contender.command.words, " "), finished.describe());
-  return {time.count(), static_cast<double>(finished.peak_bytes) / 1e6};
+  return {time.count(), static_cast<double>(finished.peak_bytes) / 1e6, finished.output};
 }
 
 Race race(const Contender& own, const Contender& other, unsigned rounds) {

@@ -16,6 +16,7 @@ struct Contender {
 struct Cost {
   double seconds = 0;
   double megabytes = 0;  ///< The peak of its largest process.
+  std::string output;    ///< It is empty in a median.
 };
 
 struct Race {

@@ -13,16 +13,6 @@ std::string with_size(std::string source, int n) {
   return source.replace(start, source.find(';', start) - start, fmt::format("{}{}", kStart, n));
 }
 
-std::string with_edit(std::string source, unsigned number) {
-  // The arguments of `__launch_bounds__` may have braces of their own.
-  int depth = 0;
-  for (std::size_t at = source.find("\n__global__"); at < source.size(); ++at) {
-    if (source[at] == '{' && depth == 0) return source.insert(at + 1, fmt::format("(void){};", number));
-    depth += static_cast<int>(source[at] == '(') - static_cast<int>(source[at] == ')');
-  }
-  return fmt::format("{}\n// {}\n", source, number);
-}
-
 std::string many_kernels(unsigned first, unsigned count) {
   std::string source;
   for (unsigned number = first; number < first + count; ++number) {

@@ -9,9 +9,6 @@ namespace lds::benchmark {
 /// A source that has `const int n = ...;`, with another number there.
 std::string with_size(std::string source, int n);
 
-/// The source with a statement more in its first kernel, or a comment at its end if its kernels are in headers.
-std::string with_edit(std::string source, unsigned number);
-
 /// Transposes, of which one in four has a conflict, and a function that launches each. The numbers go into their names.
 std::string many_kernels(unsigned first, unsigned count);
 
