@@ -56,6 +56,7 @@ Compilation::Compilation(const ParseInput& input, const std::optional<ParseRecip
   for (const Kernel& kernel : unit_.kernels()) symbols_.push_back(kernel.symbol);
   if (symbols_.empty()) return;
   prepared_ = prepare_for_lowering(unit_.module(), symbols_, target_);
+  digester_ = std::make_unique<ModuleDigester>(prepared_->getContext());
   batches_ = make_batches(*prepared_, symbols_);
 }
 
@@ -63,17 +64,31 @@ const Compilation::Batch& Compilation::batch_of(std::size_t kernel) const {
   return *llvm::partition_point(batches_, [&](const Batch& batch) { return batch.end <= kernel; });
 }
 
+std::span<const std::string> Compilation::symbols_of(const Batch& batch) const {
+  return std::span(symbols_).subspan(batch.first, batch.end - batch.first);
+}
+
+const llvm::Module& Compilation::module_of(const Batch& batch) const {
+  if (batches_.size() == 1) return *prepared_;
+  if (latest_batch_.first != &batch) latest_batch_ = {&batch, copy_kernels(*prepared_, symbols_of(batch))};
+  return *latest_batch_.second;
+}
+
+std::string Compilation::digest_of(const Batch& batch) const { return digester_->digest_of(module_of(batch)); }
+
 KernelView Compilation::optimised(std::size_t kernel) const {
   const Batch& batch = batch_of(kernel);
-  const auto [entry, is_new] = lowered_.try_emplace(
-      &batch, *prepared_, std::span(symbols_).subspan(batch.first, batch.end - batch.first), target_, optimisation_);
-  if (is_new && verifies_ir_) entry->second.verify();
+  auto entry = lowered_.find(&batch);
+  if (entry == lowered_.end()) {
+    entry = lowered_.try_emplace(&batch, module_of(batch), symbols_of(batch), target_, optimisation_).first;
+    if (verifies_ir_) entry->second.verify();
+  }
   return view_of(kernel, entry->second.kernels()[kernel - batch.first], optimised_memo_);
 }
 
 KernelView Compilation::view_of(std::size_t kernel, const LoweredKernel& code, EvaluationMemo& memo) const {
   const Kernel& described = unit_.kernels()[kernel];
-  return {unit_, described, code, target_, thresholds_, described.launches.size() > 1 ? &memo : nullptr};
+  return {source_, described, code, target_, thresholds_, described.launches.size() > 1 ? &memo : nullptr};
 }
 
 KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(std::size_t)> is_likely) {
@@ -83,7 +98,7 @@ KernelView Compilation::as_written(std::size_t kernel, llvm::function_ref<bool(s
       if (other == kernel || (!as_written_.contains(other) && is_likely(other))) batch.push_back(other);
     }
     const auto symbols = llvm::map_to_vector(batch, [&](std::size_t each) { return symbols_[each]; });
-    const LoweredModule& plain = unoptimised_.emplace_back(*prepared_, symbols, target_, kAsWritten);
+    const LoweredModule& plain = unoptimised_.emplace_back(module_of(batch_of(kernel)), symbols, target_, kAsWritten);
     if (verifies_ir_) plain.verify();
     for (const auto& [each, code] : llvm::zip(batch, plain.kernels())) as_written_[each] = &code;
   }

@@ -11,8 +11,10 @@
 #include "analyzer/cost/attribution.h"
 #include "analyzer/driver/job.h"
 #include "analyzer/driver/lint_options.h"
+#include "analyzer/driver/recording_source_map.h"
 #include "analyzer/evaluate/evaluation_memo.h"
 #include "analyzer/frontend/translation_unit.h"
+#include "analyzer/lowering/ir/module_digest.h"
 #include "analyzer/lowering/lowering.h"
 
 namespace lds {
@@ -27,6 +29,11 @@ class Compilation {
 
   const TranslationUnit& unit() const { return unit_; }
   const Architecture& target() const { return target_; }
+  const Thresholds& thresholds() const { return thresholds_; }
+  const Optimisation& optimisation() const { return optimisation_; }
+
+  /// The source map that its views have.
+  const RecordingSourceMap& source() const { return source_; }
 
   /// Kernels are numbered as in the unit.
   std::size_t kernel_count() const { return symbols_.size(); }
@@ -42,6 +49,10 @@ class Compilation {
     auto kernels() const { return llvm::seq(first, end); }
   };
   const std::vector<Batch>& batches() const { return batches_; }
+  const Batch& batch_of(std::size_t kernel) const;
+
+  /// Of all the IR that the lowering of a batch starts from.
+  std::string digest_of(const Batch& batch) const;
 
   std::map<ArrayId, ArrayDeclaration> declarations_of(std::size_t kernel) const {
     return unit_.arrays().declarations_for(symbols_[kernel]);
@@ -65,18 +76,24 @@ class Compilation {
 
  private:
   KernelView view_of(std::size_t kernel, const LoweredKernel& code, EvaluationMemo& memo) const;
-  const Batch& batch_of(std::size_t kernel) const;
+  std::span<const std::string> symbols_of(const Batch& batch) const;
+  /// The IR of a batch alone. It is valid until that of another is asked for.
+  const llvm::Module& module_of(const Batch& batch) const;
   bool may_have_deleted(std::size_t kernel) const;
   KernelView as_written_for_analysis(std::size_t kernel);
 
   TranslationUnit unit_;
+  RecordingSourceMap source_{unit_};
   Architecture target_;
   Thresholds thresholds_;
   Optimisation optimisation_;
   bool verifies_ir_;
   std::vector<std::string> symbols_;
   std::unique_ptr<llvm::Module> prepared_;
+  std::unique_ptr<ModuleDigester> digester_;
   std::vector<Batch> batches_;
+  /// A copy takes time for each function of the module that it comes from, so a batch is taken out of `prepared_` once.
+  mutable std::pair<const Batch*, std::unique_ptr<llvm::Module>> latest_batch_;
   mutable std::map<const Batch*, LoweredModule> lowered_;
   mutable EvaluationMemo optimised_memo_;
   EvaluationMemo written_memo_;

@@ -96,13 +96,20 @@ std::string dump_launch(const KernelView& view, const EvaluationRequest& request
   return profile.ending == Ending::complete ? text : text + "the evaluation stopped early\n";
 }
 
+std::string dump_recalled(std::span<const Kernel> kernels) {
+  std::string text;
+  for (const Kernel& kernel : kernels) text += fmt::format("kernel {}: its analysis is in the cache\n", kernel.name);
+  return text;
+}
+
 std::string dump_parse(std::size_t number, const FileJob& job, const ParseRecord& parse) {
   constexpr std::array<std::string_view, std::variant_size_v<Job>> kJobs = {
       "analyse it", "find its calls", "profile arrays", "try an edit", "find the names to sweep"};
   constexpr std::array kHeaders = {"stand-in headers", "stand-in and library headers", "installed headers"};
-  return fmt::format("parse {}: {} on {} to {}, {} ({}): {:.3f} s\n", number, job.input->file.path, parse.architecture,
-                     kJobs.at(job.job.index()), describe(parse.reason),
-                     kHeaders.at(static_cast<std::size_t>(parse.headers)), parse.seconds);
+  return fmt::format("parse {}: {} on {} to {}, {} ({}{}): {:.3f} s\n", number, job.input->file.path,
+                     parse.architecture, kJobs.at(job.job.index()), describe(parse.reason),
+                     kHeaders.at(static_cast<std::size_t>(parse.headers)),
+                     parse.has_preamble ? ", with a preamble" : "", parse.seconds);
 }
 
 }  // namespace lds

@@ -20,4 +20,7 @@ std::string dump_launch(const KernelView& view, const EvaluationRequest& request
 /// One line, for the parse with this number in the run.
 std::string dump_parse(std::size_t number, const FileJob& job, const ParseRecord& parse);
 
+/// For the kernels that were not analysed again.
+std::string dump_recalled(std::span<const Kernel> kernels);
+
 }  // namespace lds

@@ -7,6 +7,7 @@
 
 #include "analyzer/confirm/confirmation.h"
 #include "analyzer/driver/array_profiling.h"
+#include "analyzer/driver/batch_cache.h"
 #include "analyzer/driver/chosen_launches.h"
 #include "analyzer/driver/compiled_analysis.h"
 #include "analyzer/driver/early_host_side.h"
@@ -192,18 +193,31 @@ class FileWork {
     if (Confirmation* confirmation = confirmation_of(compilation))
       analyse_unread_kernels(unit, *confirmation, compilation.target(), *job_.input, options_, result_);
 
-    const auto work = [&](std::span<const std::size_t> kernels) { return analyse_kernels(compilation, kernels, job); };
+    // All kernels are wanted, so it is always given a whole batch.
+    const auto work = [&](std::span<const std::size_t> kernels) {
+      const Compilation::Batch& batch = compilation.batch_of(kernels.front());
+      AnalysedKernels analysed =
+          analyse_or_recall(compilation, batch, options_, must_run_here(compilation) ? nullptr : options_.cache.get(),
+                            [&] { return analyse_kernels(compilation, batch); });
+      if (!job.profiles_arrays) return analysed;
+      for (auto&& [planned, launch] : llvm::zip_equal(analysed.plans, analysed.result.launches))
+        launch.declarations = compilation.declarations_of(planned.first);
+      return analysed;
+    };
     const auto all = llvm::seq(compilation.kernel_count());
     add(in_shards(compilation, {all.begin(), all.end()}, work), compilation);
   }
 
+  /// The user's compiler and the dumps must see the work being done, and in this process.
+  bool must_run_here(const Compilation& compilation) const {
+    return confirmation_of(compilation) != nullptr ||
+           llvm::any_of(options_.dumps, [](Dump dump) { return dump != Dump::parses; });
+  }
+
   AnalysedKernels in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels,
                             const ShardWork& work) const {
-    // The user's compiler and the dumps belong to this process.
-    const bool stays_here = confirmation_of(compilation) != nullptr ||
-                            llvm::any_of(options_.dumps, [](Dump dump) { return dump != Dump::parses; });
-    return analyse_in_shards(compilation, kernels, stays_here ? 1 : context_.cores, work, options_.workers.limits,
-                             context_);
+    return analyse_in_shards(compilation, kernels, must_run_here(compilation) ? 1 : context_.cores, work,
+                             options_.workers.limits, context_);
   }
 
   /// Shards have to optimise their kernels again for this, but the findings are saved by now.
@@ -265,18 +279,14 @@ class FileWork {
     });
   }
 
-  AnalysedKernels analyse_kernels(Compilation& compilation, std::span<const std::size_t> kernels,
-                                  const Analyse& job) const {
+  AnalysedKernels analyse_kernels(Compilation& compilation, const Compilation::Batch& batch) const {
     AnalysedKernels analysed;
-    for (const std::size_t index : kernels) {
+    for (const std::size_t index : batch.kernels()) {
       try {
         analysed.errors[index].impossible_launches = analyse_kernel(compilation, index, analysed);
       } catch (const InputError& error) {
         analysed.errors[index].why_skipped = error.what();
       }
-    }
-    for (auto&& [planned, launch] : llvm::zip_equal(analysed.plans, analysed.result.launches)) {
-      if (job.profiles_arrays) launch.declarations = compilation.declarations_of(planned.first);
     }
     return analysed;
   }

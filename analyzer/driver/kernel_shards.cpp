@@ -8,10 +8,6 @@
 
 namespace lds {
 
-LDS_FIELDS(PlannedLaunch, launch, block, block_origin, block_is_assumed, other_blocks)
-LDS_FIELDS(KernelErrors, impossible_launches, why_skipped)
-LDS_FIELDS(AnalysedKernels, result, plans, errors)
-
 namespace {
 
 /// The wanted kernels of each batch that has some. The largest come first, so that no core is left with one at the end.
@@ -26,23 +22,41 @@ std::vector<std::vector<std::size_t>> queue_of(std::vector<Compilation::Batch> b
   return queue;
 }
 
-/// By the place in the queue.
+/// By the first of a batch's wanted kernels.
 using Finished = std::map<std::size_t, AnalysedKernels>;
 
 AnalysedKernels joined(Finished finished) {
   AnalysedKernels all;
-  std::multimap<std::size_t, std::pair<PlannedLaunch*, LaunchResult*>> by_kernel;
   for (AnalysedKernels& batch : llvm::make_second_range(finished)) {
-    for (auto&& [planned, launch] : llvm::zip_equal(batch.plans, batch.result.launches))
-      by_kernel.emplace(planned.first, std::pair(&planned.second, &launch));
+    llvm::move(batch.plans, std::back_inserter(all.plans));
+    llvm::move(batch.result.launches, std::back_inserter(all.result.launches));
     all.errors.merge(batch.errors);
     all.result.parameter_names.merge(batch.result.parameter_names);
-  }
-  for (const auto& [kernel, parts] : by_kernel) {
-    all.plans.emplace_back(kernel, std::move(*parts.first));
-    all.result.launches.push_back(std::move(*parts.second));
+    all.result.dump += batch.result.dump;
   }
   return all;
+}
+
+/// What the shards that did not fail have finished.
+Finished run_shards(std::span<const std::vector<std::size_t>> queue, unsigned shards, const ShardWork& work,
+                    const ProcessLimits& limits, const JobContext& context) {
+  SharedCounter counter;
+  // A shard needs no limit on its time, as it ends with its job.
+  const Task shard{.run = [&](const SaveProgress&) {
+    Finished own;
+    for (std::size_t next = counter.take(); next < queue.size(); next = counter.take())
+      own[queue[next].front()] = work(queue[next]);
+    return to_bytes(own, context.dependencies.answers);
+  }};
+  Finished finished;
+  for (const TaskOutcome& outcome :
+       run_isolated(std::vector(shards, shard), {{.mebibytes = limits.mebibytes, .jobs = shards}})) {
+    if (outcome.ending != TaskOutcome::Ending::finished) continue;
+    auto [own, answers] = from_bytes<std::pair<Finished, decltype(FileDependencies::answers)>>(outcome.output);
+    context.dependencies.add({std::move(answers)});
+    finished.merge(own);
+  }
+  return finished;
 }
 
 }  // namespace
@@ -50,26 +64,10 @@ AnalysedKernels joined(Finished finished) {
 AnalysedKernels analyse_in_shards(const Compilation& compilation, const std::set<std::size_t>& kernels, unsigned cores,
                                   const ShardWork& work, const ProcessLimits& limits, const JobContext& context) {
   const std::vector<std::vector<std::size_t>> queue = queue_of(compilation.batches(), kernels);
-  const std::size_t shards = std::min<std::size_t>(cores, queue.size());
-  if (shards < 2) return work(llvm::to_vector(kernels));
-
-  SharedCounter counter;
-  // A shard needs no limit on its time, as it ends with its job.
-  const Task shard{.run = [&](const SaveProgress&) {
-    Finished own;
-    for (std::size_t next = counter.take(); next < queue.size(); next = counter.take()) own[next] = work(queue[next]);
-    return to_bytes(own, context.dependencies.answers);
-  }};
-  Finished finished;
-  for (const TaskOutcome& outcome :
-       run_isolated(std::vector(shards, shard), {{.mebibytes = limits.mebibytes, .jobs = cores}})) {
-    if (outcome.ending != TaskOutcome::Ending::finished) continue;
-    auto [own, answers] = from_bytes<std::pair<Finished, decltype(FileDependencies::answers)>>(outcome.output);
-    context.dependencies.add({std::move(answers)});
-    finished.merge(own);
-  }
-  for (const auto& [place, batch] : llvm::enumerate(queue)) {
-    if (!finished.contains(place)) finished[place] = work(batch);
+  const unsigned shards = std::min<std::size_t>(cores, queue.size());
+  Finished finished = shards > 1 ? run_shards(queue, shards, work, limits, context) : Finished();
+  for (const std::vector<std::size_t>& batch : queue) {
+    if (!finished.contains(batch.front())) finished[batch.front()] = work(batch);
   }
   return joined(std::move(finished));
 }

@@ -22,6 +22,7 @@ struct AnalysedKernels {
   std::map<std::size_t, KernelErrors> errors;                ///< By the kernel's number.
 };
 
+/// It is given kernels of one batch, and must give their launches in that order.
 using ShardWork = std::function<AnalysedKernels(std::span<const std::size_t> kernels)>;
 
 /// Works on some of a compilation's kernels. The launches are in the order of those, however many shards there were.

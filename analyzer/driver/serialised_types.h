@@ -1,17 +1,18 @@
 #pragma once
 
-#include "analyzer/cache/serialise.h"
+#include "analyzer/cache/serialised_failure.h"
 #include "analyzer/driver/file_analysis.h"
+#include "analyzer/driver/kernel_shards.h"
 #include "model/layout/layout_search.h"
 
 // What goes into keys, and into the results that pass between processes and runs.
 namespace lds {
 
-LDS_FIELDS(Location, file, line, column)
-LDS_FIELDS(Excerpt, line, begin, end)
 LDS_FIELDS(CallSite, location, excerpt, function, in_system_header)
 LDS_FIELDS(CallChain, sites)
 LDS_FIELDS(ArrayId, symbol)
+LDS_FIELDS(SourceAccess, location, excerpt, array, formula, in_library_storage, has_one_pitch, array_id, calls, tile,
+           bytes)
 LDS_FIELDS(ArrayDeclaration, file, line, column, name)
 LDS_FIELDS(Assumption, kind, text)
 LDS_FIELDS(Uncertainty, kind, text)
@@ -41,7 +42,6 @@ LDS_FIELDS(KernelPrediction, name, architecture, location, launched_at, grid, bl
 LDS_FIELDS(RegisterUse, registers, scratch_bytes)
 LDS_FIELDS(Finding, code, severity, location, message, excerpt, details, kernels, array, lost_cycles, fix, degree,
            suppressed_by, array_id, calls, share, cause, include_folders)
-LDS_FIELDS(Failure, location, message, excerpt)
 LDS_FIELDS(SkippedKernel, location, name)
 LDS_FIELDS(LaunchFinding, finding, weight)
 LDS_FIELDS(SourceSpan, start, text)
@@ -112,7 +112,10 @@ LDS_FIELDS(Launch, location, grid, block, values, displacements, cluster, shared
 LDS_FIELDS(SourcePatches, repaired_texts, instances, wrappers)
 LDS_FIELDS(BuildFile, path, flags)
 LDS_FIELDS(ParseRecipe, headers, patches, needs_all_bodies, admits_clang, build_file, host_launches)
-LDS_FIELDS(ParseRecord, reason, architecture, headers, seconds)
+LDS_FIELDS(ParseRecord, reason, architecture, headers, seconds, has_preamble)
+LDS_FIELDS(PlannedLaunch, launch, block, block_origin, block_is_assumed, other_blocks)
+LDS_FIELDS(KernelErrors, impossible_launches, why_skipped)
+LDS_FIELDS(AnalysedKernels, result, plans, errors)
 LDS_FIELDS(Analyse, profiles_arrays)
 LDS_FIELDS(FindCalls, callees)
 LDS_FIELDS(FindDefinitions, names)

@@ -37,7 +37,8 @@ HostLaunches HostSide::launches_of(std::span<const Kernel> on_device) const {
 
 /// This looks at the whole text and ignores --kernel, so a kernel has the same launches whichever others are asked for.
 std::optional<ParseRecipe> host_side_recipe(const ParsedFile& device) {
-  const std::vector<llvm::StringRef> texts = users_texts(device.ast().getSourceManager());
+  const std::vector<llvm::StringRef> texts =
+      users_texts(device.ast().getSourceManager(), device.parser().record().entered);
   const bool may_differ =
       llvm::any_of(texts, tests_side) && (!device.program().launchers.empty() || llvm::any_of(texts, has_launch_word));
   return may_differ ? std::optional(for_host_side(device.recipe(), device.input().target)) : std::nullopt;

@@ -113,5 +113,23 @@ TEST_CASE("a device function with shared memory that no kernel calls is listed")
   CHECK(lint_source(function + kernel_with("data[t] = f<int>();")).findings.empty());
 }
 
+TEST_CASE("lambdas in two openings of a namespace keep their own bodies") {
+  const auto cycles_with = [](const std::string& stride) {
+    const Report report = lint_source(R"(namespace at { constexpr auto row = [](int t) { return t; }; }
+namespace at { constexpr auto column = [](int t) { return t * )" +
+                                      stride + R"(; }; }
+__global__ void k(float* p) {
+  __shared__ float s[1024];
+  s[at::row(threadIdx.x)] = *p;
+  __syncthreads();
+  *p = s[at::column(threadIdx.x)];
+}
+void host(float* p) { k<<<1, 32>>>(p); })");
+    return report.kernels.at(0).totals.conflict_cycles;
+  };
+  CHECK(cycles_with("8") == Count::exactly(7));
+  CHECK(cycles_with("3") == Count::exactly(0));
+}
+
 }  // namespace
 }  // namespace lds::test

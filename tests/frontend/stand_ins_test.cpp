@@ -76,8 +76,10 @@ Lister list_stand_ins() {
   FileDependencies dependencies;
   const std::vector<std::string> command =
       clang_command("list.cu", Dialect::cuda, options_from("--arch sm_90").architectures.front(), {}, std::nullopt);
-  const Parser parser(command, {{"list.cu", kIncludes}}, [](const std::string&) { return std::nullopt; }, dependencies,
-                      nullptr, {Parser::Bodies::all, Parser::Macros::nvcc});
+  const Parser parser({.command = command,
+                       .texts = {{"list.cu", kIncludes}},
+                       .find_header = [](const std::string&) { return std::nullopt; }},
+                      dependencies, nullptr, {Parser::Bodies::all});
   REQUIRE(parser.errors().errors().empty());
   Lister lister;
   lister.TraverseAST(parser.ast());

@@ -50,12 +50,22 @@ class Swapper : public clang::PPCallbacks {
                         clang::FileID /*previous*/, clang::SourceLocation /*location*/) override {
     const bool is_users = kind == clang::SrcMgr::C_User && file != preprocessor_.getPredefinesFileID();
     has_read_predefines_ |= file == preprocessor_.getPredefinesFileID();
-    if (!has_read_predefines_ || is_users == is_posing_) return;
-    is_posing_ = is_users;
+    if (has_read_predefines_ && is_users != is_posing_) swap();
+  }
+
+  bool take_back() {
+    if (is_posing_) swap();
+    return set_aside_ == of_nvcc_;
+  }
+
+ private:
+  void swap() {
+    is_posing_ = !is_posing_;
     const clang::SourceLocation where =
         preprocessor_.getSourceManager().getLocForStartOfFile(preprocessor_.getPredefinesFileID());
     if (set_aside_.empty()) {
-      for (const MacroOfNvcc& macro : macros_) set_aside_.push_back(definition_of(macro));
+      for (const MacroOfNvcc& macro : macros_) of_nvcc_.push_back(definition_of(macro));
+      set_aside_ = of_nvcc_;
     }
     for (const auto& [macro, other] : llvm::zip_equal(macros_, set_aside_)) {
       clang::IdentifierInfo* name = preprocessor_.getIdentifierInfo(macro.name);
@@ -70,7 +80,6 @@ class Swapper : public clang::PPCallbacks {
     }
   }
 
- private:
   clang::MacroInfo* definition_of(const MacroOfNvcc& macro) const {
     if (macro.value.empty()) return nullptr;
     clang::Token number;
@@ -87,6 +96,7 @@ class Swapper : public clang::PPCallbacks {
   llvm::ArrayRef<MacroOfNvcc> macros_;
   bool has_read_predefines_ = false;
   bool is_posing_ = false;
+  std::vector<clang::MacroInfo*> of_nvcc_;
   std::vector<clang::MacroInfo*> set_aside_;  ///< For each macro, the definition that is not in force.
 };
 
@@ -118,11 +128,14 @@ std::vector<std::string> target_macro_flags(const Architecture& target) {
   return {fmt::format("-U__{}__", relative), fmt::format("-D__{}__", target.compile_as)};
 }
 
-void pose_as_nvcc(clang::Preprocessor& preprocessor, bool hides_clang) {
+NvccMacros pose_as_nvcc(clang::Preprocessor& preprocessor, CompilerMacros macros) {
   allow_pragma_macros(preprocessor);
   const llvm::ArrayRef<MacroOfNvcc> all = kMacrosOfNvcc;
-  preprocessor.addPPCallbacks(
-      std::make_unique<Swapper>(preprocessor, hides_clang ? all : all.take_front(kMacrosOfVersion)));
+  auto swapper =
+      std::make_unique<Swapper>(preprocessor, macros == CompilerMacros::nvcc ? all : all.take_front(kMacrosOfVersion));
+  NvccMacros pose{[own = swapper.get()] { return own->take_back(); }};
+  preprocessor.addPPCallbacks(std::move(swapper));
+  return pose;
 }
 
 bool tells_compilers_apart(llvm::StringRef macro) {

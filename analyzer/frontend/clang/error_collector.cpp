@@ -27,6 +27,8 @@ CompileError::Kind kind_of(const clang::Diagnostic& diagnostic) {
   }
 }
 
+}  // namespace
+
 std::string name_in(const clang::Diagnostic& diagnostic) {
   using Engine = clang::DiagnosticsEngine;
   for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
@@ -46,8 +48,6 @@ std::string name_in(const clang::Diagnostic& diagnostic) {
   }
   return "";
 }
-
-}  // namespace
 
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
   // Clang 22 objects to an array of length 0 in HIP's device code, which the hipcc of ROCm 6 accepts. It makes the
@@ -74,6 +74,16 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, con
     if (compiler_.hasSema()) note_context(error);
   }
   awaits_user_location_ = !in_user_code;
+}
+
+void ErrorCollector::start_with(std::vector<CompileError> errors) {
+  if (errors.empty()) return;
+  // Clang leaves out some checks once it has seen an error, so it is shown one.
+  const clang::SourceManager& sources = compiler_.getSourceManager();
+  compiler_.getDiagnostics().Report(sources.getLocForStartOfFile(sources.getMainFileID()),
+                                    clang::diag::err_pp_hash_error)
+      << "";
+  errors_ = std::move(errors);
 }
 
 void ErrorCollector::note_context(CompileError& error) const {

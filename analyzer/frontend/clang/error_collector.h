@@ -26,6 +26,9 @@ struct CompileError {
   bool is_member = false;  ///< The name was looked for in a class or a namespace.
 };
 
+/// The first name or type that a diagnostic is about. It is empty if there is none.
+std::string name_in(const clang::Diagnostic& diagnostic);
+
 /// Keeps Clang's errors, with what it takes to tell whose they are.
 class ErrorCollector : public clang::DiagnosticConsumer {
  public:
@@ -33,6 +36,9 @@ class ErrorCollector : public clang::DiagnosticConsumer {
       : compiler_(compiler), path_(std::move(path)) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+  /// Takes over the errors of a preamble, before the parse.
+  void start_with(std::vector<CompileError> errors);
 
   /// The errors after this are the code generator's, which leaves nothing of use.
   void end_parse() { has_parsed_ = true; }

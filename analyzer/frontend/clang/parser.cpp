@@ -4,14 +4,12 @@
 #include <clang/AST/ASTDiagnostic.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclGroup.h>
-#include <clang/Basic/TargetInfo.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
-#include <clang/Lex/HeaderSearch.h>
-#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "analyzer/frontend/clang/compiler_macros.h"
+#include "analyzer/frontend/clang/lambda_numbers.h"
 #include "analyzer/frontend/clang/nvcc_alignment.h"
 #include "analyzer/frontend/clang/skipped_bodies.h"
 
@@ -31,83 +29,107 @@ void hand_over(clang::Decl& declaration, clang::ASTConsumer& generator, Parser::
   }
 }
 
-void deliver(const Parser::Event& event, clang::ASTConsumer& generator, Parser::Filter is_wanted) {
+void deliver(const ParseEvent& event, clang::ASTConsumer& generator, Parser::Filter is_wanted) {
   clang::Decl& declaration = *event.declaration;
   switch (event.kind) {
-    case Parser::Event::Kind::top_level:
+    case ParseEvent::Kind::top_level:
       align_casts_as_nvcc(declaration);
       hand_over(declaration, generator, is_wanted);
       break;
-    case Parser::Event::Kind::inline_function:
+    case ParseEvent::Kind::inline_function:
       if (is_wanted(declaration)) generator.HandleTopLevelDecl(clang::DeclGroupRef(&declaration));
       break;
-    case Parser::Event::Kind::static_member:
+    case ParseEvent::Kind::static_member:
       if (is_wanted(declaration))
         generator.HandleCXXStaticMemberVarInstantiation(llvm::cast<clang::VarDecl>(&declaration));
       break;
   }
 }
 
-using Listener = std::function<bool(const Parser::Event&)>;
-
-/// Passes on what the parser tells its consumer, and what is later loaded from the precompiled prelude.
-class Relay : public clang::ASTConsumer {
- public:
-  explicit Relay(const Listener& listener) : listener_(listener) {}
-
-  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    return llvm::all_of(
-        group, [&](clang::Decl* declaration) { return listener_({Parser::Event::Kind::top_level, declaration}); });
-  }
-  void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override {
-    listener_({Parser::Event::Kind::inline_function, function});
-  }
-  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
-    listener_({Parser::Event::Kind::static_member, variable});
-  }
-  bool shouldSkipFunctionBody(clang::Decl* function) override { return has_needless_body(*function); }
-
- private:
-  const Listener& listener_;
-};
-
 class RelayAction : public clang::ASTFrontendAction {
  public:
-  explicit RelayAction(const Listener& listener) : listener_(listener) {}
+  explicit RelayAction(const ParseListener& listener) : listener_(listener) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
                                                         llvm::StringRef /*file*/) override {
-    return std::make_unique<Relay>(listener_);
+    return std::make_unique<EventRelay>(listener_);
   }
 
  private:
-  const Listener& listener_;
+  const ParseListener& listener_;
 };
 
 }  // namespace
 
-Parser::Parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-               HeaderFinder find_header, FileDependencies& dependencies, const Cache* cache, const Options& options)
+Parser::Parser(const ParserInput& input, FileDependencies& dependencies, const Cache* cache, const Options& options)
     : stops_for_sdk_(options.stops_for_sdk),
-      listener_([this](const Event& event) {
+      listener_([this](const ParseEvent& event) {
         events_.push_back(event);
-        return !has_stopped() && !record_.standard_includes.has_diverged();
+        return !has_stopped() && !standard_includes_.has_diverged();
       }),
       compiler_(std::make_unique<clang::CompilerInstance>()) {
-  errors_ = std::make_unique<ErrorCollector>(*compiler_, command.back());
-  const auto files = source_file_system(std::move(find_header), dependencies, command);
+  errors_ = std::make_unique<ErrorCollector>(*compiler_, input.command.back());
+  const auto files = source_file_system(input.find_header, dependencies, input.command);
   compiler_->setVirtualFileSystem(files);
+  if (!create_invocation(input.command, options)) return;
 
-  std::vector<const char*> arguments;
-  arguments.reserve(command.size());
-  for (const std::string& word : command) arguments.push_back(word.c_str());
+  std::optional<Preamble> preamble;
+  StandardIncludes moved;
+  if (cache != nullptr && options.bodies == Bodies::needed)
+    moved = load_precompiled(preamble.emplace(input, *cache), options, {input.command, *files, *cache, dependencies});
+  for (const auto& [path, text] : input.texts)
+    compiler_->getPreprocessorOpts().addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+  compiler_->createDiagnostics(errors_.get(), false);
+  auto action = std::make_unique<RelayAction>(listener_);
+  if (!compiler_->createTarget() || !action->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front())) {
+    return;
+  }
+  action_ = std::move(action);
+  RestoredPreamble restored = preamble && has_preamble_ ? preamble->restore(*compiler_) : RestoredPreamble();
+  record_ = std::move(restored.notes.record);
+  errors_->start_with(std::move(restored.notes.errors));
+  events_.insert(events_.begin(), restored.notes.events.begin(), restored.notes.events.end());
+  if (!has_preamble_) standard_includes_.start(compiler_->getPreprocessor(), std::move(moved));
+  set_up_preprocessor(*compiler_, input.macros, record_, has_preamble_ ? nullptr : &standard_includes_);
+  llvm::consumeError(action_->Execute());  // It has been reported as a diagnostic.
+  if (!compiler_->hasASTContext()) return;
+  limit_traversal(std::move(restored.top_level));
+  if (preamble && options.precompiling != Precompiling::never && errors_->fatal_error() == nullptr && !has_stopped() &&
+      standard_includes_.has_matched())
+    preamble->offer(compiler_->getSourceManager(), record_);
+}
+
+StandardIncludes Parser::load_precompiled(Preamble& preamble, const Options& options, const Store& store) {
+  clang::CompilerInvocation& invocation = compiler_->getInvocation();
+  const auto use_prelude = [&](const std::set<std::string>& headers, Precompiling when) {
+    return use_precompiled_prelude(invocation, store.command, headers, when, store.files, store.cache,
+                                   store.dependencies);
+  };
+  const bool may_precompile = options.precompiling != Precompiling::never;
+  if (preamble.is_offered()) {
+    const clang::CompilerInvocation plain = invocation;
+    use_prelude({}, options.precompiling);
+    has_preamble_ = preamble.load(invocation, store.files, may_precompile, store.dependencies);
+    if (has_preamble_) return {};
+    invocation = plain;
+  }
+  // An earlier parse has met these standard headers, so they need not wait to be asked for again.
+  if (!options.standard_includes.headers.empty() &&
+      use_prelude(options.standard_includes.headers, may_precompile ? Precompiling::at_once : Precompiling::never))
+    return options.standard_includes;
+  use_prelude({}, options.precompiling);
+  return {};
+}
+
+bool Parser::create_invocation(const std::vector<std::string>& command, const Options& options) {
   clang::DiagnosticOptions driver_options;
   const auto invocation =
-      clang::createInvocation(arguments, {.Diags = clang::CompilerInstance::createDiagnostics(
-                                              compiler_->getVirtualFileSystem(), driver_options, errors_.get(), false),
-                                          .VFS = compiler_->getVirtualFileSystemPtr()});
-  if (!invocation || errors_->fatal_error() != nullptr) return;
+      clang::createInvocation(llvm::map_to_vector(command, [](const std::string& word) { return word.c_str(); }),
+                              {.Diags = clang::CompilerInstance::createDiagnostics(
+                                   compiler_->getVirtualFileSystem(), driver_options, errors_.get(), false),
+                               .VFS = compiler_->getVirtualFileSystemPtr()});
+  if (!invocation || errors_->fatal_error() != nullptr) return false;
 
   compiler_->getInvocation() = *invocation;
   // Lines, columns, and the linkage name of each inlined function. The driver would not grant them for NVPTX.
@@ -119,37 +141,13 @@ Parser::Parser(const std::vector<std::string>& command, const std::map<std::stri
   compiler_->getDiagnosticOpts().ErrorLimit = 0;  // Errors in host code must not use it up.
   // The same text must give the same answer at any time.
   compiler_->getPreprocessorOpts().SourceDateEpoch = compiler_->getPreprocessorOpts().SourceDateEpoch.value_or(0);
-  const auto use_prelude = [&](const std::set<std::string>& headers, Precompiling when) {
-    return cache != nullptr && options.bodies == Bodies::needed &&
-           use_precompiled_prelude(compiler_->getInvocation(), command, headers, when, *files, *cache, dependencies);
-  };
-  // An earlier parse has met these standard headers, so they need not wait to be asked for again.
-  const bool moves_headers =
-      !options.standard_includes.headers.empty() &&
-      use_prelude(options.standard_includes.headers,
-                  options.precompiling == Precompiling::never ? Precompiling::never : Precompiling::at_once);
-  if (!moves_headers) use_prelude({}, options.precompiling);
-  for (const auto& [path, text] : texts)
-    compiler_->getPreprocessorOpts().addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
-  compiler_->createDiagnostics(errors_.get(), false);
-  auto action = std::make_unique<RelayAction>(listener_);
-  if (!compiler_->createTarget() || !action->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front())) {
-    return;
-  }
-  action_ = std::move(action);
-  record_preprocessing(compiler_->getPreprocessor(), record_);
-  record_.standard_includes.start(compiler_->getPreprocessor(),
-                                  moves_headers ? options.standard_includes : StandardIncludes());
-  if (compiler_->getTarget().getTriple().isNVPTX())
-    pose_as_nvcc(compiler_->getPreprocessor(), options.macros == Macros::nvcc);
-  // No flag puts a folder after the system's, and leaves its headers the user's.
-  if (const auto folder = compiler_->getFileManager().getOptionalDirectoryRef(kProjectFolder))
-    compiler_->getPreprocessor().getHeaderSearchInfo().AddSystemSearchPath({*folder, clang::SrcMgr::C_User, false});
-  llvm::consumeError(action_->Execute());  // It has been reported as a diagnostic.
-  if (!compiler_->hasASTContext()) return;
-  // A walk over the AST would else load the whole prelude, only to pass over it.
-  const auto own = ast().getTranslationUnitDecl()->noload_decls();
-  ast().setTraversalScope({own.begin(), own.end()});
+  return true;
+}
+
+/// A walk over the AST would else load the whole prelude, only to pass over it.
+void Parser::limit_traversal(std::vector<clang::Decl*> restored) const {
+  llvm::append_range(restored, ast().getTranslationUnitDecl()->noload_decls());
+  ast().setTraversalScope(restored);
 }
 
 Parser::~Parser() {
@@ -158,12 +156,13 @@ Parser::~Parser() {
 }
 
 bool Parser::may_have_skipped_too_much() const {
-  return llvm::any_of(events_, [](const Event& event) { return may_have_called_back(*event.declaration); }) &&
+  return llvm::any_of(events_, [](const ParseEvent& event) { return may_have_called_back(*event.declaration); }) &&
          library_may_reach_kernel(ast(), record_);
 }
 
 clang::CodeGenerator& Parser::create_generator(llvm::LLVMContext& context) {
   errors_->end_parse();
+  renumber_lambdas(ast());
   // The generator gives up if its diagnostics engine has seen an error, as the parser's may have in host code.
   generator_diagnostics_ = clang::CompilerInstance::createDiagnostics(
       compiler_->getVirtualFileSystem(), compiler_->getDiagnosticOpts(), errors_.get(), false);
@@ -178,13 +177,13 @@ clang::CodeGenerator& Parser::create_generator(llvm::LLVMContext& context) {
 
 void Parser::generate_code(Filter is_wanted) {
   // The generator must hear of a function that it loads from the prelude before it has finished.
-  listener_ = [&](const Event& event) {
+  listener_ = [&](const ParseEvent& event) {
     deliver(event, *generator_, is_wanted);
     return true;
   };
-  for (const Event& event : events_) listener_(event);
+  for (const ParseEvent& event : events_) listener_(event);
   generator_->HandleTranslationUnit(ast());
-  listener_ = [](const Event&) { return true; };
+  listener_ = [](const ParseEvent&) { return true; };
 }
 
 }  // namespace lds

@@ -4,13 +4,12 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
-#include <clang/Serialization/ASTWriter.h>
 #include <fmt/format.h>
 
 #include "analyzer/cache/serialise.h"
 #include "analyzer/frontend/clang/clang_command.h"
+#include "analyzer/frontend/clang/precompiled_header.h"
 #include "analyzer/frontend/clang/preprocessor_record.h"
-#include "analyzer/frontend/clang/skipped_bodies.h"
 #include "analyzer/frontend/clang/source_file_system.h"
 #include "analyzer/frontend/clang/stand_in_headers.h"
 
@@ -28,20 +27,16 @@ auto end_of_prelude(const std::vector<std::string>& includes) {
   });
 }
 
-class Writer : public clang::PCHGenerator {
+class PreludeWriter : public HeaderWriter {
  public:
-  Writer(clang::CompilerInstance& compiler, std::shared_ptr<clang::PCHBuffer> buffer)
-      : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), kPrecompiled, "", std::move(buffer),
-                     compiler.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        compiler_(compiler) {}
+  explicit PreludeWriter(clang::CompilerInstance& compiler)
+      : HeaderWriter(compiler, kPrecompiled, /*allows_errors=*/false), compiler_(compiler) {}
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     // Each later parse would load all these functions, for diagnostics that are not stored anyway.
     compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
-    PCHGenerator::HandleTranslationUnit(ast);
+    HeaderWriter::HandleTranslationUnit(ast);
   }
-
-  bool shouldSkipFunctionBody(clang::Decl* function) override { return has_needless_body(*function); }
 
  private:
   clang::CompilerInstance& compiler_;
@@ -53,9 +48,7 @@ class PrecompileAction : public clang::ASTFrontendAction {
   std::string product() const {
     const bool is_ours =
         llvm::all_of(record_.files, [](const std::string& file) { return file.starts_with(kStandInFolder); });
-    return buffer_->IsComplete && is_ours && record_.missing_headers.empty()
-               ? std::string(buffer_->Data.begin(), buffer_->Data.end())
-               : "";
+    return is_ours && record_.missing_headers.empty() ? std::string(writer_->bytes()) : "";
   }
 
  protected:
@@ -64,11 +57,13 @@ class PrecompileAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
     record_preprocessing(compiler.getPreprocessor(), record_);
-    return std::make_unique<Writer>(compiler, buffer_);
+    auto writer = std::make_unique<PreludeWriter>(compiler);
+    writer_ = writer.get();
+    return writer;
   }
 
  private:
-  std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
+  const PreludeWriter* writer_ = nullptr;
   PreprocessorRecord record_;
 };
 
@@ -87,8 +82,9 @@ std::string precompile(const clang::CompilerInvocation& invocation, const std::v
   PrecompileAction action;
   if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return "";
   llvm::consumeError(action.Execute());
+  std::string product = action.product();
   action.EndSourceFile();
-  return action.product();
+  return product;
 }
 
 bool was_asked_for(const std::string& key, const Cache& cache) {
@@ -126,16 +122,8 @@ bool use_precompiled_prelude(clang::CompilerInvocation& invocation, std::vector<
   if (entry->value.empty()) return false;
   dependencies.add(entry->dependencies);
 
-  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  memory->addFileNoOwn(kPrecompiled, 0, {entry->value, kPrecompiled});
-  memory->addFile(kPrecompiled + ".storage", 0, std::move(entry->file));  // It then lives as long as the view of it.
-  files.pushOverlay(memory);
-
-  options.ImplicitPCHInclude = kPrecompiled;
-  // The cache has checked the entry's dependencies, which is more than Clang would do.
-  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  load_precompiled_header(kPrecompiled, entry->value, std::move(entry->file), invocation, files);
   options.Includes.erase(options.Includes.begin(), options.Includes.begin() + own_count);
-  options.Macros.clear();  // They are in it, as the prelude has left them.
   return true;
 }
 

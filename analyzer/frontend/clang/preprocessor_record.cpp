@@ -2,11 +2,13 @@
 
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 #include "analyzer/frontend/clang/compiler_macros.h"
 #include "analyzer/frontend/clang/source_locations.h"
+#include "analyzer/frontend/clang/standard_includes.h"
 #include "analyzer/project/source_file.h"
 
 namespace lds {
@@ -41,10 +43,17 @@ class Recorder : public clang::PPCallbacks {
     if (!file) {
       record_.missing_headers.push_back({name.str(), range.getBegin(), !is_angled});
       if (!sources_.isInSystemHeader(range.getBegin()))
-        (is_angled && is_vendors(name) ? lacks_vendors_header_ : lacks_header_) = true;
+        (is_angled && is_vendors(name) ? record_.lacks_vendors_header : record_.lacks_header) = true;
     } else if (kind == clang::SrcMgr::C_User) {
       record_.files.insert(real_path(file->getName().str()));
     }
+  }
+
+  void FileChanged(clang::SourceLocation location, FileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
+                   clang::FileID /*previous*/) override {
+    const clang::FileID file = sources_.getFileID(location);
+    if (reason == EnterFile && file != sources_.getMainFileID())
+      record_.entered.push_back(sources_.getLocForStartOfFile(file));
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/, clang::SourceRange /*range*/,
@@ -87,8 +96,8 @@ class Recorder : public clang::PPCallbacks {
                            !llvm::is_contained({"defined", "true", "false", "and", "or", "not"}, token.text);
       // The compiler's and the platform's macros are in no header, and they start with an underscore or with WIN.
       if (!is_name || token.text.starts_with("WIN") || preprocessor_.isMacroDefined(token.text)) continue;
-      const bool may_be_vendors = lacks_vendors_header_ && is_vendors(token.text);
-      if (lacks_header_ || may_be_vendors) record_.defaulted_macros.insert(token.text.str());
+      const bool may_be_vendors = record_.lacks_vendors_header && is_vendors(token.text);
+      if (record_.lacks_header || may_be_vendors) record_.defaulted_macros.insert(token.text.str());
       if (may_be_vendors) record_.vendors_macros.insert(token.text.str());
     }
   }
@@ -112,19 +121,39 @@ class Recorder : public clang::PPCallbacks {
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   PreprocessorRecord& record_;
-  bool lacks_header_ = false;
-  bool lacks_vendors_header_ = false;
 };
 
 }  // namespace
 
-void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord& record) {
+std::vector<std::pair<const clang::IdentifierInfo*, clang::SourceLocation>> PreprocessorRecord::uses_of(
+    llvm::ArrayRef<const clang::IdentifierInfo*> wanted) const {
+  llvm::StringMap<const clang::IdentifierInfo*> by_text;
+  for (const clang::IdentifierInfo* name : wanted) by_text[name->getName()] = name;
+  const auto by_number = llvm::map_to_vector(names, [&](const Name& name) { return by_text.lookup(name.text); });
+  std::vector<std::pair<const clang::IdentifierInfo*, clang::SourceLocation>> uses;
+  for (const auto& [number, location] : identifiers) {
+    if (by_number[number] != nullptr) uses.emplace_back(by_number[number], location);
+  }
+  return uses;
+}
+
+bool PreprocessorRecord::may_be_in_prelude(const clang::IdentifierInfo& name) const {
+  const auto first = std::ranges::find(names, std::string_view(name.getName()), &Name::text);
+  return first != names.end() ? first->is_precompiled : name.isFromAST();
+}
+
+void record_preprocessing(clang::Preprocessor& preprocessor, PreprocessorRecord& record, StandardIncludeWatch* watch) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, record));
-  preprocessor.setTokenWatcher([&](const clang::Token& token) {
-    record.standard_includes.add(token);
-    if (token.is(clang::tok::identifier))
-      record.identifiers.emplace_back(token.getIdentifierInfo(), token.getLocation());
+  preprocessor.setTokenWatcher([&, watch, numbers = llvm::DenseMap<const clang::IdentifierInfo*, std::uint32_t>()](
+                                   const clang::Token& token) mutable {
+    if (watch != nullptr) watch->add(token);
+    if (token.is(clang::tok::identifier)) {
+      const clang::IdentifierInfo* name = token.getIdentifierInfo();
+      const auto [number, is_new] = numbers.try_emplace(name, record.names.size());
+      if (is_new) record.names.push_back({name->getName().str(), name->isFromAST()});
+      record.identifiers.push_back({number->second, token.getLocation()});
+    }
     if (token.is(clang::tok::lesslessless) && !sources.isInSystemHeader(token.getLocation()))
       record.launch_brackets.push_back(token.getLocation());
     if (token.is(clang::tok::string_literal) && has_head_of_kernel(token) &&

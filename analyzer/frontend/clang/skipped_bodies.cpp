@@ -123,16 +123,15 @@ bool may_have_called_back(const clang::Decl& declaration) {
 bool library_may_reach_kernel(clang::ASTContext& ast, const PreprocessorRecord& record) {
   TemplateWalker walker;
   walker.TraverseAST(ast);
-  llvm::DenseSet<const clang::IdentifierInfo*> names;
+  std::vector<const clang::IdentifierInfo*> names;
   for (const clang::Decl* leading : walker.leading_to_kernels()) {
     const auto* function = llvm::dyn_cast<clang::FunctionDecl>(leading);
     const clang::IdentifierInfo* name = function != nullptr ? function->getIdentifier() : nullptr;
-    if (name == nullptr || llvm::isa<clang::CXXMethodDecl>(function) || name->isFromAST()) return true;
-    names.insert(name);
+    if (name == nullptr || llvm::isa<clang::CXXMethodDecl>(function) || record.may_be_in_prelude(*name)) return true;
+    names.push_back(name);
   }
-  return llvm::any_of(record.identifiers, [&](const auto& use) {
-    return names.contains(use.first) && ast.getSourceManager().isInSystemHeader(use.second);
-  });
+  return llvm::any_of(record.uses_of(names),
+                      [&](const auto& use) { return ast.getSourceManager().isInSystemHeader(use.second); });
 }
 
 }  // namespace lds

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -47,15 +48,30 @@ std::vector<RawToken> raw_tokens(const clang::SourceManager& sources, const clan
   return tokens;
 }
 
-std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources) {
-  std::vector<llvm::StringRef> texts;
-  llvm::DenseSet<const clang::SrcMgr::ContentCache*> seen;
+std::vector<clang::FileID> users_files(const clang::SourceManager& sources,
+                                       llvm::ArrayRef<clang::SourceLocation> entered) {
+  llvm::SetVector<clang::FileID> files;
+  const auto add = [&](clang::FileID file) {
+    const clang::SrcMgr::FileInfo& info = sources.getSLocEntry(file).getFile();
+    if (info.getFileCharacteristic() == clang::SrcMgr::C_User && info.getContentCache().OrigEntry) files.insert(file);
+  };
+  add(sources.getMainFileID());
+  for (const clang::SourceLocation start : entered) add(sources.getFileID(start));
+  // UserText adds the headers that only another build includes.
   for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
     const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
-    if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User) continue;
-    const clang::SrcMgr::ContentCache& content = entry.getFile().getContentCache();
-    if (content.OrigEntry && seen.insert(&content).second)
-      texts.push_back(content.getBufferDataIfLoaded().value_or(""));
+    if (entry.isFile()) add(sources.getFileID(clang::SourceLocation::getFromRawEncoding(entry.getOffset())));
+  }
+  return {files.begin(), files.end()};
+}
+
+std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources,
+                                         llvm::ArrayRef<clang::SourceLocation> entered) {
+  std::vector<llvm::StringRef> texts;
+  llvm::DenseSet<const clang::SrcMgr::ContentCache*> seen;
+  for (const clang::FileID file : users_files(sources, entered)) {
+    if (seen.insert(&sources.getSLocEntry(file).getFile().getContentCache()).second)
+      texts.push_back(sources.getBufferDataOrNone(file).value_or(""));
   }
   return texts;
 }

@@ -27,8 +27,13 @@ struct RawToken {
 std::vector<RawToken> raw_tokens(const clang::SourceManager& sources, const clang::LangOptions& language,
                                  clang::SourceLocation start, llvm::function_ref<bool(const RawToken&)> is_past_end);
 
-/// The texts of the file and of the user's headers, each once.
-std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources);
+/// The file and the user's headers, each as often as it was read. `entered` is that of the PreprocessorRecord.
+std::vector<clang::FileID> users_files(const clang::SourceManager& sources,
+                                       llvm::ArrayRef<clang::SourceLocation> entered);
+
+/// The texts of those, each once.
+std::vector<llvm::StringRef> users_texts(const clang::SourceManager& sources,
+                                         llvm::ArrayRef<clang::SourceLocation> entered);
 
 /// A function's name with its namespaces and template arguments.
 std::string display_name(const clang::FunctionDecl& function);

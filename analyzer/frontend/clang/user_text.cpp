@@ -7,6 +7,9 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
+#include "analyzer/frontend/clang/preprocessor_record.h"
+#include "analyzer/frontend/clang/source_locations.h"
+
 namespace lds {
 namespace {
 
@@ -120,28 +123,23 @@ bool Macro::has_parameter(llvm::StringRef wanted) const {
   return llvm::any_of(parameters, [&](const TextToken& parameter) { return parameter.text == wanted; });
 }
 
-UserText::UserText(clang::SourceManager& sources, const clang::LangOptions& language,
-                   llvm::ArrayRef<clang::SourceRange> skipped, std::vector<std::string> folders,
-                   llvm::StringRef end_mark)
+UserText::UserText(clang::SourceManager& sources, const clang::LangOptions& language, const PreprocessorRecord& record,
+                   std::vector<std::string> folders, llvm::StringRef end_mark)
     : sources_(sources), language_(language), folders_(std::move(folders)) {
   llvm::DenseMap<clang::FileID, std::vector<std::pair<unsigned, unsigned>>> skipped_in;
-  for (const clang::SourceRange range : skipped) {
+  for (const clang::SourceRange range : record.skipped) {
     const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
     skipped_in[file].emplace_back(begin, sources.getFileOffset(range.getEnd()));
   }
   std::vector<clang::SourceLocation> included_at;
-  for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
-    const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
-    if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User) continue;
-    const clang::SrcMgr::ContentCache& content = entry.getFile().getContentCache();
-    const std::optional<llvm::StringRef> text = content.getBufferDataIfLoaded();
-    if (!content.OrigEntry || !text) continue;
-    const auto start = clang::SourceLocation::getFromRawEncoding(entry.getOffset());
-    const clang::FileID file = sources.getFileID(start);
+  for (const clang::FileID file : users_files(sources, record.entered)) {
+    const std::optional<llvm::StringRef> text = sources.getBufferDataOrNone(file);
+    if (!text) continue;
+    const clang::SrcMgr::ContentCache& content = sources.getSLocEntry(file).getFile().getContentCache();
     const auto [known, is_new] = numbers_.try_emplace(&content, file, storage_.size());
     if (is_new) {
-      storage_.push_back(lex(start, *text, text->rfind(end_mark), language));
-      included_at.push_back(entry.getFile().getIncludeLoc());
+      storage_.push_back(lex(sources.getLocForStartOfFile(file), *text, text->rfind(end_mark), language));
+      included_at.push_back(sources.getIncludeLoc(file));
     }
     mark_active(storage_[known->second.second], text->begin(), skipped_in[file]);
   }

@@ -14,6 +14,7 @@
 namespace lds {
 
 struct Branch;
+struct PreprocessorRecord;
 
 struct TextToken {
   llvm::StringRef text;
@@ -77,10 +78,10 @@ struct Macro {
 
 class UserText {
  public:
-  /// `skipped` is what the preprocessor has skipped. A header that only another build includes is read too, if it lies
-  /// beside its includer or in one of the `folders`. A file's text ends at `end_mark`, if it has one.
-  UserText(clang::SourceManager& sources, const clang::LangOptions& language,
-           llvm::ArrayRef<clang::SourceRange> skipped, std::vector<std::string> folders, llvm::StringRef end_mark);
+  /// A header that only another build includes is read too, if it lies beside its includer or in one of the `folders`.
+  /// A file's text ends at `end_mark`, if it has one.
+  UserText(clang::SourceManager& sources, const clang::LangOptions& language, const PreprocessorRecord& record,
+           std::vector<std::string> folders, llvm::StringRef end_mark);
 
   const std::vector<TextTokens>& files() const { return files_; }
   const std::deque<Branch>& branches() const { return branches_; }

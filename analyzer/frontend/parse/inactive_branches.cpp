@@ -198,7 +198,7 @@ void list_inactive_branches(const ParsedFile& parsed, FileDiagnostics& diagnosti
   // Most small files have no conditional at all, and are spared being read again.
   const auto has_conditional = [](llvm::StringRef text) { return text.contains("endif"); };
   if (!parsed.program().host_templates.empty() ||
-      llvm::any_of(users_texts(parsed.ast().getSourceManager()), has_conditional))
+      llvm::any_of(users_texts(parsed.ast().getSourceManager(), parsed.parser().record().entered), has_conditional))
     Lister(parsed).list(diagnostics);
 }
 

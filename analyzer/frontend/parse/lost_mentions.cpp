@@ -125,8 +125,8 @@ void add_lost_mentions(clang::ASTContext& ast, const PreprocessorRecord& record,
                                     census.templates.contains(&name) ? std::vector<const clang::FunctionDecl*>()
                                                                      : program.kernels_named(name.getName())});
   };
-  for (const auto& [name, location] : record.identifiers) {
-    if (!launching.contains(name) || census.kept.contains(location) || sources.isInSystemHeader(location)) continue;
+  for (const auto& [name, location] : record.uses_of(launching.getArrayRef())) {
+    if (census.kept.contains(location) || sources.isInSystemHeader(location)) continue;
     const auto is_around = [&](clang::SourceRange range) { return is_within(sources, location, range); };
     const bool is_local = llvm::any_of(census.locals[name], is_around);
     if (!is_local && llvm::none_of(census.device_code, is_around) && !is_told_elsewhere(sources, location))

@@ -23,6 +23,7 @@ struct ParseRecord {
   std::string architecture;
   HeaderSet headers = HeaderSet::stand_ins;
   double seconds = 0;
+  bool has_preamble = false;
 };
 
 }  // namespace lds

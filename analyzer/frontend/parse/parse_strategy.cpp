@@ -251,7 +251,8 @@ std::unique_ptr<ParsedFile> ParseStrategy::run_clang(const ParseRecipe& recipe, 
   const bool will_be_dropped =
       parsed->parser().has_stopped() || (reason != Reason::by_recipe && parsed->may_have_skipped_too_much());
   if (product_ == Product::code && parsed->fatal_error() == nullptr && !will_be_dropped) parsed->generate_code();
-  environment_.log.push_back({reason, input_.target.name, recipe.headers, watch.seconds()});
+  environment_.log.push_back(
+      {reason, input_.target.name, recipe.headers, watch.seconds(), parsed->parser().has_preamble()});
   return parsed;
 }
 

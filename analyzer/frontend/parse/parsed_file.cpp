@@ -72,7 +72,10 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
     if (llvm::none_of(texts, [&](const auto& known) { return real_path(known.first) == edited.first; }))
       texts.insert(edited);
   }
-  run_parser(command, texts, stops_for_sdk);
+  run_parser(
+      {command, std::move(texts), input.file.text, recipe_.admits_clang ? CompilerMacros::clang : CompilerMacros::nvcc,
+       std::bind_front(&ParsedFile::find_header, this)},
+      stops_for_sdk);
   if (fatal_error() != nullptr || parser_->has_stopped()) return;
 
   may_have_skipped_too_much_ = !recipe_.needs_all_bodies && parser_->may_have_skipped_too_much();
@@ -85,24 +88,21 @@ ParsedFile::ParsedFile(const ParseInput& input, ParseRecipe recipe, const ParseE
   if (!parser_->errors().errors().empty()) add_lost_mentions(ast(), parser_->record(), *taint_, program_);
 }
 
-void ParsedFile::run_parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-                            bool stops_for_sdk) {
+void ParsedFile::run_parser(const ParserInput& source, bool stops_for_sdk) {
   const Precompiling usually = headers() == HeaderSet::stand_ins ? Precompiling::at_once : Precompiling::if_asked_again;
   const auto run = [&](StandardIncludes moved) {
     found_headers_.clear();
     const Parser::Options options{recipe_.needs_all_bodies ? Parser::Bodies::all : Parser::Bodies::needed,
-                                  recipe_.admits_clang ? Parser::Macros::clang : Parser::Macros::nvcc,
                                   environment_.precompiles ? usually : Precompiling::never, std::move(moved),
                                   stops_for_sdk};
-    parser_ = std::make_unique<Parser>(command, texts, std::bind_front(&ParsedFile::find_header, this),
-                                       environment_.dependencies, environment_.cache, options);
-    return parser_->record().standard_includes.has_matched();
+    parser_ = std::make_unique<Parser>(source, environment_.dependencies, environment_.cache, options);
+    return parser_->standard_includes().has_matched();
   };
-  const RememberedIncludes remembered(environment_.cache, command, input_.file);
+  const RememberedIncludes remembered(environment_.cache, source.command, input_.file);
   const bool has_guess_failed = !run(remembered.guess());
   if (has_guess_failed) run({});
-  if (environment_.precompiles && fatal_error() == nullptr)
-    remembered.learn(parser_->record().standard_includes.movable(ast()), has_guess_failed);
+  if (environment_.precompiles && fatal_error() == nullptr && !parser_->has_preamble())
+    remembered.learn(parser_->standard_includes().movable(ast()), has_guess_failed);
 }
 
 void ParsedFile::generate_code() {
@@ -256,8 +256,8 @@ const std::vector<SourceToken>& ParsedFile::tokens_in(clang::FileID file) const 
 
 const UserText& ParsedFile::text() const {
   if (!text_)
-    text_.emplace(ast().getSourceManager(), ast().getLangOpts(), parser_->record().skipped,
-                  include_folders(input_.flags), kPatchStart);
+    text_.emplace(ast().getSourceManager(), ast().getLangOpts(), parser_->record(), include_folders(input_.flags),
+                  kPatchStart);
   return *text_;
 }
 

@@ -90,8 +90,7 @@ class ParsedFile {
   bool is_instantiated(const clang::FunctionDecl& pattern) const;
 
  private:
-  void run_parser(const std::vector<std::string>& command, const std::map<std::string, std::string>& texts,
-                  bool stops_for_sdk);
+  void run_parser(const ParserInput& source, bool stops_for_sdk);
   std::optional<std::string> find_header(const std::string& name);
   std::string appended_text() const;
   void mark_undefined_functions() const;
