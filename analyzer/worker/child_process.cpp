@@ -64,6 +64,14 @@ void set_timer(double seconds) {
   _exit(0);
 }
 
+[[noreturn]] void run_task(const Task& task) {
+  try {
+    deliver(task.run([](const std::string& progress) { send(Message::progress, progress); }));
+  } catch (const std::exception& error) {
+    give_up(error.what());
+  }
+}
+
 [[noreturn]] void run_child(const Task& task, pid_t parent, int output, unsigned mebibytes) {
   child_output = output;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -72,11 +80,9 @@ void set_timer(double seconds) {
     std::signal(signal, SIG_DFL);
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  // A task may start tasks of its own, which inherit its stack and so must be able to raise the limit.
-  static rlim_t stacks = 0;
   rlimit memory{};
   getrlimit(RLIMIT_DATA, &memory);
-  memory.rlim_cur = std::min((rlim_t{mebibytes} << 20) + (++stacks * kTaskStackBytes), memory.rlim_max);
+  memory.rlim_cur = std::min((rlim_t{mebibytes} << 20) + kTaskStackBytes, memory.rlim_max);
   // AddressSanitizer has reserved terabytes by now.
   if (LLVM_ADDRESS_SANITIZER_BUILD == 0) setrlimit(RLIMIT_DATA, &memory);
   // A thread's own arena would grow a page at a time, with a system call for each.
@@ -87,13 +93,11 @@ void set_timer(double seconds) {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { _exit(kOutOfMemory); });
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
-  llvm::thread(std::optional(kTaskStackBytes), [&] {
-    try {
-      deliver(task.run([](const std::string& progress) { send(Message::progress, progress); }));
-    } catch (const std::exception& error) {
-      give_up(error.what());
-    }
-  }).join();
+  // The task of a task stays on the stack that it inherits. After a fork, the C library would give a new thread the
+  // stack of an ancestor's thread, whose variables are still in use.
+  static bool has_large_stack = false;
+  if (std::exchange(has_large_stack, true)) run_task(task);
+  llvm::thread(std::optional(kTaskStackBytes), [&] { run_task(task); }).join();
   _exit(kGaveUp);
 }
 

@@ -53,6 +53,18 @@ TEST_CASE_METHOD(WorkingFolder, "the server reports on unsaved text, first the f
   CHECK(editor.close_input() == 0);
 }
 
+TEST_CASE_METHOD(WorkingFolder, "the server answers for a file whose kernels are shared out among the cores") {
+  std::string text =
+      kernel() + kLaunch + "// __CUDA_ARCH__\ntemplate <int N> __global__ void large(int* p) { int x = N;";
+  for (int i = 0; i < 1000; ++i) text += " x = x * x + *p;";
+  text += " *p = x; }\nvoid more(int* p) { large<1><<<1, 32>>>(p); large<2><<<1, 32>>>(p); large<3><<<1, 32>>>(p); }\n";
+  Editor editor({"--jobs", "2"});
+  editor.open("a.cu", text);
+  const Json diagnostics = editor.diagnostics("a.cu", has_fix);
+  REQUIRE(diagnostics.size() == 1);
+  CHECK_THAT(diagnostics[0].at("message"), Contains("32-way"));
+}
+
 TEST_CASE_METHOD(WorkingFolder, "the server's positions count UTF-16 units, whatever ends the lines") {
   const std::string line_break = GENERATE("\n", "\r\n");
   std::string text;

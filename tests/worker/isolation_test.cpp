@@ -42,6 +42,24 @@ TEST_CASE("the progress of a task that fails or runs out of time is kept") {
   CHECK(std::tie(late.ending, late.saved) == std::tuple(out_of_time, "half"));
 }
 
+TEST_CASE("a task three levels down can still read the variables of the first") {
+  const auto within = [](const std::function<std::string()>& work) {
+    return outcome_of([&](const SaveProgress&) { return work(); }).output;
+  };
+  const std::string read = within([&] {
+    std::array<char, 8192> first{};
+    first.fill('1');
+    return within([&] {
+      return within([&] {
+        std::array<volatile char, 65536> third{};
+        for (volatile char& each : third) each = '3';
+        return std::string(first.begin(), first.end());
+      });
+    });
+  });
+  CHECK(read == std::string(8192, '1'));
+}
+
 TEST_CASE("a program is ended at its deadline, and not before") {
   CHECK(execute({.words = {"sleep", "600"}, .deadline = Deadline(0)}).signal != 0);
   CHECK(execute({.words = {"true"}, .deadline = Deadline(600)}).succeeded());
