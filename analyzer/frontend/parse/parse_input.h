@@ -38,7 +38,7 @@ struct ParseInput {
 /// What a parse has around it. None of this changes its result, but for the headers that the project offers.
 struct ParseEnvironment {
   const Project* project = nullptr;  ///< Where to look for a header that is on no include path. It may be null.
-  const Cache* cache = nullptr;      ///< For the precompiled prelude. It may be null.
+  const Cache* cache = nullptr;      ///< For precompiled headers. It may be null.
   FileDependencies& dependencies;    ///< It is told of all that is read.
   std::vector<ParseRecord>& log;     ///< Each parse adds itself.
   bool precompiles = true;           ///< Otherwise it takes only what is precompiled already.
